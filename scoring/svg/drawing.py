@@ -1,0 +1,55 @@
+"""One inspection, from the bytes of an upload or reply to everything that later steps need."""
+
+from dataclasses import dataclass
+
+from scoring.svg.allowlist import ANIMATIONS
+from scoring.svg.decode import decode
+from scoring.svg.findings import Finding, Findings
+from scoring.svg.flatten import flatten
+from scoring.svg.geometry import Size
+from scoring.svg.judge_source import judge_source
+from scoring.svg.parse import parse
+from scoring.svg.reply import find_drawing
+from scoring.svg.sanitize import sanitize
+from scoring.svg.tree import Element, serialize
+
+__all__ = ["SANITIZER_VERSION", "Drawing", "Finding", "read_drawing"]
+
+SANITIZER_VERSION = "sanitizer-v1"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    source: str  # as the author wrote it
+    judge_source: str  # the same without comments, titles, descriptions and metadata
+    safe: str  # sanitized, with its styles and animation, for a browser
+    markup: str  # sanitized and flattened, for resvg
+    elements: int  # without the root
+    animated: bool  # has animation markup, which is not to say that it moves
+    findings: tuple[Finding, ...]
+    size: Size  # of `markup`, in pixels
+
+
+def read_drawing(raw: bytes | str) -> Drawing:
+    """Raises only Refusal."""
+    findings = Findings()
+    text, found = find_drawing(decode(raw))
+    written = parse(text, found, findings)
+    elements = sum(1 for _ in written.iterdescendants())
+    root = sanitize(written, findings, in_page=found.in_page)
+    markup, size = flatten(root, findings)
+    return Drawing(
+        source=text[found.start : found.end],
+        judge_source=judge_source(written, ""),
+        safe=serialize(root),
+        markup=markup,
+        elements=elements,
+        animated=_is_animated(root),
+        findings=findings.listed(),
+        size=size,
+    )
+
+
+def _is_animated(root: Element) -> bool:
+    keyframes = any("keyframes " in (style.text or "") for style in root.iter("style"))
+    return keyframes or next(root.iter(*ANIMATIONS), None) is not None

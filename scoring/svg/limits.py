@@ -1,0 +1,41 @@
+"""Every limit on a drawing. All but the render limits are counted, not timed, so no machine refuses more than another."""
+
+from scoring.svg.refusal import Refusal
+
+MAX_BYTES = 500 * 1024
+MAX_ELEMENTS = 10_000
+MAX_ATTRIBUTES = 200  # on one element
+MAX_DEPTH = 100  # of elements, also through `use`
+MAX_EXPANDED = 50_000  # elements once `use` is expanded
+MAX_SELECTORS = 2_000
+MAX_SELECTOR_LENGTH = 1_000
+MAX_CSS_DEPTH = 32  # of brackets, and of variables that name variables
+MAX_STYLE_STEPS = 600_000  # selector tests, applied declarations and measured shapes
+MAX_STYLED_BYTES = 4 * 1024 * 1024  # once styles are applied
+MAX_VARIABLE_BYTES = 200 * 1024  # of distinct values that variables produce
+MAX_FINDINGS = 20  # listed for each kind
+
+RENDER_CPU_SECONDS = 90
+RENDER_DEADLINE_SECONDS = 900
+RENDER_MEMORY_BYTES = 1024**3
+MAX_ASPECT = 3  # a canvas without a height is at most this many widths tall
+
+
+class Allowance:
+    """An amount of work that one drawing may use up."""
+
+    def __init__(self, amount: float, message: str) -> None:
+        self.left = amount
+        self.message = message
+
+    def spend(self, amount: float = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Refusal("too_complex", self.message)
+
+
+def style_steps() -> Allowance:
+    return Allowance(
+        MAX_STYLE_STEPS,
+        f"Applying the drawing's styles takes more than {MAX_STYLE_STEPS:,} steps. Use fewer or simpler CSS rules.",
+    )

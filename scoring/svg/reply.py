@@ -1,0 +1,189 @@
+"""Finds the drawing in a file, a chat reply or an HTML page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scoring.svg.refusal import Refusal
+
+REASONING = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis|seed:think"
+REASONING_TAG = re.compile(rf"<(/?)({REASONING})>|\[(/?)(think)\]|◁(/?)(think)▷", re.I)
+SVG_NAME = r"(?:[\w.-]{1,40}:)?svg"
+START_TAG = re.compile(r"""<(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""")
+MARK = re.compile(
+    rf"""(?P<open><{SVG_NAME}(?![^\s/>]))|(?P<close></{SVG_NAME}\s*>)|(?P<fence>^[ \t]*(?:```|~~~))
+    |(?P<opaque><!--|<!\[CDATA\[|<script\b)|(?P<doctype><!DOCTYPE\s)|(?P<sheet><\?xml-stylesheet\b)
+    |(?P<page><(?:html|head|body|div|main|section|figure|style)(?=[\s>]))""",
+    re.I | re.M | re.X,
+)
+OPAQUE_ENDS = {"<!--": "-->", "<![cdata[": "]]>", "<script": "</script"}
+MORE_MARKUP = re.compile(r"\s*+(?:<|\Z)")
+STRAY_SHAPE = re.compile(
+    r"(?:\s++|<!--[^>]*+>)*+(?=<(?:path|rect|circle|ellipse|line|polyline|polygon|g|use|text)\s)",
+)
+
+
+@dataclass
+class Found:
+    """Where a drawing lies in the text, and what stands before it in the same code block."""
+
+    start: int
+    end: int
+    block: int = 0
+    finished: bool = True
+    in_page: bool = False
+    doctype: int | None = None
+    linked_sheet: int | None = None
+
+
+def without_reasoning(text: str) -> str:
+    """The reply without its reasoning blocks."""
+    return _hide_reasoning(text, keep_places=False).strip()
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def find_drawing(text: str) -> tuple[str, Found]:
+    """The text with its reasoning blanked, so that lines keep their numbers, and the drawing that counts."""
+    answer = _hide_reasoning(text, keep_places=True)
+    drawings = list(_drawings(answer))
+    if not drawings:
+        raise _no_drawing(text, answer)
+    found = _final(answer, drawings)
+    if not found.finished:
+        raise Refusal(
+            "cut_off",
+            f"The reply was cut off: the drawing stops on line {line_at(answer, len(answer[: found.end].rstrip()))} "
+            "without its closing </svg>. Copy the whole reply, or ask again with a higher output limit.",
+        )
+    if stray := STRAY_SHAPE.match(answer, found.end):
+        raise Refusal(
+            "malformed",
+            f"Shapes follow the closing </svg>, on line {line_at(answer, stray.end())}. Move them inside the drawing.",
+        )
+    return answer, found
+
+
+def _reasoning(text: str) -> Iterator[tuple[int, int]]:
+    """Spans of reasoning. Some providers drop the opening tag, and a reply that was cut off lacks the closing one."""
+    if re.match(rf"\s*<(\?xml|!--|!DOCTYPE|html|{SVG_NAME})", text, re.I) and not re.search(
+        r"^</think>", text, re.M | re.I
+    ):
+        return  # a file, in which such a tag is the author's own text
+    start, name, last = 0, "", 0
+    for tag in REASONING_TAG.finditer(text):
+        slash, word = (group for group in tag.groups() if group is not None)
+        if not name and text[tag.start() - 1 : tag.start()] in ("`", '"'):
+            continue
+        if not slash and not name:
+            start, name = tag.start(), word.lower()
+        elif slash and (word.lower() == name or not (name or last)):
+            yield start, tag.end()
+            name, last = "", tag.end()
+    if name and not text[:start].rpartition("\n")[2].strip():
+        yield start, len(text)
+
+
+def _hide_reasoning(text: str, *, keep_places: bool) -> str:
+    pieces, position = [], 0
+    for start, end in _reasoning(text):
+        pieces += [text[position:start], "\n" * text.count("\n", start, end) if keep_places else ""]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _marks(text: str) -> Iterator[re.Match[str]]:
+    """Tags and fences, apart from those in comments, CDATA and scripts."""
+    position, unclosed = 0, set()
+    while mark := MARK.search(text, position):
+        position = mark.end()
+        if mark.lastgroup != "opaque":
+            yield mark
+        elif (closer := OPAQUE_ENDS.get(mark[0].lower())) and closer not in unclosed and not _quoted(text, mark):
+            if (end := text.find(closer, position)) < 0:
+                unclosed.add(closer)
+            position = max(position, end)
+
+
+def _drawings(text: str) -> Iterator[Found]:
+    """Each outermost svg element. A code fence ends one that is still open."""
+    depth, found = 0, Found(0, 0)
+    for mark in _marks(text):
+        kind = mark.lastgroup
+        if kind == "open":
+            tag = START_TAG.match(text, mark.start())
+            if not depth:
+                if _mentioned(text, mark, tag):
+                    continue
+                found.start = mark.start()
+            if not (tag and tag[0].endswith("/>")):
+                depth += 1
+            elif not depth:
+                yield Found(**vars(found) | {"end": tag.end()})
+        elif kind == "close" and depth:
+            depth -= 1
+            if not depth:
+                yield Found(**vars(found) | {"end": mark.end()})
+        elif kind == "fence":
+            if depth:
+                yield Found(found.start, mark.start(), finished=False)
+            depth, found = 0, Found(0, 0, block=mark.end())
+        elif not depth and not _quoted(text, mark):
+            if kind == "page" or (kind == "doctype" and text[mark.end() : mark.end() + 4].lower() == "html"):
+                found.in_page = True
+            if kind == "doctype" and found.doctype is None:
+                found.doctype = mark.start()
+            elif kind == "sheet":
+                found.linked_sheet = mark.start()
+    if depth:
+        yield Found(found.start, len(text), finished=False)
+
+
+def _quoted(text: str, mark: re.Match[str]) -> bool:
+    """In inline code, which is not a fence on the same line."""
+    before = text[max(0, mark.start() - 2) : mark.start()]
+    return before.endswith("`") and before != "``"
+
+
+def _mentioned(text: str, mark: re.Match[str], tag: re.Match[str] | None) -> bool:
+    """Whether prose is only talking about the tag."""
+    if tag is None:
+        return _quoted(text, mark)
+    if MORE_MARKUP.match(text, tag.end()):
+        return False
+    return "=" not in tag[0] or text[mark.start() - 1 : mark.start()] not in ("", "\n")
+
+
+def _final(text: str, drawings: list[Found]) -> Found:
+    """The last real attempt in a reply, or the largest drawing on a page. Snippets and icons are passed over."""
+    last = drawings[-1]
+    sizes = [text.count("<", found.start, found.end) for found in drawings]
+    if not last.finished and last.end == len(text) and sizes[-1] > 1:
+        return last
+    finished = [pair for pair in zip(sizes, drawings, strict=True) if pair[1].finished]
+    enough = max(sizes) / 3
+    attempts = [(size, found) for size, found in finished if size >= enough]
+    if not attempts:
+        return drawings[sizes.index(max(sizes))]
+    final = attempts[-1][1]
+    if final.in_page:
+        return max((pair for pair in attempts if pair[1].block == final.block), key=lambda pair: pair[0])[1]
+    return final
+
+
+def _no_drawing(text: str, answer: str) -> Refusal:
+    if answer != text and not answer.strip() and not re.search(r"/[\w:]+[>\]▷]\s*\Z", text[-100:].replace("/svg", "")):
+        return Refusal(
+            "cut_off",
+            f"The reply was cut off on line {line_at(text, len(text.rstrip()))}, while the model was still reasoning. "
+            "Ask again with a higher output limit.",
+        )
+    if any(_drawings(text)):
+        cause = "the only <svg> is a draft inside the model's reasoning. Send the final answer, or the draft by itself"
+    elif "&lt;svg" in text or "\\u003csvg" in text:
+        cause = "the SVG code has been escaped. Send the code itself, starting with <svg"
+    else:
+        cause = "there is no <svg> element. Send an SVG file, or a reply that holds one"
+    return Refusal("no_drawing", f"No drawing was found: {cause}.")

@@ -1,0 +1,149 @@
+"""Copies what is on the allow-list into a new tree, and reports the rest."""
+
+import re
+
+from lxml import etree
+
+from scoring.svg import css
+from scoring.svg.allowlist import (
+    ANIMATIONS,
+    ATTRIBUTES,
+    DESCRIPTIONS,
+    ELEMENTS,
+    PROHIBITED_ELEMENTS,
+    PROPERTIES,
+    TEXT,
+    is_inert_attribute,
+)
+from scoring.svg.findings import Findings, brief
+from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, split_name
+
+MAY_REFER = re.compile(r"(?:url|src|image|set|fade|expression)\(|\\", re.I)
+HTML_SPELLINGS = {name.lower(): name for name in ELEMENTS | ATTRIBUTES}
+
+
+def sanitize(root: Element, findings: Findings, *, in_page: bool = False) -> Element:
+    return _Sanitizer(findings, in_page).copy(root, "svg", None)
+
+
+class _Sanitizer:
+    def __init__(self, findings: Findings, in_page: bool) -> None:
+        self.findings = findings
+        self.in_page = in_page
+        self.styles: dict[str, str] = {}
+
+    def copy(self, source: Element, tag: str, parent: Element | None, in_text: bool = False) -> Element:
+        attributes = self._attributes(source)
+        copy = etree.Element(tag, attributes) if parent is None else etree.SubElement(parent, tag, attributes)
+        copy.sourceline = min(source.sourceline, 65_535)  # all that libxml2 stores
+        in_text = tag in TEXT or (in_text and tag == "a")
+        pieces, last = [source.text or ""], None
+        for child in source:
+            if tag != "style" and (name := self._allowed_tag(child)):
+                if in_text:
+                    _append_text(copy, last, pieces)
+                pieces, last = [], self.copy(child, name, copy, in_text)
+            else:
+                self._search_dropped(child)
+            pieces.append(child.tail or "")
+        if in_text:
+            _append_text(copy, last, pieces)
+        elif tag == "style":
+            copy.text = css.Cleaner(self.findings, source.sourceline).sheet("".join(pieces)) or None
+        return copy
+
+    def _spelling(self, name: str) -> str:
+        """HTML ignores the case of names."""
+        return HTML_SPELLINGS.get(name.lower(), name) if self.in_page else name
+
+    def _allowed_tag(self, element: Element) -> str | None:
+        namespace, tag = split_name(element.tag)
+        tag = self._spelling(tag)
+        if namespace not in (SVG, "") or tag in DESCRIPTIONS or tag.lower() in PROHIBITED_ELEMENTS:
+            return None
+        if tag not in ELEMENTS:
+            self.findings.add("unsupported", f"the element <{brief(tag)}>", element.sourceline)
+            return None
+        return tag if tag not in ANIMATIONS or self._is_safe_animation(element) else None
+
+    def _is_safe_animation(self, element: Element) -> bool:
+        """An animation may set only what the author could have written directly."""
+        written = {self._spelling(name): value for name, value in element.items()}
+        target = written.get("attributeName", "transform").strip().rpartition(":")[2]
+        values = [value for name in ("from", "to", "by", "values") for value in written.get(name, "").split(";")]
+        if what := next(filter(None, (_prohibited(target, value) for value in values)), None):
+            self.findings.add("prohibited", what, element.sourceline)
+        elif target == "style" or not (target in ATTRIBUTES or target in PROPERTIES):
+            self.findings.add("unsupported", f"an animation of {brief(target)}", element.sourceline)
+        else:
+            return True
+        return False
+
+    def _search_dropped(self, dropped: Element) -> None:
+        """A browser runs a script even inside metadata or an unknown element."""
+        for element in dropped.iter():
+            namespace, tag = split_name(element.tag)
+            if namespace not in (SVG, XHTML, "") or _is_editor_data(element):
+                continue
+            if what := PROHIBITED_ELEMENTS.get(tag.lower(), "embedded HTML" if namespace == XHTML else None):
+                self.findings.add("prohibited", f"{what} (<{brief(tag)}>)", element.sourceline)
+            for name, value in element.items():
+                if (name == f"{{{XLINK}}}href" or "}" not in name) and (
+                    what := _prohibited(split_name(name)[1], value)
+                ):
+                    self.findings.add("prohibited", what, element.sourceline)
+
+    def _attributes(self, element: Element) -> dict[str, str]:
+        kept: dict[str, str] = {}
+        for name, value in element.items():
+            if name == XML_SPACE:
+                if value in ("default", "preserve"):
+                    kept[name] = value
+                continue
+            if name == f"{{{XML}}}base":
+                self.findings.add("prohibited", "an external base address (xml:base)", element.sourceline)
+            if name == f"{{{XLINK}}}href":
+                name = "href"
+            elif name[0] == "{" or is_inert_attribute(name := self._spelling(name)):
+                continue
+            if name == "style":
+                if style := self._style(value, element.sourceline):
+                    kept[name] = style
+            elif what := _prohibited(name, value):
+                self.findings.add("prohibited", what, element.sourceline)
+            elif name not in ATTRIBUTES:
+                self.findings.add("unsupported", f"the attribute {brief(name)}", element.sourceline)
+            else:
+                kept[name] = value
+        if "href" in kept:  # it beats xlink:href, in whichever order they stand
+            plain = element.get("href")
+            kept["href"] = (kept["href"] if plain is None or _prohibited("href", plain) else plain).strip()
+        return kept
+
+    def _style(self, text: str, line: int) -> str:
+        if text not in self.styles:
+            self.styles[text] = css.Cleaner(self.findings, line).declarations(text)
+        return self.styles[text]
+
+
+def _prohibited(name: str, value: str) -> str | None:
+    if name[:2].lower() == "on":
+        return f"an event handler ({brief(name)})"
+    if name in ("href", "src"):
+        return css.prohibited_url(value.strip())
+    if "(" in value and MAY_REFER.search(value):
+        return css.prohibited_in(css.tokenize(value))
+    return None
+
+
+def _is_editor_data(element: Element) -> bool:
+    """Illustrator keeps its own copy of the artwork in a foreignObject that no browser shows."""
+    extension = element.get("requiredExtensions", "")
+    return element.tag == f"{{{SVG}}}foreignObject" and extension.startswith(("http://ns.adobe.com/", "ns_ai"))
+
+
+def _append_text(parent: Element, last: Element | None, pieces: list[str]) -> None:
+    if last is None:
+        parent.text = "".join(pieces) or None
+    else:
+        last.tail = "".join(pieces) or None
