@@ -1,0 +1,72 @@
+"""Find Chromium and start it with no way out to the network."""
+
+import logging
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+logger = logging.getLogger(__name__)
+
+# The headless shell comes first: it opens a page in about half the time.
+PROGRAMS = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+PLAYWRIGHT_PROGRAMS = ["chromium_headless_shell-*/*/*headless[-_]shell", "chromium-*/*/chrome"]
+FLAGS = [
+    # The shell obeys the first of these two and full Chromium the second. Without them STUN gets out.
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--no-proxy-server",
+    "--js-flags=--max-old-space-size=256",
+    "--disable-partial-raster",
+    "--disable-smooth-scrolling",
+    "--disable-gpu",
+]
+
+
+class BrowserMissing(Exception):
+    def __init__(self) -> None:
+        named = os.environ.get("PELICAT_CHROMIUM")
+        cause = f"PELICAT_CHROMIUM is {named}, which is not a program." if named else "Chromium was not found."
+        super().__init__(
+            f"{cause} Install it with `apt install chromium-headless-shell` or "
+            "`playwright install chromium-headless-shell`, or set PELICAT_CHROMIUM to its path."
+        )
+
+
+def find_chromium() -> str | None:
+    if named := os.environ.get("PELICAT_CHROMIUM"):
+        return shutil.which(named)
+    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or user_cache_path("ms-playwright"))
+    candidates = [str(path) for pattern in PLAYWRIGHT_PROGRAMS for path in sorted(downloads.glob(pattern))[::-1]]
+    return next(filter(None, map(shutil.which, PROGRAMS + candidates)), None)
+
+
+@asynccontextmanager
+async def launch(gateway_port: int | None = None) -> AsyncIterator[Browser]:
+    """A browser that resolves no name or address, except `*.localhost` to `gateway_port` if one is given."""
+    program = find_chromium()
+    if program is None:
+        raise BrowserMissing
+    gateway = f"MAP *.localhost:80 127.0.0.1:{gateway_port}, " if gateway_port else ""
+    async with async_playwright() as playwright:
+        browser = await _start(playwright, program, [*FLAGS, f"--host-resolver-rules={gateway}MAP * ~NOTFOUND"])
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+async def _start(playwright: Playwright, program: str, flags: list[str]) -> Browser:
+    # Chromium's own sandbox refuses root, and containers that forbid user namespaces.
+    if os.geteuid() != 0:
+        try:
+            return await playwright.chromium.launch(executable_path=program, args=flags, chromium_sandbox=True)
+        except Error as error:
+            if "sandbox" not in error.message.lower():
+                raise
+            logger.warning("Chromium's own sandbox cannot start on this machine, so Chromium runs without it.")
+    return await playwright.chromium.launch(executable_path=program, args=flags)
