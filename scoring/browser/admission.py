@@ -1,0 +1,123 @@
+"""Test the tasks themselves: the reference passes, the same each time, and every mutant is caught."""
+
+from collections.abc import Iterator
+
+from scoring.browser.checks import together
+from scoring.browser.errors import TaskError
+from scoring.browser.judge import Judge
+from scoring.browser.judgement import Judgement, Record
+from scoring.browser.tasks import Mutant, Task
+
+JUDGEMENTS = 3
+FEWEST_CHECKS = 8
+FEWEST_MUTANTS = 4
+LOWEST_IMPLICIT = 0.9
+HIGHEST_HOLLOW = 0.2
+
+
+class Admission(Record):
+    task: str
+    kind: str
+    task_hash: str
+    checks: int
+    mutants: int
+    problems: list[str]
+
+    @property
+    def admitted(self) -> bool:
+        return not self.problems
+
+
+async def admit(judge: Judge, task: Task, *, judgements: int = JUDGEMENTS) -> Admission:
+    """Raises JudgeFault when the judge breaks, which says nothing about the task."""
+    results = await together(
+        *(judge.judge(task, task.reference) for _ in range(judgements)),
+        *(_mutant_problem(judge, task, mutant) for mutant in task.mutants),
+    )
+    references, mutants = results[:judgements], results[judgements:]
+    problems = [*_form_problems(task), *(problem for one in references for problem in _reference_problems(one))]
+    if len({one.model_dump_json() for one in references}) > 1:
+        problems.append("The judgements of the reference differ from each other.")
+    return Admission(
+        task=task.slug,
+        kind=task.kind,
+        task_hash=task.hash,
+        checks=len(task.checks),
+        mutants=len(task.mutants),
+        problems=list(dict.fromkeys([*problems, *filter(None, mutants)])),
+    )
+
+
+async def hollow_problems(judge: Judge, task: Task) -> list[str]:
+    """Whether a blank page, or one with the hooks and no behaviour, scores more than it should."""
+    problems = []
+    for name, hooks in [("A blank page", []), ("A page with only the hooks", [*task.hooks, *task.later_hooks])]:
+        judgement = await judge.judge(task, hollow_artifact(task.kind, hooks), probe=False)
+        if judgement.specified > HIGHEST_HOLLOW:
+            passed = ", ".join(check.name for check in judgement.checks if check.passed)
+            problems.append(f"{name} scores {judgement.specified:.2f}, by passing {passed}.")
+    return problems
+
+
+def hollow_artifact(kind: str, hooks: list[str]) -> str:
+    if kind == "svg":
+        shapes = (f'<rect data-testid="{name}" x="{20 * i}" width="15" height="15"/>' for i, name in enumerate(hooks))
+        return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 500">{"".join(shapes)}</svg>'
+    buttons = "".join(f'<button data-testid="{name}" style="padding: 12px"></button>' for name in hooks)
+    page = f"<!doctype html><html><body>{buttons}</body></html>"
+    return page if kind == "html" else HOLLOW_SERVER.format(page=page.encode())
+
+
+HOLLOW_SERVER = """
+import os
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write({page!r})
+
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+
+ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
+"""
+
+
+def _form_problems(task: Task) -> Iterator[str]:
+    if len(task.checks) < FEWEST_CHECKS:
+        yield f"A task needs at least {FEWEST_CHECKS} checks, and this has {len(task.checks)}."
+    if len(task.mutants) < FEWEST_MUTANTS:
+        yield f"A task needs at least {FEWEST_MUTANTS} mutants, and this has {len(task.mutants)}."
+    if not any(check.critical for check in task.checks):
+        yield "No check is marked critical."
+    yield from (f"The check {check.name} has no docstring." for check in task.checks if not check.description)
+    hooks = task.hooks | task.later_hooks
+    yield from (f"The control {name} is not a hook." for name in task.controls if name not in hooks)
+
+
+def _reference_problems(judgement: Judgement) -> Iterator[str]:
+    yield from (f"The reference fails the gate '{g.name}'. {g.detail}" for g in judgement.gates if not g.passed)
+    for check in judgement.checks:
+        if not check.passed:
+            where = f" at line {check.line}" if check.line else ""
+            yield f"The reference fails {check.name}{where}. {check.message}. Last steps: {'; '.join(check.steps[-5:])}"
+    if judgement.scene_failure:
+        yield f"The reference fails the scene. {judgement.scene_failure}"
+    if (judgement.implicit or 0) < LOWEST_IMPLICIT:
+        yield from (
+            f"The reference fails the probe '{p.name}'. {p.detail}" for p in judgement.probes if p.passed is False
+        )
+
+
+async def _mutant_problem(judge: Judge, task: Task, mutant: Mutant) -> str | None:
+    try:
+        source, check = mutant.apply(task.reference), task.check_named(mutant.check)
+    except TaskError as error:
+        return str(error)
+    judgement = await judge.judge(task, source, checks=[check], probe=False)
+    if gate := next((gate for gate in judgement.gates if not gate.passed), None):
+        return f"The mutant {mutant.name!r} fails the gate '{gate.name}', so it tests no check. {gate.detail}"
+    return f"The mutant {mutant.name!r} is not caught by {check.name}." if judgement.checks[0].passed else None

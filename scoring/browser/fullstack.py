@@ -1,0 +1,108 @@
+"""What the driver adds for full-stack tasks: more users, direct requests and restarts."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from scoring.browser.driver import Driver
+from scoring.browser.errors import Failed
+from scoring.browser.patience import patiently
+from scoring.browser.tab import ANSWER_SECONDS, Tab, Visit
+
+LARGEST_ANSWER = 5_000_000
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: httpx.Headers
+    text: str
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def json(self) -> Any:
+        try:
+            return json.loads(self.text)
+        except ValueError:
+            raise Failed("the answer", "JSON", repr(self)) from None
+
+    def __repr__(self) -> str:
+        return f"{self.status} {self.text[:200]!r}"
+
+
+class Client:
+    """A user without a browser: a cookie jar and direct requests. Redirects are not followed."""
+
+    def __init__(self, visit: Visit, cookies: dict[str, str] | None = None) -> None:
+        self._visit = visit
+        self.cookies = dict(cookies or {})
+
+    async def request(self, method: str, path: str, *, headers: dict[str, str] | None = None, **body: Any) -> Response:
+        """The body is one of httpx's: `json`, `data` (a form), `files` or `content`."""
+        what = f"{method} {path}"
+        self._visit.steps.append(what)
+        cookies = {"Cookie": "; ".join(map("=".join, self.cookies.items()))} if self.cookies else {}
+        url = httpx.URL(f"http://{self._visit.host}/").join(path)
+        request = httpx.Request(method, url, headers=cookies | (headers or {}), **body)
+        try:
+            response = await patiently(self._send(request, what), ANSWER_SECONDS, what)
+        except httpx.RequestError as error:
+            raise Failed(what, "an answer", "the connection break") from error
+        for header in response.headers.get_list("set-cookie"):
+            name, _, value = header.partition(";")[0].strip().partition("=")
+            self.cookies[name] = value
+            if re.search(r"max-age=(0|-)|expires=[^;]* 1970", header, re.IGNORECASE):
+                del self.cookies[name]
+        return response
+
+    async def _send(self, request: httpx.Request, what: str) -> Response:
+        assert self._visit.server
+        async with httpx.AsyncHTTPTransport(uds=self._visit.server.socket_path, verify=False) as transport:
+            response, body = await transport.handle_async_request(request), bytearray()
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > LARGEST_ANSWER:
+                    raise Failed(what, "an answer of at most 5 MB", "more")
+        return Response(response.status_code, response.headers, body.decode(errors="replace"))
+
+
+class FullStackDriver(Driver):
+    async def another_browser(self, path: str = "/") -> "FullStackDriver":
+        """A second user, with cookies and storage of their own."""
+        other = FullStackDriver(await Tab.open(self._tab.visit))
+        await other.goto(path)
+        return other
+
+    def client(self, cookies: dict[str, str] | None = None) -> Client:
+        return Client(self._tab.visit, cookies)
+
+    async def cookies(self) -> dict[str, str]:
+        return {cookie["name"]: cookie["value"] for cookie in await self._tab.page.context.cookies()}
+
+    async def request(self, method: str, path: str, **options: Any) -> Response:
+        """A direct request as this browser's user: its cookies go along, and new ones are kept."""
+        before, context = await self.cookies(), self._tab.page.context
+        client = self.client(before)
+        response = await client.request(method, path, **options)
+        for name in before.keys() - client.cookies.keys():
+            await context.clear_cookies(name=name)
+        for name, value in client.cookies.items() - before.items():
+            await context.add_cookies([{"name": name, "value": value, "url": f"http://{self._tab.visit.host}/"}])
+        return response
+
+    async def restart_server(self) -> None:
+        """Kill the server and start it again on the same data. Pages stay as they are."""
+        visit = self._tab.visit
+        assert visit.server
+        self._note("restart the server")
+        errors = set(visit.errors)
+        await visit.server.start()
+        for tab in visit.tabs:
+            await tab.pass_time(0)
+        visit.errors &= errors  # A poll that the restart cut off is not the page's error.

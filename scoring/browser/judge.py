@@ -1,0 +1,217 @@
+"""Judge an artifact: each check in a fresh page, then the gates and the probes."""
+
+import asyncio
+import os
+import traceback
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from playwright.async_api import Browser, Error
+
+from scoring.browser import probes
+from scoring.browser.checks import Check, together
+from scoring.browser.chromium import BrowserMissing, find_chromium, launch
+from scoring.browser.driver import Driver
+from scoring.browser.errors import Failed, JudgeFault
+from scoring.browser.expectations import DATA_ERRORS
+from scoring.browser.fullstack import FullStackDriver
+from scoring.browser.gateway import Gateway, document, forward
+from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
+from scoring.browser.patience import patiently
+from scoring.browser.sandbox import confined, sandbox_problem
+from scoring.browser.tab import Tab, Visit
+from scoring.browser.tasks import Task
+
+PAGES_AT_ONCE = min(2 * (os.cpu_count() or 1), 8)
+STALL_SECONDS = 600
+STEPS_KEPT = 12
+
+
+def missing_tools(kind: str) -> str | None:
+    """What to install before tasks of this kind can be judged, or None."""
+    problems = [None if find_chromium() else str(BrowserMissing()), sandbox_problem() if kind == "fullstack" else None]
+    return " ".join(filter(None, problems)) or None
+
+
+@dataclass
+class Outcome:
+    visit: Visit
+    failure: Failed | None = None
+    screenshot: bytes | None = None
+    probes: list[Finding] = field(default_factory=list)
+
+
+class Judge:
+    def __init__(self, browser: Browser, gateway: Gateway, pages: int) -> None:
+        self.browser, self._gateway = browser, gateway
+        self._pages = asyncio.Semaphore(pages)
+
+    async def judge(
+        self, task: Task, source: str, *, checks: Sequence[Check] | None = None, probe: bool = True
+    ) -> Judgement:
+        """Judge one artifact, or raise JudgeFault. Calls may overlap; they share the browser's pages."""
+        if problem := missing_tools(task.kind):
+            raise JudgeFault(problem)
+        checks = task.checks if checks is None else checks
+        scenes = [self._visit(task, source, task.scene, _present)] if probe else []
+        everything = await together(*scenes, *(self._visit(task, source, check, _run) for check in checks))
+        visits, outcomes = [outcome.visit for outcome in everything], everything[len(scenes) :]
+        pictures = {outcome.visit.check.name: outcome.screenshot for outcome in outcomes}
+        findings = []
+        if probe:
+            pictures[PRESENTATION] = everything[0].screenshot
+            errors = {visit.anonymous(error) for visit in visits for error in visit.errors}
+            findings = [*(everything[0].probes or _unprobed(everything[0])), probes.finding("no errors", errors)]
+        return Judgement(
+            task=task.slug,
+            task_hash=task.hash,
+            gates=_gates(everything),
+            checks=[_result(outcome) for outcome in outcomes],
+            probes=findings,
+            scene_failure=visits[0].anonymous(str(everything[0].failure or "")) if probe else "",
+            screenshots={name: picture for name, picture in pictures.items() if picture},
+        )
+
+    async def _visit(
+        self, task: Task, source: str, check: Check, use: Callable[[Driver, Outcome], Awaitable[None]]
+    ) -> Outcome:
+        try:
+            async with self._pages, AsyncExitStack() as cleanup:
+                server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
+                handler = forward(server.socket_path) if server else document(source, task.kind)
+                host = cleanup.enter_context(self._gateway.host(handler))
+                outcome = Outcome(Visit(self.browser, task, check, host, server, cleanup))
+                try:
+                    await _watched(outcome.visit, _open_and_use(outcome, use))
+                except Failed as failed:
+                    outcome.failure = failed
+                    outcome.screenshot = outcome.screenshot or await _last_picture(outcome.visit)
+                return outcome
+        except Exception as error:
+            cause = str(error) if isinstance(error, JudgeFault) else f"{type(error).__name__}: {error}"
+            raise JudgeFault(f"{task.slug}, {check.name}: {cause}") from error
+
+
+@asynccontextmanager
+async def open_judge(pages: int = PAGES_AT_ONCE) -> AsyncIterator[Judge]:
+    """A judge with a browser of its own. Keep it open for as many judgements as there are."""
+    async with Gateway().listening() as gateway, AsyncExitStack() as stack:
+        try:
+            browser = await stack.enter_async_context(launch(gateway.port))
+        except Error as error:
+            raise JudgeFault(f"Chromium did not start: {error.message}") from error
+        yield Judge(browser, gateway, pages)
+
+
+async def _watched(visit: Visit, work: Awaitable[None]) -> None:
+    """Do the work, unless the page first crashes, leaves, opens a dialog or uses up its processor time."""
+
+    async def watch() -> None:
+        for _ in range(STALL_SECONDS):
+            await asyncio.sleep(1)
+            for tab in visit.tabs:
+                await tab.watch_cpu()
+
+    working, watching = asyncio.ensure_future(work), asyncio.create_task(watch())
+    try:
+        await asyncio.wait([working, watching, visit.trouble], timeout=STALL_SECONDS, return_when="FIRST_COMPLETED")
+        if working.done() and isinstance(working.exception(), Error):
+            await asyncio.wait([visit.trouble], timeout=1)  # The news of a crash can trail the error that it causes.
+        if not visit.browser.is_connected():
+            raise JudgeFault("Chromium has gone.")
+        if visit.trouble.done():
+            raise visit.trouble.result()
+        if not working.done():
+            raise JudgeFault(f"No result came in {STALL_SECONDS} s, though the page was not computing.")
+        working.result()
+    finally:
+        working.cancel()
+        watching.cancel()
+        await asyncio.gather(working, watching, return_exceptions=True)
+
+
+async def _open_and_use(outcome: Outcome, use: Callable[[Driver, Outcome], Awaitable[None]]) -> None:
+    visit = outcome.visit
+    tab, *_ = await together(Tab.open(visit), *([visit.server.start()] if visit.server else []))
+    ui = FullStackDriver(tab) if visit.server else Driver(tab)
+    await ui.goto(visit.check.query)
+    malformed, visit.missing_hooks = await tab.call("inspect.opening", list(visit.task.hooks))
+    if malformed:
+        raise Failed("the document", "well-formed XML", malformed.strip())
+    visit.loaded = True
+    await use(ui, outcome)
+
+
+async def _run(ui: Driver, outcome: Outcome) -> None:
+    visit = outcome.visit
+    try:
+        await visit.check.run(ui)
+    except (*DATA_ERRORS, AssertionError, RuntimeError) as error:
+        if not _is_about_the_artifact(error):
+            raise
+        seen = f"{type(error).__name__}: {error}"[:200]
+        raise Failed("what the page shows", "something that the check can use", seen).with_traceback(
+            error.__traceback__
+        ) from error
+    if visit.unawaited:
+        raise JudgeFault(f"The expectation on the {visit.unawaited[0]} needs an await.")
+
+
+def _is_about_the_artifact(error: BaseException) -> bool:
+    """Whether a check's own code tripped on what it read, such as the first item of an empty list."""
+    if isinstance(error, RuntimeError):  # How a coroutine reports next() on nothing.
+        return isinstance(error.__cause__, StopIteration)
+    files = [Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)[1:]]
+    return all(file.name == "geometry.py" for file in files if file.parent == Path(__file__).parent)
+
+
+async def _present(ui: Driver, outcome: Outcome) -> None:
+    try:
+        await _run(ui, outcome)
+    except Failed as failed:  # Then the artifact is shown and probed as far as it got.
+        outcome.failure = failed
+    tab = outcome.visit.tabs[0]
+    outcome.screenshot = await tab.picture()
+    outcome.probes = await probes.probe(tab)
+
+
+async def _last_picture(visit: Visit) -> bytes | None:
+    if visit.last_used and not visit.frozen:
+        with suppress(Error, Failed):
+            return await patiently(visit.last_used.picture(), 5, "a screenshot")
+    return None
+
+
+def _unprobed(outcome: Outcome) -> list[Finding]:
+    return [probes.finding(name, [outcome.visit.anonymous(f"Not usable: {outcome.failure}.")]) for name in probes.NAMES]
+
+
+def _gates(outcomes: list[Outcome]) -> list[Finding]:
+    visits = [outcome.visit for outcome in outcomes]
+    unloaded = {outcome.visit.anonymous(f"{outcome.failure}.") for outcome in outcomes if not outcome.visit.loaded}
+    # A check that opens the artifact at another address may rightly find other hooks there.
+    usual = [visit for visit in visits if not visit.check.query] or visits
+    missing = {name for visit in usual for name in (visit.missing_hooks if visit.loaded else visit.task.hooks)}
+    return [
+        probes.finding("loads", unloaded),
+        probes.finding("has the hooks", [f"Missing: {', '.join(sorted(missing))}."] if missing else []),
+        probes.finding("stays offline", {f"Asked for {url}." for visit in visits for url in visit.outside}),
+    ]
+
+
+def _result(outcome: Outcome) -> CheckResult:
+    visit, failure, check = outcome.visit, outcome.failure, outcome.visit.check
+    result = CheckResult(name=check.name, description=check.description, critical=check.critical, passed=not failure)
+    if failure is None:
+        return result
+    frames = traceback.extract_tb(failure.__traceback__)
+    evidence = {name: visit.anonymous(getattr(failure, name)) for name in ("what", "expected", "seen")}
+    return result.model_copy(
+        update=evidence
+        | {
+            "steps": [visit.anonymous(step) for step in visit.steps[-STEPS_KEPT:]],
+            "line": next((frame.lineno for frame in frames if frame.name == check.name), None),
+        }
+    )

@@ -1,0 +1,191 @@
+"""The reading half of the driver: what a user could see on the page."""
+
+import io
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from PIL import Image
+
+from scoring.browser.errors import Failed
+from scoring.browser.expectations import Reading
+from scoring.browser.geometry import Box, Color, Point, numbers_in
+from scoring.browser.tab import Tab
+from scoring.browser.targets import Target, as_target, css
+
+T = TypeVar("T")
+Where = Target | str
+LIVE_PATIENCE = 3
+
+
+class Reader:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._patience = LIVE_PATIENCE if tab.live else 0
+
+    def reading(self, what: str, read: Callable[[], Awaitable[T]]) -> Reading[T]:
+        """Make a reading of any async function, so that it has matchers and is retried on a live page."""
+        return Reading(what, read, self._patience, self._tab.visit.unawaited)
+
+    # Text and fields
+
+    def text(self, target: Where) -> Reading[str]:
+        return self._one("text", target, default="")
+
+    def texts(self, target: Where) -> Reading[list[str]]:
+        return self._all("text", target)
+
+    def lines(self, target: Where) -> Reading[list[str]]:
+        return self._one("lines", target, default=[])
+
+    def number(self, target: Where) -> Reading[float]:
+        return self.text(target).map(lambda text: numbers_in(text)[0], f"number in {target}")
+
+    def numbers(self, target: Where) -> Reading[list[float]]:
+        return self.texts(target).map(lambda texts: [numbers_in(text)[0] for text in texts], f"numbers in {target}")
+
+    def value(self, target: Where) -> Reading[str]:
+        return self._one("value", target)
+
+    def values(self, target: Where) -> Reading[list[str]]:
+        return self._all("value", target)
+
+    def options(self, target: Where) -> Reading[list[str]]:
+        return self._one("options", target)
+
+    def selection(self, target: Where) -> Reading[list[int]]:
+        return self._one("selection", target)
+
+    def name(self, target: Where) -> Reading[str]:
+        return self._one("name", target)
+
+    def tag(self, target: Where) -> Reading[str]:
+        return self._one("tag", target)
+
+    def attr(self, target: Where, name: str, *, hidden: bool = False) -> Reading[str | None]:
+        return self._one("attr", target, name, label=name, hidden=hidden)
+
+    def attrs(self, target: Where, name: str, *, hidden: bool = False) -> Reading[list[str | None]]:
+        return self._all("attr", target, name, label=name, hidden=hidden)
+
+    # Presence and state
+
+    def count(self, target: Where, *, hidden: bool = False) -> Reading[int]:
+        return self._all("present", target, hidden=hidden).map(len, f"count of {target}")
+
+    def visible(self, target: Where) -> Reading[bool]:
+        return self._all("visible", target).map(any, f"whether {target} is visible")
+
+    def reachable(self, target: Where) -> Reading[bool]:
+        return self._one("reachable", target, default=False).map(bool, f"whether the pointer can reach {target}")
+
+    def enabled(self, target: Where) -> Reading[bool]:
+        return self._one("enabled", target, default=False).map(bool, f"whether {target} is enabled")
+
+    def checked(self, target: Where) -> Reading[bool | str]:
+        return self._one("checked", target, label="checked state")
+
+    def focused(self, target: Where) -> Reading[bool]:
+        return self._all("focused", target).map(any, f"whether {target} has the focus")
+
+    def focused_hook(self) -> Reading[str | None]:
+        return self.reading("the focused hook", lambda: self._tab.call("inspect.focusedHook"))
+
+    def path(self) -> Reading[str]:
+        address = self.reading("the address", lambda: self._tab.isolated("location.href"))
+        return address.map(lambda url: urlsplit(url)._replace(scheme="", netloc="").geturl())
+
+    def state(self) -> Reading[Any]:
+        """What `window.__vab.state()` claims. Pair it with something visible."""
+        expression = "JSON.parse(JSON.stringify(window.__vab.state()))"
+        return self.reading("the state hook", lambda: self._tab.in_page(expression))
+
+    # Appearance
+
+    def style(self, target: Where, name: str) -> Reading[str]:
+        return self._one("style", target, name, label=name)
+
+    def color(self, target: Where, name: str | None = None) -> Reading[Color]:
+        return self._one("color", target, name).map(Color._make)
+
+    def colors(self, target: Where, name: str | None = None) -> Reading[list[Color]]:
+        return self._all("color", target, name).map(lambda found: list(map(Color._make, found)))
+
+    def look(self, target: Where) -> Reading[str]:
+        return self._one("look", target)
+
+    def pixel(self, point: tuple[float, float]) -> Reading[Color]:
+        async def read() -> Color:
+            picture = Image.open(io.BytesIO(await self._tab.page.screenshot())).convert("RGBA")
+            return Color._make(
+                picture.crop((int(point[0]), int(point[1]), int(point[0]) + 1, int(point[1]) + 1)).tobytes()
+            )
+
+        return self.reading(f"colour at ({point[0]:.0f}, {point[1]:.0f})", read)
+
+    # Geometry
+
+    def box(self, target: Where) -> Reading[Box]:
+        return self._one("box", target).map(Box._make)
+
+    def boxes(self, target: Where) -> Reading[list[Box]]:
+        return self._all("box", target).map(lambda found: list(map(Box._make, found)))
+
+    def center(self, target: Where) -> Reading[Point]:
+        return self.box(target).map(lambda box: box.center, f"centre of {target}")
+
+    def centers(self, target: Where) -> Reading[list[Point]]:
+        return self.boxes(target).map(lambda boxes: [box.center for box in boxes], f"centres of {target}")
+
+    def outline(self, target: Where, points: int = 50) -> Reading[list[Point]]:
+        return self._one("outline", target, max(points, 2)).map(lambda found: list(map(Point._make, found)))
+
+    def tip(self, target: Where, pivot: Point) -> Reading[Point]:
+        """The middle of the far end of a shape, as seen from `pivot`."""
+
+        def far_end(points: list[Point]) -> Point:
+            reach = max(map(pivot.distance, points))
+            end = [point for point in points if pivot.distance(point) >= reach * 0.99]
+            return Point(sum(point.x for point in end) / len(end), sum(point.y for point in end) / len(end))
+
+        return self.outline(target, 400).map(far_end, f"tip of {target}")
+
+    def covers(self, target: Where, point: tuple[float, float]) -> Reading[bool]:
+        return self.covers_each(target, [point]).map(all, f"whether {target} covers ({point[0]:.0f}, {point[1]:.0f})")
+
+    def covers_each(self, target: Where, points: Sequence[tuple[float, float]]) -> Reading[list[bool]]:
+        each = self._all("covers", target, list(points), label="points covered")
+        return each.map(lambda rows: [any(row[index] for row in rows) for index in range(len(points))])
+
+    def area(self, target: Where) -> Reading[float]:
+        return self._one("area", target)
+
+    def rotation(self, target: Where) -> Reading[float]:
+        return self._one("rotation", target)
+
+    def scale(self, target: Where) -> Reading[float]:
+        return self._one("scale", target)
+
+    def stroke_width(self, target: Where) -> Reading[float]:
+        return self._one("strokeWidth", target, label="stroke width")
+
+    def to_screen(self, x: float, y: float, target: Where | None = None) -> Reading[Point]:
+        """Where a point in the user units of an SVG element, by default the root, is on screen."""
+        return self._one("toScreen", target or css("svg"), [x, y], label="position").map(Point._make)
+
+    def _all(self, reader: str, target: Where, *args: object, label: str = "", **options: bool) -> Reading[Any]:
+        def read() -> Awaitable[Any]:
+            self._tab.visit.last_used = self._tab
+            return self._tab.call("inspect.read", as_target(target).steps, reader, args, options)
+
+        return self.reading(f"{label or reader} of each {target}", read)
+
+    def _one(
+        self, reader: str, target: Where, *args: object, label: str = "", default: object = None, hidden: bool = False
+    ) -> Reading[Any]:
+        def first(found: list[Any]) -> Any:
+            if not found and default is None:
+                raise Failed(str(target), "it to be visible", "no such element")
+            return found[0] if found else default
+
+        return self._all(reader, target, *args, hidden=hidden, first=True).map(first, f"{label or reader} of {target}")

@@ -1,0 +1,250 @@
+"""One page in a fresh browser context, and everything that can go wrong with it."""
+
+import asyncio
+import json
+import re
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from playwright.async_api import Browser, CDPSession, ConsoleMessage, Dialog, Error, Page, Request
+
+from scoring.browser.checks import Check
+from scoring.browser.errors import Failed, JudgeFault
+from scoring.browser.patience import attempts, patiently
+from scoring.browser.sandbox import Server
+from scoring.browser.tasks import Task
+
+SCRIPTS = Path(__file__).parent / "js"
+CLOCK = (SCRIPTS / "clock.js").read_text()
+INSPECT = (SCRIPTS / "inspect.js").read_text()
+CPU_SECONDS = 15
+ANSWER_SECONDS = 10
+PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
+BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)
+
+
+@dataclass
+class Visit:
+    """What one check shares between its tabs, and what the judge learns from them on the side."""
+
+    browser: Browser
+    task: Task
+    check: Check
+    host: str
+    server: Server | None
+    cleanup: AsyncExitStack
+    trouble: asyncio.Future[Failed] = field(default_factory=asyncio.Future)
+
+    tabs: list["Tab"] = field(default_factory=list)
+    last_used: "Tab | None" = None
+    loaded: bool = False
+    frozen: bool = False
+    missing_hooks: list[str] = field(default_factory=list)
+    errors: set[str] = field(default_factory=set)
+    outside: set[str] = field(default_factory=set)
+    steps: list[str] = field(default_factory=list)
+    unawaited: list[str] = field(default_factory=list)
+
+    def abort(self, expected: str, seen: str) -> None:
+        if not self.trouble.done():
+            self.trouble.set_result(Failed("the page", expected, seen))
+
+    def anonymous(self, text: str) -> str:
+        """The text without this visit's random host name, so that judgements can be compared."""
+        return text.replace(self.host, "app.localhost")
+
+
+class Tab:
+    def __init__(self, visit: Visit, page: Page, cdp: CDPSession) -> None:
+        self.visit, self.page, self.cdp = visit, page, cdp
+        self.live = visit.server is not None
+        self.elapsed: float = 0
+        self._loads = 0
+        self._loading = False
+        self._clock_script = ""
+        self._frame = ""
+        self._world: int | None = None
+        self._requests: set[Request] = set()
+        self._activity = 0
+
+    @classmethod
+    async def open(cls, visit: Visit) -> "Tab":
+        width, height = visit.check.viewport
+        context = await visit.browser.new_context(
+            viewport={"width": width, "height": height},
+            locale="en-US",
+            timezone_id=visit.check.timezone,
+            accept_downloads=False,
+        )
+        visit.cleanup.push_async_callback(context.close)
+        context.set_default_timeout(0)  # Deadlines are the judge's: it can tell a slow page from a busy machine.
+        page = await context.new_page()
+        tab = cls(visit, page, await context.new_cdp_session(page))
+        tab._listen()
+        await asyncio.gather(
+            tab.cdp.send("Page.enable"),
+            tab.cdp.send("Performance.enable"),
+            tab.cdp.send("Animation.setPlaybackRate", {"playbackRate": int(tab.live)}),
+        )
+        visit.tabs.append(tab)
+        visit.last_used = tab
+        return tab
+
+    async def load(self, path: str | None) -> None:
+        """Go to `path`, or reload. Storage and the clock carry on."""
+        await self._install_clock()
+        self._loading = True
+        try:
+            loading = self.page.reload() if path is None else self.page.goto(f"http://{self.visit.host}{path}")
+            await (patiently(loading, ANSWER_SECONDS, "loading the page") if self.live else loading)
+        except Error as error:
+            if refusal := re.search(r"net::\w+|Download is starting", error.message):
+                if not self.live:
+                    raise JudgeFault(f"The judge could not serve the page: {refusal[0]}") from error
+                raise Failed("loading the page", "a page", refusal[0]) from error
+            if "interrupted by another navigation" not in error.message:
+                raise
+        self._loading = False
+
+    async def pass_time(self, ms: float, jump: bool = False) -> None:
+        """Let the page react. On a paused clock `ms` go by; a live page gets its requests answered."""
+        if not self.live:
+            self.elapsed += ms
+            await self.in_page(f"__pass({ms}, {json.dumps(jump)})")
+            return
+        for _ in range(10):
+            before = self._activity
+            await self._requests_answered()
+            await self.in_page("window.__pass?.(0)")
+            if self._activity == before and not self._requests:
+                return
+
+    async def in_page(self, expression: str) -> Any:
+        """Evaluate in the page's own world, where the page has the last word."""
+        result = await self._evaluate(expression, isolated=False)
+        if details := result.get("exceptionDetails"):
+            raise Failed(expression, "a value", _first_line(details))
+        return result["result"].get("value")
+
+    async def isolated(self, expression: str) -> Any:
+        result = await self._evaluate(expression, isolated=True)
+        if details := result.get("exceptionDetails"):
+            raise JudgeFault(f"The judge's script failed: {_first_line(details)}")
+        return result["result"].get("value")
+
+    async def call(self, function: str, *arguments: object) -> Any:
+        return await self.isolated(f"{function}(...{json.dumps(arguments)})")
+
+    async def picture(self) -> bytes:
+        return await self.page.screenshot(type="jpeg", quality=85, caret="initial")
+
+    async def watch_cpu(self) -> None:
+        """Fail the check if the page has used up its processor time. Chromium answers this even mid-loop."""
+        with suppress(Error):
+            metrics = (await self.cdp.send("Performance.getMetrics"))["metrics"]
+            if any(metric["name"] == "ThreadTime" and metric["value"] > CPU_SECONDS for metric in metrics):
+                self.visit.frozen = True
+                self.visit.abort("to stay responsive", f"it compute for more than {CPU_SECONDS} s")
+
+    async def _evaluate(self, expression: str, isolated: bool) -> dict[str, Any]:
+        options = {"expression": expression, "returnByValue": True, "awaitPromise": True}
+        async for _ in attempts(ANSWER_SECONDS):
+            try:
+                world = {"contextId": self._world or await self._new_world()} if isolated else {}
+                return await self.cdp.send("Runtime.evaluate", options | world)
+            except Error as error:
+                if not PAGE_CHANGED.search(error.message):
+                    raise
+                self._world = None
+        raise Failed("the page", "to come to rest", "it keep navigating")
+
+    async def _new_world(self) -> int:
+        created = await self.cdp.send("Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "judge"})
+        world: int = created["executionContextId"]
+        await self.cdp.send("Runtime.evaluate", {"expression": INSPECT, "contextId": world})
+        self._world = world
+        return world
+
+    async def _install_clock(self) -> None:
+        check = self.visit.check
+        start = datetime.fromisoformat(check.now)
+        start = start if start.tzinfo else start.replace(tzinfo=ZoneInfo(check.timezone))
+        # A new seed for each load keeps random ids from colliding with stored ones.
+        seed = check.seed + 1_000_003 * self._loads
+        settings = {"paused": not self.live, "epoch": round(start.timestamp() * 1000 + self.elapsed), "seed": seed}
+        if self._loads:
+            await self.cdp.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._clock_script})
+        source = f"({CLOCK})({json.dumps(settings)})"
+        added = await self.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+        self._clock_script = added["identifier"]
+        self._loads += 1
+
+    async def _requests_answered(self) -> None:
+        waiting = set(self._requests)
+        async for _ in attempts(ANSWER_SECONDS):
+            if not waiting & self._requests:
+                return
+        raise Failed("a request to the server", f"an answer within {ANSWER_SECONDS} s", "none")
+
+    def _listen(self) -> None:
+        visit, page = self.visit, self.page
+        page.on("crash", lambda _: visit.abort("to keep running", "it run out of memory or crash"))
+        page.on("popup", lambda _: visit.abort("no pop-up window", "one open"))
+        page.on("pageerror", lambda error: visit.errors.add(error.message[:200]))
+        page.on("dialog", self._on_dialog)
+        page.on("console", self._on_console)
+        self.cdp.on("Page.frameNavigated", self._on_navigated)
+        self.cdp.on("Page.frameRequestedNavigation", self._on_leaving)
+        if self.live:
+            page.on("request", self._on_request)
+            page.on("requestfinished", lambda request: self._requests.discard(request))
+            page.on("requestfailed", lambda request: self._requests.discard(request))
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.type != "beforeunload":
+            self.visit.abort("no browser dialog", f"{dialog.type}({dialog.message[:100]!r})")
+        with suppress(Error):
+            await dialog.accept()
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        if message.type != "error":
+            return
+        if (blocked := BLOCKED_ADDRESS.search(message.text)) and urlsplit(blocked[1]).hostname != self.visit.host:
+            self.visit.outside.add(blocked[1][:200])
+        # Refusing a request with a 4xx status is how a server says no, and checks restart servers on purpose.
+        if not re.match(r"Failed to load resource: (.* status of 4|net::)", message.text):
+            self.visit.errors.add(message.text[:200])
+
+    def _on_request(self, request: Request) -> None:
+        address = urlsplit(request.url)
+        if address.netloc != self.visit.host:
+            if address.scheme in ("http", "https") and not request.is_navigation_request():
+                self.visit.outside.add(request.url[:200])
+        elif request.resource_type in ("document", "fetch", "xhr", "script", "stylesheet"):
+            self._activity += 1
+            self._requests.add(request)
+
+    def _on_navigated(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self._frame, self._world = event["frame"]["id"], None
+            self._activity += 1
+            # Requests of the page that has gone are never reported as finished.
+            self._requests = {request for request in self._requests if request.is_navigation_request()}
+            if not (self.live or self._loading):
+                self.visit.abort("to stay where it is", "it navigate")
+
+    def _on_leaving(self, event: dict[str, Any]) -> None:
+        self._activity += 1
+        # The content policy stops a form's submission, so the page stays.
+        stays = event["reason"].startswith("formSubmission") or event["url"].startswith(("javascript:", "blob:"))
+        if not (self.live or stays) and event["frameId"] == self._frame:
+            self.visit.abort("to stay where it is", "it navigate")
+
+
+def _first_line(details: dict[str, Any]) -> str:
+    return str(details.get("exception", {}).get("description", details["text"])).partition("\n")[0][:200]
