@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from config.api import api
+from config.health import healthz
+
+admin.site.site_header = admin.site.site_title = "Pelicat admin"
+
+urlpatterns = [
+    path("", include("submissions.urls")),
+    path("", include("leaderboard.urls")),
+    path("arena/", include("arena.urls")),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz),
+]

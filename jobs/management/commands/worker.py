@@ -1,0 +1,18 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from jobs.commands import DatabaseCommand
+from jobs.models import Queue
+from jobs.supervisor import Supervisor, clusters
+
+
+class Command(DatabaseCommand):
+    help = "Run the workers, without the site, until stopped."
+    requires_system_checks = "__all__"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", action="append", choices=Queue.values, default=[], help="only this queue")
+
+    def handle(self, *args: Any, queue: list[str], **options: Any) -> None:
+        self.stdout.write("Workers are running. Stop them with Ctrl-C.")
+        Supervisor(clusters(*queue)).run()

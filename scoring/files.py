@@ -1,0 +1,58 @@
+"""Private files, named by the hash of their content."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from scoring.hashing import sha256
+
+VARIANTS = ["thumbnail"]
+
+
+class AtomicStorage(FileSystemStorage):
+    """A file appears whole or not at all, so a killed process cannot leave a torn one under a good name."""
+
+    def _save(self, name: str, content: File) -> str:
+        path = Path(self.path(name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
+            part.writelines(content.chunks())
+        os.replace(part.name, path)
+        return name
+
+
+def name_of(content_hash: str, variant: str = "") -> str:
+    return f"{content_hash[:2]}/{content_hash}{'.' + variant if variant else ''}"
+
+
+def put(content: bytes) -> str:
+    """Store the content and return its hash."""
+    content_hash = sha256(content)
+    default_storage.save(name_of(content_hash), ContentFile(content))
+    return content_hash
+
+
+def get(content_hash: str, variant: str = "") -> bytes:
+    with default_storage.open(name_of(content_hash, variant)) as file:
+        content: bytes = file.read()
+    return content
+
+
+def derive(content_hash: str, variant: str, make: Callable[[bytes], bytes]) -> bytes:
+    """A variant of a file, made when it is first asked for."""
+    try:
+        return get(content_hash, variant)
+    except FileNotFoundError:
+        content = make(get(content_hash))
+        default_storage.save(name_of(content_hash, variant), ContentFile(content))
+        return content
+
+
+def delete(content_hash: str) -> None:
+    for variant in ["", *VARIANTS]:
+        default_storage.delete(name_of(content_hash, variant))

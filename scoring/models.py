@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from scoring.hashing import digest
+
+
+class Immutable(models.Model):
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A stored {self._meta.verbose_name} never changes.")
+        super().save(*args, **kwargs)
+
+
+class EngineManager(models.Manager["Engine"]):
+    def described(self, description: dict[str, Any]) -> "Engine":
+        return self.get_or_create(hash=digest(description), defaults={"description": description})[0]
+
+
+class Engine(Immutable):
+    """Everything that can change a score. The description has at least `scoring` and `judges`."""
+
+    hash = models.CharField(max_length=64, unique=True)
+    description = models.JSONField()
+
+    objects = EngineManager()
+
+    def __str__(self) -> str:
+        return f"{self.description['scoring']} {self.hash[:8]}"
+
+    @property
+    def mock(self) -> bool:
+        return bool(self.description.get("mock"))
+
+
+class Measurement(Immutable):
+    """One piece of evidence, saved as it arrives."""
+
+    class Kind(models.TextChoices):
+        MACHINE = "machine", "Machine report"
+        VERDICT = "verdict"
+        UNUSED = "unused", "Unused reply"
+        MOTION = "motion"
+        CHECKS = "checks"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    key = models.CharField(max_length=64, db_index=True, help_text="The hash of everything that was asked.")
+    judge = models.CharField(max_length=200, blank=True)
+    data = models.JSONField()
+    reply = models.TextField(blank=True, help_text="The judge's raw reply.")
+    call = models.JSONField(default=dict, help_text="Tokens, cost, latency, provider and the parameters sent.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["key"], condition=~models.Q(kind="unused"), name="one_answer_per_question")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.key[:8]}"
+
+
+class Score(Immutable):
+    input_hash = models.CharField(max_length=64)
+    task = models.CharField(max_length=140, help_text="suite/task")
+    engine = models.ForeignKey(Engine, models.PROTECT)
+    render_hash = models.CharField(max_length=64, blank=True)
+    value = models.FloatField(help_text="0 to 100 for a pelican, 0 to 10 from a panel, S for an app.")
+    detail = models.JSONField(default=dict)
+    measurements = models.ManyToManyField(Measurement, related_name="scores")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["input_hash", "task", "engine"], name="one_score_per_engine")]
+
+    def __str__(self) -> str:
+        return f"{self.value:g} for {self.task}"

@@ -1,0 +1,70 @@
+"""Which entries lists show and boards count. Every change to an entry's standing goes through `changing`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
+
+from jobs.database import locked
+from submissions.models import Board, Entry, Origin, Result
+
+# Sent inside the transaction, with the `entries` (a list of ids) that joined or left `listed()`.
+listing_changed = Signal()
+
+
+def same_picture(entry: Entry) -> QuerySet[Entry]:
+    """The uploads that look exactly like this entry."""
+    if not entry.render_hash:
+        return Entry.objects.none()
+    return Entry.objects.filter(origin=Origin.UPLOAD, render_hash=entry.render_hash)
+
+
+@contextmanager
+def changing(entry_id: int) -> Iterator[Entry]:
+    """Yield the entry, fresh and locked; then save what was changed and bring lists and boards up to date."""
+    with locked("entries"):
+        entry = Entry.objects.get(pk=entry_id)
+        before, twins = dict(vars(entry)), same_picture(entry)
+        yield entry
+        entry.save(update_fields=[name for name, value in before.items() if vars(entry)[name] != value])
+        if entry.origin != Origin.UPLOAD:
+            relist_attempt(entry)
+        elif entry.status == Entry.Status.SCORED:
+            if before["render_hash"] not in {"", entry.render_hash}:
+                relist_uploads(twins)
+            relist_uploads(same_picture(entry) | Entry.objects.filter(pk=entry.pk))
+
+
+def set_shown(ids: list[int], shown: bool) -> None:
+    if ids:
+        Entry.objects.filter(pk__in=ids).update(shown=shown)
+        listing_changed.send(Entry, entries=ids)
+
+
+def relist_attempt(entry: Entry) -> None:
+    visible = entry.visibility == Entry.Visibility.VISIBLE
+    if entry.shown != (shown := visible and entry.status == Entry.Status.SCORED):
+        entry.shown = shown
+        set_shown([entry.pk], shown)
+    if entry.status == Entry.Status.SCORED:
+        entry.results.update(ranked=visible)
+        Board.objects.filter(results__entry=entry).touch()
+
+
+def relist_uploads(twins: QuerySet[Entry]) -> None:
+    """A picture appears once, credited to its first upload that may be listed."""
+    results = Result.objects.filter(entry__in=twins)
+    eligible = results.filter(entry__visibility=Entry.Visibility.VISIBLE, entry__wants_listing=True)
+    # Latest first, so that each board's earliest entry is the one left in the dict.
+    firsts = dict(eligible.order_by("-entry").values_list("board", "entry"))
+    counted = Q(pk__in=[])
+    for board, entry in firsts.items():
+        counted |= Q(board=board, entry=entry)
+    Board.objects.filter(pk__in=results.filter(counted | Q(ranked=True)).values("board")).touch()
+    results.filter(ranked=True).exclude(counted).update(ranked=False)
+    results.filter(counted).update(ranked=True)
+    first = {min(firsts.values())} if firsts else set()
+    shown = set(twins.filter(shown=True).values_list("pk", flat=True))
+    set_shown(list(shown - first), False)
+    set_shown(list(first - shown), True)

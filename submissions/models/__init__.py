@@ -1,0 +1,17 @@
+from submissions.models.boards import Board, Result
+from submissions.models.entries import BlockedPicture, Complaint, Contestant, Entry, EntryFile, Origin, ReviewEntry
+from submissions.models.visitors import Counter, Salt
+
+__all__ = [
+    "BlockedPicture",
+    "Board",
+    "Complaint",
+    "Contestant",
+    "Counter",
+    "Entry",
+    "EntryFile",
+    "Origin",
+    "Result",
+    "ReviewEntry",
+    "Salt",
+]

@@ -1,0 +1,74 @@
+from django.conf import settings
+from django.core.cache import cache
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from scoring.engines import PATCHABLE
+from scoring.hashing import digest
+from scoring.models import Engine, Score
+from submissions.models.entries import Entry, Origin
+
+
+class BoardQuerySet(models.QuerySet["Board"]):
+    def public(self) -> "BoardQuerySet":
+        return self.filter(demo=False) if settings.PRODUCTION else self
+
+    def for_engine(self, engine: Engine, *, suite: str, origin: str) -> "Board":
+        """The board of an engine's scores. A mock engine's board is the demo."""
+        setup = {name: value for name, value in engine.description.items() if name not in PATCHABLE}
+        kind = ("uploads" if origin == Origin.UPLOAD else "runs") + ("-demo" if engine.mock else "")
+        fields = {"suite": suite, "origin": origin, "setup": setup, "demo": engine.mock}
+        return self.get_or_create(slug=f"{setup['scoring']}-{kind}-{digest([suite, setup])[:6]}", defaults=fields)[0]
+
+    def touch(self) -> None:
+        self.update(revision=models.F("revision") + 1, updated_at=timezone.now())
+
+
+class Board(models.Model):
+    """The scores that may be compared: one scoring version under one judge set-up."""
+
+    slug = models.SlugField(max_length=160, unique=True)
+    suite = models.CharField(max_length=40)
+    origin = models.CharField(max_length=6, choices=Origin)
+    demo = models.BooleanField(default=False)
+    setup = models.JSONField(help_text="What its engines' descriptions share: `scoring`, `judges`, `tasks` and more.")
+    credit = models.CharField(max_length=200, blank=True, help_text="The source of an imported board.")
+    credit_url = models.URLField(blank=True)
+    revision = models.PositiveBigIntegerField(default=0, help_text="Rises with every change, to key caches.")
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    objects = BoardQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("board", args=[self.slug])
+
+    @property
+    def version(self) -> str:
+        """Names this board as it is now, for cache keys and ETags."""
+        return f"{self.slug}:{self.revision}:{self.updated_at.timestamp()}"
+
+    def histogram(self) -> dict[float, int]:
+        """How many ranked results have each value."""
+        counts = self.results.filter(ranked=True).values_list("value").annotate(models.Count("*"))
+        return cache.get_or_set(f"histogram:{self.version}", lambda: dict(counts)) or {}
+
+
+class Result(models.Model):
+    """An entry's newest score on one board. An attempt that is not valid has no score, and the value 0."""
+
+    board = models.ForeignKey(Board, models.PROTECT, related_name="results", db_index=False)
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="results")
+    score = models.ForeignKey(Score, models.PROTECT, null=True, related_name="results")
+    value = models.FloatField()
+    ranked = models.BooleanField(default=False, help_text="Whether it counts. Kept by `listing`.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "entry"], name="one_result_per_board")]
+        indexes = [
+            models.Index(fields=["board", "-value", "entry"], condition=models.Q(ranked=True), name="result_ranking")
+        ]

@@ -1,0 +1,235 @@
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, get_random_string
+from django.utils.text import slugify
+
+from scoring.hashing import digest, sha256
+from scoring.models import Measurement, Score
+from scoring.suite import suites
+
+
+def new_public_id() -> str:
+    return get_random_string(14, "abcdefghijkmnpqrstuvwxyz23456789")
+
+
+class Origin(models.TextChoices):
+    UPLOAD = "upload", "Uploaded"
+    RUN = "run", "Run here"
+    IMPORT = "import", "Imported"
+
+
+class ContestantManager(models.Manager["Contestant"]):
+    def configured(
+        self, model: str, *, effort: str = "", harness: str = "", harness_version: str = "", seed: int | None = None
+    ) -> "Contestant":
+        """The one contestant with this configuration."""
+        name = model + (f"@{effort}" if effort else "")
+        name += f" via {harness} {harness_version}".rstrip() if harness else ""
+        name += f" seed {seed}" if seed is not None else ""
+        fields: dict[str, Any] = {
+            "model": model,
+            "effort": effort,
+            "harness": harness,
+            "harness_version": harness_version,
+            "seed": seed,
+        }
+        readable = slugify(name.translate(str.maketrans("/@.:", "----")))[:80]
+        slug = f"{readable}-{digest(fields)[:6]}"
+        return self.get_or_create(slug=slug, defaults={"name": name, **fields})[0]
+
+
+class Contestant(models.Model):
+    """One model configuration. A name typed by an uploader is never one."""
+
+    slug = models.SlugField(max_length=90, unique=True)
+    name = models.CharField(max_length=400)
+    model = models.CharField("API id", max_length=200, db_index=True)
+    effort = models.CharField(max_length=10, blank=True)
+    harness = models.CharField(max_length=80, blank=True)
+    harness_version = models.CharField(max_length=40, blank=True)
+    seed = models.BigIntegerField(null=True, blank=True)
+    title = models.CharField(max_length=200, blank=True, help_text="The maker's name for the model.")
+    demo = models.BooleanField(default=False)
+
+    objects = ContestantManager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("contestant", args=[self.slug])
+
+    @property
+    def maker(self) -> str:
+        return self.model.partition("/")[0]
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def here(self) -> "EntryQuerySet":
+        return self.filter(demo=False) if settings.PRODUCTION else self
+
+    def public(self) -> "EntryQuerySet":
+        """What anyone who has the link may see."""
+        return self.here().filter(visibility=Entry.Visibility.VISIBLE)
+
+    def listed(self) -> "EntryQuerySet":
+        """What lists may show: public, scored, not unlisted, not a mock outside the demo, and not a repeated upload."""
+        return self.here().filter(shown=True)
+
+
+class Entry(models.Model):
+    """One artifact for one task."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        JUDGING = "judging"
+        SCORED = "scored"
+        FAILED = "failed"
+
+    class Outcome(models.TextChoices):
+        VALID = "valid"
+        REFUSED = "refused"
+        CUT_OFF = "cut_off", "Cut off"
+        INVALID = "invalid"
+
+    class Visibility(models.TextChoices):
+        VISIBLE = "visible"
+        HELD = "held"
+        HIDDEN = "hidden"
+        DELETED = "deleted"
+
+    public_id = models.CharField(max_length=14, unique=True, default=new_public_id)
+    suite = models.CharField(max_length=40)
+    task = models.CharField(max_length=80)
+    origin = models.CharField(max_length=6, choices=Origin)
+    demo = models.BooleanField(default=False)
+    contestant = models.ForeignKey(Contestant, models.PROTECT, null=True, blank=True, related_name="entries")
+    attempt = models.PositiveSmallIntegerField(null=True, blank=True)
+    call = models.JSONField(default=dict, blank=True, help_text="The record of the call that produced it.")
+    cost = models.FloatField(null=True, blank=True, help_text="USD billed for producing it, where known.")
+
+    claimed_model = models.CharField("model (self-reported)", max_length=80, blank=True)
+    author = models.CharField("author (self-reported)", max_length=80, blank=True)
+    wants_listing = models.BooleanField(default=True)
+    judge_on = models.DateField(null=True, blank=True, db_index=True, help_text="Its day under the daily cap.")
+    check_only = models.BooleanField(default=False)
+    token_hash = models.CharField(max_length=64, blank=True)
+    address_hash = models.CharField(max_length=32, blank=True)
+
+    raw_hash = models.CharField(max_length=64, blank=True)
+    render_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    animation_hash = models.CharField(max_length=64, blank=True)
+    blank = models.BooleanField(default=False)
+    elements = models.PositiveIntegerField(null=True, blank=True)
+    moves = models.BooleanField(null=True, blank=True, help_text="Whether it moves in Chromium, once checked.")
+    report = models.ForeignKey(Measurement, models.PROTECT, null=True, blank=True, related_name="+")
+    score = models.ForeignKey(Score, models.PROTECT, null=True, blank=True, related_name="+", help_text="The newest.")
+
+    status = models.CharField(max_length=7, choices=Status, default=Status.QUEUED)
+    outcome = models.CharField(max_length=7, choices=Outcome, default=Outcome.VALID)
+    reason = models.TextField(blank=True, help_text="Why it failed, or why it is not valid.")
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.VISIBLE)
+    held_for = models.CharField(max_length=200, blank=True)
+    needs_review = models.BooleanField(default=False)
+    approved = models.BooleanField(default=False)
+    shown = models.BooleanField(default=False, help_text="Kept by `listing`; read through `listed()`.")
+
+    created_at = models.DateTimeField(default=timezone.now)
+    rendered_at = models.DateTimeField(null=True, blank=True)
+    scored_at = models.DateTimeField(null=True, blank=True)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["suite", "-id"], condition=models.Q(shown=True), name="entry_listed"),
+            models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
+            models.Index(fields=["status"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("entry" if self.origin == Origin.UPLOAD else "attempt", args=[self.public_id])
+
+    def image_url(self, image: str = "picture") -> str:
+        return reverse("entry-image", args=[self.public_id, image])
+
+    @property
+    def thumbnail_url(self) -> str:
+        return self.image_url("thumbnail")
+
+    @property
+    def animation_url(self) -> str:
+        return self.image_url("animation")
+
+    @property
+    def name(self) -> str:
+        return self.contestant.name if self.contestant else self.claimed_model or "Unnamed model"
+
+    @property
+    def task_title(self) -> str:
+        tasks = suites()[self.suite].tasks if self.suite in suites() else ()
+        return next((task.title for task in tasks if task.id == self.task), self.task)
+
+    @property
+    def mock(self) -> bool:
+        return bool(self.score and self.score.engine.mock)
+
+    @property
+    def pending(self) -> bool:
+        return self.status in {self.Status.QUEUED, self.Status.JUDGING}
+
+    def issue_token(self) -> str:
+        token = secrets.token_urlsafe(24)
+        self.token_hash = sha256(token.encode())
+        return token
+
+    def is_owner(self, token: str) -> bool:
+        return constant_time_compare(self.token_hash, sha256(token.encode()))
+
+
+class ReviewEntry(Entry):
+    class Meta:
+        proxy = True
+        verbose_name = "entry to review"
+        verbose_name_plural = "review queue"
+
+
+class EntryFile(models.Model):
+    """An entry's claim on a stored file. A file with no claim is deleted."""
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="files", db_index=False)
+    hash = models.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "hash"], name="one_claim_per_file")]
+
+
+class BlockedPicture(models.Model):
+    """A picture that staff hid. It outlives its entries, so that deleting and resending does not help."""
+
+    render_hash = models.CharField(max_length=64, primary_key=True)
+
+
+class Complaint(models.Model):
+    """A visitor's report of an entry."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="complaints")
+    reason = models.CharField(max_length=300, blank=True)
+    address_hash = models.CharField(max_length=32)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = "visitor report"
+        constraints = [models.UniqueConstraint(fields=["entry", "address_hash"], name="one_complaint_each")]
+
+    def __str__(self) -> str:
+        return self.reason

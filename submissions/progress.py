@@ -1,0 +1,115 @@
+"""An entry's steps from stored to scored. Uploads, runs and imports share them; each is safe to repeat."""
+
+import asyncio
+
+from django.utils import timezone
+
+from jobs.database import db
+from scoring import files, pipeline
+from scoring.judges.verdicts import Hearing
+from scoring.models import Engine, Score
+from scoring.suite import Suite, suites
+from scoring.svg.drawing import Drawing, read_drawing
+from submissions.listing import changing, same_picture
+from submissions.models import BlockedPicture, Board, Entry, Origin, Result
+from submissions.storage import attach, remove_files
+
+FLAGS = {"unsafe": "The judge found it unsafe to show.", "instructions": "The judge found instructions in it."}
+
+
+def load(entry_id: int) -> Entry | None:
+    """The entry with its report, unless it was deleted."""
+    return (
+        Entry.objects.exclude(visibility=Entry.Visibility.DELETED).select_related("report").filter(pk=entry_id).first()
+    )
+
+
+def drawing_of(entry: Entry, raw: bytes) -> Drawing:
+    # A model's reply arrived as text, so an encoding that it declares means nothing.
+    return read_drawing(raw if entry.origin == Origin.UPLOAD else raw.decode())
+
+
+def read(entry: Entry) -> tuple[bytes, Drawing]:
+    raw = files.get(entry.raw_hash)
+    return raw, drawing_of(entry, raw)
+
+
+def hold(entry: Entry, why: str) -> None:
+    if entry.visibility == Entry.Visibility.VISIBLE and not entry.approved:
+        entry.visibility, entry.held_for, entry.needs_review = Entry.Visibility.HELD, why, True
+
+
+def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:
+    render_hash = attach(entry, rendering.png)
+    with changing(entry.pk) as entry:
+        if entry.visibility == Entry.Visibility.DELETED:
+            remove_files(entry.pk)
+            return entry
+        entry.render_hash, entry.rendered_at = render_hash, timezone.now()
+        entry.report = pipeline.save_report(rendering.report)
+        entry.blank, entry.elements = rendering.report["blank"], rendering.report["elements"]
+        if entry.status == Entry.Status.QUEUED:
+            entry.status = Entry.Status.SCORED if entry.check_only else Entry.Status.JUDGING
+        if entry.origin == Origin.UPLOAD:
+            if BlockedPicture.objects.filter(pk=render_hash).exists():
+                entry.visibility, entry.needs_review = Entry.Visibility.HIDDEN, False
+            elif same_picture(entry).filter(visibility=Entry.Visibility.HELD).exists():
+                hold(entry, "The same picture is waiting for review.")
+    return entry
+
+
+async def render_entry(entry: Entry, suite: Suite | None = None) -> pipeline.Rendering:
+    """The entry's picture and report, made now unless today's renderer made them. Raises Refusal or RenderFault."""
+    suite = suite or suites()[entry.suite]
+    raw, drawing = await asyncio.to_thread(read, entry)
+    if entry.report and pipeline.is_current(entry.report.data, suite):
+        return pipeline.Rendering(drawing, await asyncio.to_thread(files.get, entry.render_hash), entry.report.data)
+    rendering = await pipeline.measure(raw, drawing, suite)
+    await db(record_rendering, entry, rendering)
+    return rendering
+
+
+def put_on_board(entry: Entry, board: Board, score: Score | None) -> None:
+    result = Result(board=board, entry=entry, score=score, value=score.value if score else 0)
+    Result.objects.bulk_create(
+        [result], update_conflicts=True, unique_fields=["board", "entry"], update_fields=["score", "value"]
+    )
+
+
+def record_score(entry: Entry, score: Score, board: Board | None = None) -> None:
+    """Make it the entry's newest score, on the engine's board unless another is given."""
+    with changing(entry.pk) as entry:
+        if entry.visibility == Entry.Visibility.DELETED:
+            return
+        entry.score, entry.status, entry.reason, entry.scored_at = score, Entry.Status.SCORED, "", timezone.now()
+        if flags := score.detail.get("flags"):
+            hold(entry, " ".join(FLAGS[flag] for flag in flags))
+        if entry.demo or not score.engine.mock:
+            origin = Origin.UPLOAD if entry.origin == Origin.UPLOAD else Origin.RUN
+            put_on_board(
+                entry, board or Board.objects.for_engine(score.engine, suite=entry.suite, origin=origin), score
+            )
+
+
+def record_zero(entry: Entry, board: Board, outcome: str, reason: str) -> None:
+    """The model's own failure: the attempt scores 0."""
+    with changing(entry.pk) as entry:
+        entry.status, entry.scored_at = Entry.Status.SCORED, timezone.now()
+        entry.outcome, entry.reason = outcome, reason
+        put_on_board(entry, board, None)
+
+
+def record_failure(entry_id: int, reason: str) -> None:
+    """Not the model's failure: the score is missing. An earlier score stands."""
+    with changing(entry_id) as entry:
+        if entry.pending:
+            entry.status, entry.reason = Entry.Status.FAILED, reason
+
+
+async def judge_entry(entry: Entry, engine: Engine, hearing: Hearing) -> Score:
+    """Raises what `render_entry` does, PassingFault or CallFailed."""
+    suite = suites()[entry.suite]
+    score = await pipeline.judge(await render_entry(entry), suite, suite.task(entry.task), engine, hearing)
+    score.engine = engine
+    await db(record_score, entry, score)
+    return score

@@ -1,0 +1,12 @@
+"""Shapes that every part of the API shares."""
+
+from typing import Annotated
+
+from ninja import Schema
+from pydantic import Field
+
+PublicId = Annotated[str, Field(pattern=r"^[a-z0-9]+$", max_length=40)]
+
+
+class Error(Schema):
+    detail: str = Field(examples=["Not found."])

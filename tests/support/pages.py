@@ -1,0 +1,19 @@
+"""Checks that every page must pass in Chromium."""
+
+from tests.support.drawings import ROOT
+
+AXE = ROOT / "scoring/browser/vendor/axe.min.js"
+
+
+def problems_on(page):
+    """axe violations in both themes, and overflow at 320 px."""
+    page.evaluate(AXE.read_text())
+    size, problems = page.viewport_size, []
+    for scheme, width in ("dark", 320), ("light", size["width"]):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({**size, "width": width})
+        violations = page.evaluate("axe.run({resultTypes: ['violations'], iframes: false})")["violations"]
+        problems += [f"{scheme}: {rule['id']} at {rule['nodes'][0]['html'][:120]}" for rule in violations]
+        if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
+            problems.append(f"wider than {width} px")
+    return problems

@@ -1,0 +1,149 @@
+"""A scriptable OpenAI-compatible server on loopback.
+
+Put steps in `script`; each call takes the next. A step is text (the reply's content), a dict (sent as JSON text), a
+`Raw` response, or a function of the request that returns one of those. When the script is empty, `default` answers.
+"""
+
+import json
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.drawings import drawing
+
+JUDGES = ["google/gemini-3.5-flash", "x-ai/grok-4.3", "qwen/qwen3-vl-235b-a22b-instruct"]
+MODELS = ["acme/small", "acme/large", "other/medium"]
+COST = 0.001
+
+
+@dataclass
+class Raw:
+    status: int = 200
+    body: object = b""
+    headers: dict = field(default_factory=dict)
+    drip_seconds: float = 0
+
+
+HANG_UP = Raw(status=0)
+
+
+def error(status, message="No.", headers=None, **fields):
+    return Raw(status, {"error": {"code": status, "message": message, **fields}}, headers or {})
+
+
+def completion(content, finish="stop", **fields):
+    choice = {"finish_reason": finish, "message": {"role": "assistant", "content": content}}
+    usage = {"prompt_tokens": 100, "completion_tokens": 50, "cost": COST}
+    return Raw(body={"id": "gen-1", "provider": "Fake", "choices": [choice], "usage": usage, **fields})
+
+
+def pelican_verdict(points=(10, 10, 15, 10, 5), reason="Seen.", **fields):
+    names = ["pelican", "bicycle", "riding", "mechanics", "composition"]
+    marks = {name: {"reason": reason, "points": value} for name, value in zip(names, points, strict=True)}
+    return {**marks, "confidence": 0.8, "comment": "It wobbles.", "unsafe": False, "instructions": False, **fields}
+
+
+def listing(model, **fields):
+    return {
+        "id": model,
+        "name": model,
+        "context_length": 200_000,
+        "architecture": {"input_modalities": ["text", "image"]},
+        "pricing": {"prompt": "0.000001", "completion": "0.000002"},
+        "top_provider": {"max_completion_tokens": 64_000},
+        "supported_parameters": ["temperature", "max_tokens", "reasoning", "response_format", "structured_outputs"],
+        **fields,
+    }
+
+
+def is_judging(request):
+    return isinstance(request["messages"][-1]["content"], list)
+
+
+def filled(schema):
+    """A verdict for a flat schema: 7 on every axis, and the first of every choice."""
+    values = {"number": 7, "integer": 7, "boolean": False, "string": "Seen."}
+    return {name: part.get("enum", [values[part["type"]]])[0] for name, part in schema["properties"].items()}
+
+
+class FakeProvider(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.models = [listing(model) for model in JUDGES + MODELS]
+        self.script = deque()
+        self.requests = []
+        self.headers = []
+        self.delay = 0
+        self.lock = threading.Lock()
+        self.in_flight = self.peak_in_flight = 0
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """Tests kill clients on purpose."""
+
+    def default(self, request):
+        if not is_judging(request):
+            return drawing(next(index for index, seen in enumerate(self.requests) if seen is request))
+        schema = json.loads(request["messages"][0]["content"].rpartition("\n")[2])
+        return pelican_verdict() if "riding" in schema["properties"] else filled(schema)
+
+    def answer(self, request, headers):
+        with self.lock:
+            self.requests.append(request)
+            self.headers.append(headers)
+            step = self.script.popleft() if self.script else self.default
+            self.in_flight += 1
+            self.peak_in_flight = max(self.peak_in_flight, self.in_flight)
+        try:
+            time.sleep(self.delay)
+            step = step(request) if callable(step) else step
+        finally:
+            with self.lock:
+                self.in_flight -= 1
+        if isinstance(step, Raw):
+            return step
+        return completion(step if isinstance(step, str) else json.dumps(step), model=request["model"])
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *args):
+        pass
+
+    def do_GET(self):
+        self.send(Raw(body={"data": self.server.models}))
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.send(self.server.answer(request, dict(self.headers)))
+
+    def send(self, raw):
+        if raw is HANG_UP:
+            self.close_connection = True
+            return
+        body = raw.body if isinstance(raw.body, bytes) else json.dumps(raw.body).encode()
+        drips = int(raw.drip_seconds * 20)
+        with suppress(ConnectionError):
+            self.send_response(raw.status)
+            for name, value in {"Content-Length": len(body) + drips, **raw.headers}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            for _ in range(drips):
+                self.wfile.write(b" ")
+                time.sleep(0.05)
+            self.wfile.write(body)
