@@ -8,6 +8,7 @@ from scoring.svg.findings import Finding, Findings
 from scoring.svg.flatten import flatten
 from scoring.svg.geometry import Size
 from scoring.svg.judge_source import judge_source
+from scoring.svg.page import adopt_page_styles
 from scoring.svg.parse import parse
 from scoring.svg.reply import find_drawing
 from scoring.svg.sanitize import sanitize
@@ -37,10 +38,11 @@ def read_drawing(raw: bytes | str) -> Drawing:
     written = parse(text, found, findings)
     elements = sum(1 for _ in written.iterdescendants())
     root = sanitize(written, findings, in_page=found.in_page)
+    page_sheet = adopt_page_styles(root, text, found) if found.in_page else ""
     markup, size = flatten(root, findings)
     return Drawing(
         source=text[found.start : found.end],
-        judge_source=judge_source(written, ""),
+        judge_source=judge_source(written, page_sheet),
         safe=serialize(root),
         markup=markup,
         elements=elements,

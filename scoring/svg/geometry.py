@@ -147,6 +147,7 @@ def _overlap(start: float, end: float, whole: float) -> float:
 
 class Geometry:
     def __init__(self, root: Element, steps: Allowance | None = None) -> None:
+        self.root = root
         self.ids = index_ids(root)
         self.steps = steps or Allowance(math.inf, "")
         self.paths: dict[str, Outline] = {}
@@ -222,6 +223,12 @@ class Geometry:
             xs, ys = [point.real for point in points], [point.imag for point in points]
             self._boxes[element] = Box(min(xs), min(ys), max(xs), max(ys)) if len(points) > 1 else None
         return self._boxes[element]
+
+
+def shapes_of(geometry: Geometry, size: Size) -> list[Box]:
+    """The shapes of a flattened picture, without its CSS background."""
+    content = geometry.root.find("g")
+    return list(geometry.boxes(content, size, geometry.transform(content)))
 
 
 def _rectangle(x: float, y: float, width: float, height: float, rx: float, ry: float) -> list[complex]:

@@ -1,4 +1,4 @@
-"""Every limit on a drawing. All but the render limits are counted, not timed, so no machine refuses more than another."""
+"""Every limit on a drawing. All but the render limits are counted, not timed, so all machines agree."""
 
 from scoring.svg.refusal import Refusal
 

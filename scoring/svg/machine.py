@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoring.svg.drawing import Drawing
 from scoring.svg.findings import MISSING_XLINK, MISSING_XMLNS, Finding
-from scoring.svg.geometry import Box, Geometry, Size
+from scoring.svg.geometry import Box, Geometry, Size, shapes_of
 from scoring.svg.pixels import Content, measure
 from scoring.svg.tree import deserialize
 
@@ -102,11 +102,8 @@ def is_blank(png: bytes) -> bool:
 
 def machine_report(drawing: Drawing, png: bytes) -> MachineReport:
     content = measure(png)
-    root = deserialize(drawing.markup)
-    geometry = Geometry(root)
-    boxes = [
-        box for group in root.iterfind("g") for box in geometry.boxes(group, drawing.size, geometry.transform(group))
-    ]
+    geometry = Geometry(deserialize(drawing.markup))
+    boxes = shapes_of(geometry, drawing.size)
     results = {
         "parses": (2, "Well-formed and within the limits."),
         "sanitizes": _sanitizes(drawing, boxes),

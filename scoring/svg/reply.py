@@ -10,8 +10,9 @@ REASONING = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|ana
 REASONING_TAG = re.compile(rf"<(/?)({REASONING})>|\[(/?)(think)\]|◁(/?)(think)▷", re.I)
 SVG_NAME = r"(?:[\w.-]{1,40}:)?svg"
 START_TAG = re.compile(r"""<(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""")
+FENCE = re.compile(r"^[ \t]*+(?:```|~~~)", re.M)
 MARK = re.compile(
-    rf"""(?P<open><{SVG_NAME}(?![^\s/>]))|(?P<close></{SVG_NAME}\s*>)|(?P<fence>^[ \t]*(?:```|~~~))
+    rf"""(?P<open><{SVG_NAME}(?![^\s/>]))|(?P<close></{SVG_NAME}\s*>)|(?P<fence>{FENCE.pattern})
     |(?P<opaque><!--|<!\[CDATA\[|<script\b)|(?P<doctype><!DOCTYPE\s)|(?P<sheet><\?xml-stylesheet\b)
     |(?P<page><(?:html|head|body|div|main|section|figure|style)(?=[\s>]))""",
     re.I | re.M | re.X,

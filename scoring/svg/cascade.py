@@ -1,0 +1,126 @@
+"""Works out each element's own style: attributes, sheets, the style attribute, variables and the still frame."""
+
+from dataclasses import dataclass, field
+
+from scoring.svg import css, keyframes, smil
+from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES
+from scoring.svg.geometry import IDENTITY, Matrix
+from scoring.svg.limits import Allowance
+from scoring.svg.sheet import Declaration, Sheet, declarations
+from scoring.svg.tracks import Timing, Track
+from scoring.svg.tree import Element
+from scoring.svg.values import PLAIN_LENGTHS, SIZES, UNSET, Values
+from scoring.svg.variables import Scope
+
+# The geometry that CSS can set, by element.
+SIZED = {
+    **dict.fromkeys(("svg", "use", "symbol"), frozenset(("x", "y", "width", "height"))),
+    **dict.fromkeys(SHAPES - {"text"}, GEOMETRY),
+}
+RESTING = {"transform": "none", "opacity": "1", "fill-opacity": "1", "stroke-opacity": "1", "stroke-dashoffset": "0"}
+
+
+@dataclass
+class Computed:
+    """`style` holds properties, with `transform` only if CSS sets it. `attributes` holds the rest."""
+
+    scope: Scope
+    colour: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    style: dict[str, str] = field(default_factory=dict)
+    motion: Matrix = IDENTITY
+
+
+class Cascade:
+    def __init__(self, root: Element, values: Values, steps: Allowance) -> None:
+        self.values = values
+        self.steps = steps
+        self.sheet = Sheet()
+        for style in root.iter("style"):
+            self.sheet.add(style, style.text or "")
+        self.rules = dict(self.sheet.matches(root, steps))
+        self.animations = smil.animations_by_target(root, values.ids)
+        self.outside = Computed(Scope(self.sheet.initial, None, steps), "#000000")
+        self.travels = False  # whether a loop moves something
+        self._inline: dict[str, list[Declaration]] = {}
+        self._running: dict[tuple[str, ...], list[tuple[str, Timing]]] = {}
+
+    def compute(self, element: Element, parent: Computed, phase: float) -> Computed:
+        self.values.line = element.sourceline
+        own = Computed(parent.scope, parent.colour)
+        declared = []
+        for name, value in element.items():
+            if name in PRESENTATION or (name in SIZES and not PLAIN_LENGTHS.fullmatch(value)):
+                declared.append(Declaration(name, value))
+            elif name not in ("style", "class", "id"):
+                own.attributes[name] = value
+        sized = SIZED.get(element.tag, ())
+        declared += [found for found in self._from_css(element) if found.name in sized or found.name not in GEOMETRY]
+        if variables := {name: value for name, value, _ in declared if name.startswith("--")}:
+            own.scope = Scope(variables, parent.scope, self.steps)
+        for name, value, _ in sorted(declared, key=lambda found: found.name != "color"):
+            if not name.startswith("--"):
+                self._set(own, name, value)
+        for animation in self.animations.get(element, ()):
+            self._apply_smil(own, animation, phase)
+        if "animation-name" in own.style:
+            self._apply_keyframes(own, sized, phase)
+        return own
+
+    def _from_css(self, element: Element) -> list[Declaration]:
+        """Weakest first."""
+        found = []
+        for rule in self.rules.get(element, ()):
+            self.steps.spend(len(rule.declarations))
+            found += rule.declarations
+        if text := element.get("style"):
+            if text not in self._inline:
+                self._inline[text] = declarations(css.contents(css.tokenize(text)))
+            found += self._inline[text]
+        return sorted(found, key=lambda declaration: declaration.important)
+
+    def _set(self, own: Computed, name: str, written: str) -> None:
+        self.steps.spend(len(written) / 1000)
+        text = own.scope.substitute(written)
+        longhands = {} if text is None else self.values.read(name, text, own.colour)
+        if not longhands and text is not written:  # a variable's fault is found too late to fall back on a weaker rule
+            longhands = {name: UNSET}
+        own.style |= longhands
+        if name == "color" and longhands.get(name, UNSET).startswith("#"):
+            own.colour = longhands[name]
+
+    def _apply_smil(self, own: Computed, animation: Element, phase: float) -> None:
+        name = animation.get("attributeName", "").strip()
+        self.travels |= animation.tag != "set" and name not in PRESENTATION
+        self.steps.spend(20 + len(animation.get("values", "")) / 10 + len(own.attributes.get(name, "")) / 100)
+        if animation.tag == "animateMotion":
+            own.motion = smil.still_motion(animation, self.values.ids, phase, self.steps)
+            return
+        base = own.attributes.get(name) if name == "transform" else own.style.get(name, own.attributes.get(name))
+        value = smil.still_value(animation, base, phase)
+        if value is None or not name.replace("-", "").isalnum() or name in ("href", "id", "class"):
+            return
+        if name in PRESENTATION or name in SIZES:
+            self._set(own, name, value)
+        else:
+            own.attributes[name] = value
+
+    def _apply_keyframes(self, own: Computed, sized: frozenset[str] | tuple[()], phase: float) -> None:
+        key = tuple(own.style.get(f"animation-{part}", "") for part in keyframes.DEFAULTS)
+        if key not in self._running:
+            self.steps.spend(50 + sum(map(len, key)) / 4)
+            self._running[key] = list(keyframes.running(own.style))
+        for animation, timing in self._running[key]:
+            for name, frames in self.sheet.keyframes.get(animation, {}).items():
+                if name.startswith("animation") or (name in GEOMETRY and name not in sized):
+                    continue
+                self.steps.spend(20 + sum(2 + len(value) / 10 for value in frames.values()))
+                self.travels |= timing.loops and name not in PRESENTATION
+                base = own.style.get(name) if name == "transform" else own.style.get(name, own.attributes.get(name))
+                # A missing first or last keyframe stands for the element's own value, which is left as it is.
+                ends = dict.fromkeys((0.0, 1.0), base or RESTING.get(name, ""))
+                times, values = zip(*sorted((ends | frames).items()), strict=True)
+                resolved = [own.scope.substitute(value) or "" for value in values]
+                value = Track(name, list(times), resolved, timing).still(phase, base is not None)
+                if value and (value != ends[0] or value in frames.values()):
+                    self._set(own, name, value)

@@ -1,0 +1,113 @@
+"""A drawing's style sheets, as a flat list of the rules that apply on a screen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scoring.svg import css, media
+from scoring.svg.css import Token
+from scoring.svg.limits import MAX_SELECTOR_LENGTH, MAX_SELECTORS, Allowance
+from scoring.svg.refusal import Refusal
+from scoring.svg.selectors import Selectors
+from scoring.svg.tree import Element
+
+UNLAYERED = 1 << 30
+
+
+class Declaration(NamedTuple):
+    name: str
+    value: str
+    important: bool = False
+
+
+class Rule(NamedTuple):
+    selector: str
+    declarations: list[Declaration]
+    layer: int
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.rules: list[Rule] = []
+        self.keyframes: dict[str, dict[str, dict[float, str]]] = {}  # by animation, property and offset
+        self.initial: dict[str, str] = {}  # of variables registered with @property
+        self.definitions: list[Token] = []  # the at-rules behind those two
+        self._layers: dict[str, int] = {}
+        self._room = Allowance(
+            MAX_SELECTORS, f"The drawing has more than {MAX_SELECTORS:,} CSS selectors. Merge or remove some rules."
+        )
+
+    def add(self, style: Element, text: str) -> None:
+        """Adds the sanitized text of a style element."""
+        if style.get("type", "").lower() in ("", "text/css") and media.applies(css.tokenize(style.get("media", ""))):
+            self._read(css.rules(css.tokenize(text)), "", UNLAYERED)
+
+    def matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, list[Rule]]]:
+        """Each element with its rules, weakest first."""
+        if not self.rules:
+            return
+        selectors = Selectors(steps)
+        for rule in self.rules:
+            selectors.add(rule.selector, rule)
+        for element, found in selectors.matches(root):
+            yield element, sorted((rule for _, rule in found), key=lambda rule: rule.layer)
+
+    def _read(self, nodes: list[Token], selector: str, layer: int) -> None:
+        if selector and (own := declarations(nodes)):
+            self._room.spend(selector.count(",") + 1)
+            self.rules.append(Rule(selector, own, layer))
+        for node in nodes:
+            if node.type == "qualified-rule":
+                self._read(css.contents(node.content), _nested(node.prelude, selector), layer)
+            elif node.type == "at-rule":
+                self._at_rule(node, selector, layer)
+
+    def _at_rule(self, node: Token, selector: str, layer: int) -> None:
+        kind, name, inner = node.lower_at_keyword, css.text_of(node.prelude), css.contents(node.content or [])
+        if kind == "layer":
+            ranks = [self._layers.setdefault(part.strip(), len(self._layers)) for part in name.split(",")]
+            self._read(inner, selector, ranks[0])
+        elif kind in ("media", "supports"):
+            if media.applies(node.prelude, supports=kind == "supports"):
+                self._read(inner, selector, layer)
+        else:
+            self.definitions.append(node)
+            if kind == "property":
+                self.initial[name] = {own.name: own.value for own in declarations(inner)}.get(
+                    "initial-value", "initial"
+                )
+            else:
+                self.keyframes[name.strip('"')] = self._keyframes(inner)
+
+    def _keyframes(self, frames: list[Token]) -> dict[str, dict[float, str]]:
+        tracks: dict[str, dict[float, str]] = {}
+        for frame in (frame for frame in frames if frame.type == "qualified-rule"):
+            own = {name: value for name, value, _ in declarations(css.contents(frame.content)) if name[:2] != "--"}
+            for token in frame.prelude:
+                offset = token.value if token.type == "percentage" else {"from": 0, "to": 100}.get(css.keyword(token))
+                if offset is not None and 0 <= offset <= 100:
+                    for name, value in own.items():
+                        tracks.setdefault(name, {})[offset / 100] = value
+        return tracks
+
+
+def declarations(nodes: list[Token]) -> list[Declaration]:
+    return [
+        Declaration(node.name, css.text_of(node.value), node.important) for node in nodes if node.type == "declaration"
+    ]
+
+
+def _nested(prelude: list[Token], parent: str) -> str:
+    """The selector list, with a parent rule's selector in place of each `&`."""
+    parts = []
+    for tokens in css.split(prelude):
+        text = css.text_of(tokens)
+        if parent:
+            text = text if "&" in text else f"& {text}"
+            if text.count("&") * len(parent) <= MAX_SELECTOR_LENGTH:
+                text = text.replace("&", f":is({parent})")
+        if len(text) > MAX_SELECTOR_LENGTH or (parent and "&" in text and "&" not in parent):
+            raise Refusal(
+                "too_complex", f"A CSS selector is longer than {MAX_SELECTOR_LENGTH:,} characters. Shorten it."
+            )
+        parts.append(text)
+    return ", ".join(parts)
