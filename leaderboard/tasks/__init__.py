@@ -1,0 +1,1 @@
+from leaderboard.tasks import motion  # noqa: F401
