@@ -259,6 +259,10 @@ class Migration(migrations.Migration):
                 ("value", models.FloatField()),
                 ("ranked", models.BooleanField(default=False, help_text="Whether it counts. Kept by `listing`.")),
                 (
+                    "revision",
+                    models.PositiveBigIntegerField(default=0, help_text="The board's, when this attempt last changed."),
+                ),
+                (
                     "board",
                     models.ForeignKey(
                         db_index=False,
@@ -290,6 +294,26 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
+            index=models.Index(
+                condition=models.Q(("shown", True)), fields=["suite", "task", "-id"], name="entry_listed_task"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("shown", True)), fields=["origin", "-id"], name="entry_listed_origin"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("shown", True), models.Q(("outcome", "valid"), _negated=True)),
+                fields=["-id"],
+                name="entry_zero",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
             index=models.Index(condition=models.Q(("needs_review", True)), fields=["id"], name="entry_needs_review"),
         ),
         migrations.AddIndex(
@@ -309,6 +333,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("ranked", True)), fields=["board", "-value", "entry"], name="result_ranking"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(fields=["board", "revision"], name="result_changes"),
         ),
         migrations.AddConstraint(
             model_name="result",
