@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
 from jobs.database import locked
@@ -48,8 +48,8 @@ def relist_attempt(entry: Entry) -> None:
         entry.shown = shown
         set_shown([entry.pk], shown)
     if entry.status == Entry.Status.SCORED:
-        entry.results.update(ranked=visible)
         Board.objects.filter(results__entry=entry).touch()
+        entry.results.update(ranked=visible, revision=Board.objects.filter(pk=OuterRef("board")).values("revision"))
 
 
 def relist_uploads(twins: QuerySet[Entry]) -> None:

@@ -1,0 +1,1 @@
+from leaderboard.models.standings import Standings as Standings

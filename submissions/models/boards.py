@@ -66,9 +66,11 @@ class Result(models.Model):
     score = models.ForeignKey(Score, models.PROTECT, null=True, related_name="results")
     value = models.FloatField()
     ranked = models.BooleanField(default=False, help_text="Whether it counts. Kept by `listing`.")
+    revision = models.PositiveBigIntegerField(default=0, help_text="The board's, when this attempt last changed.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["board", "entry"], name="one_result_per_board")]
         indexes = [
-            models.Index(fields=["board", "-value", "entry"], condition=models.Q(ranked=True), name="result_ranking")
+            models.Index(fields=["board", "-value", "entry"], condition=models.Q(ranked=True), name="result_ranking"),
+            models.Index(fields=["board", "revision"], name="result_changes"),
         ]

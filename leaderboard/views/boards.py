@@ -1,0 +1,10 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+
+def boards(request: HttpRequest) -> HttpResponse:
+    return render(request, "message.html", {"title": "Not built yet"}, status=501)
+
+
+def board(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "message.html", {"title": "Not built yet"}, status=501)
