@@ -64,7 +64,7 @@ PROPERTIES = (
 )
 # Browsers draw these and resvg does not.
 UNDRAWABLE_PROPERTIES = words("""text-shadow backdrop-filter perspective offset offset-path offset-distance
-    offset-rotate offset-anchor mask-image zoom""")
+    offset-rotate offset-anchor mask-image outline zoom""")
 # Page layout, interaction and editors' notes, by the first word of the name. Vendor prefixes give an empty one.
 INERT_FAMILIES = words("""align all aspect backface background block border bottom box buffered clip color contain
     content cursor enable flex float font gap glyph grid image inline inset justify kerning left letter line margin max

@@ -18,7 +18,7 @@ MOST_LAYERS = 8
 
 
 def paint_background(parent: Element, style: Mapping[str, str], size: Size, findings: Findings) -> None:
-    fills = [style["background-color"]] if style.get("background-color", "inherit") != "inherit" else []
+    fills = [style["background-color"]] if style.get("background-color", "").startswith("#") else []
     images = [token for token in css.terms(style.get("background-image", "")) if "gradient" in css.function(token)]
     for number, image in enumerate(reversed(images[:MOST_LAYERS])):
         try:

@@ -1,15 +1,17 @@
 """Works out each element's own style: attributes, sheets, the style attribute, variables and the still frame."""
 
+import re
 from dataclasses import dataclass, field
 
 from scoring.svg import css, keyframes, smil
-from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES
+from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES, TEXT
 from scoring.svg.geometry import IDENTITY, Matrix
 from scoring.svg.limits import Allowance
-from scoring.svg.sheet import Declaration, Sheet, declarations
+from scoring.svg.paths import NUMBER
+from scoring.svg.sheet import Declaration, Rule, Sheet, declarations
 from scoring.svg.tracks import Timing, Track
 from scoring.svg.tree import Element
-from scoring.svg.values import PLAIN_LENGTHS, SIZES, UNSET, Values
+from scoring.svg.values import SIZES, UNSET, Values
 from scoring.svg.variables import Scope
 
 # The geometry that CSS can set, by element.
@@ -17,7 +19,11 @@ SIZED = {
     **dict.fromkeys(("svg", "use", "symbol"), frozenset(("x", "y", "width", "height"))),
     **dict.fromkeys(SHAPES - {"text"}, GEOMETRY),
 }
+PLAIN_LENGTH = re.compile(rf"{NUMBER}(?:%|px|em)?", re.A)
+PLAIN_LENGTHS = re.compile(rf"\s*+(?:{PLAIN_LENGTH.pattern}(?:[\s,]++|\Z))++", re.A)
 RESTING = {"transform": "none", "opacity": "1", "fill-opacity": "1", "stroke-opacity": "1", "stroke-dashoffset": "0"}
+
+Matches = dict[Element, list[Rule]]
 
 
 @dataclass
@@ -26,6 +32,7 @@ class Computed:
 
     scope: Scope
     colour: str
+    rules: Matches  # for this element and those inside it
     attributes: dict[str, str] = field(default_factory=dict)
     style: dict[str, str] = field(default_factory=dict)
     motion: Matrix = IDENTITY
@@ -38,24 +45,28 @@ class Cascade:
         self.sheet = Sheet()
         for style in root.iter("style"):
             self.sheet.add(style, style.text or "")
-        self.rules = dict(self.sheet.matches(root, steps))
         self.animations = smil.animations_by_target(root, values.ids)
-        self.outside = Computed(Scope(self.sheet.initial, None, steps), "#000000")
+        self.outside = Computed(
+            Scope(self.sheet.initial, None, steps), "#000000", dict(self.sheet.matches(root, steps))
+        )
         self.travels = False  # whether a loop moves something
+        self._copies: dict[Element, Matches] = {}
+        self._placed: dict[Element, bool] = {}
         self._inline: dict[str, list[Declaration]] = {}
         self._running: dict[tuple[str, ...], list[tuple[str, Timing]]] = {}
 
     def compute(self, element: Element, parent: Computed, phase: float) -> Computed:
         self.values.line = element.sourceline
-        own = Computed(parent.scope, parent.colour)
-        declared = []
+        own = Computed(parent.scope, parent.colour, parent.rules)
+        declared, plain = [], PLAIN_LENGTHS if element.tag in TEXT else PLAIN_LENGTH
         for name, value in element.items():
-            if name in PRESENTATION or (name in SIZES and not PLAIN_LENGTHS.fullmatch(value)):
+            if name in PRESENTATION or (name in SIZES and not plain.fullmatch(value)):
                 declared.append(Declaration(name, value))
             elif name not in ("style", "class", "id"):
                 own.attributes[name] = value
         sized = SIZED.get(element.tag, ())
-        declared += [found for found in self._from_css(element) if found.name in sized or found.name not in GEOMETRY]
+        from_css = self._from_css(element, own.rules)
+        declared += [found for found in from_css if found.name in sized or found.name not in GEOMETRY]
         if variables := {name: value for name, value, _ in declared if name.startswith("--")}:
             own.scope = Scope(variables, parent.scope, self.steps)
         for name, value, _ in sorted(declared, key=lambda found: found.name != "color"):
@@ -67,15 +78,36 @@ class Cascade:
             self._apply_keyframes(own, sized, phase)
         return own
 
-    def _from_css(self, element: Element) -> list[Declaration]:
+    def rules_in_copy(self, target: Element) -> Matches:
+        """The rules of the copy that a `use` makes, which has no ancestors beyond `target`."""
+        if target not in self._copies:
+            self._copies[target] = {
+                element: kept
+                for element, rules in self.sheet.matches(target, self.steps)
+                if (kept := [rule for rule in rules if ":root" not in rule.selector or "," in rule.selector])
+            }
+        return self._copies[target]
+
+    def depends_on_place(self, target: Element) -> bool:
+        """Whether a copy would lose a rule, or the variables of an ancestor other than the root."""
+        if target not in self._placed:
+            groups, rules = list(target.iterancestors())[:-1], self.outside.rules
+            self.steps.spend(len(groups))
+            self._placed[target] = any(
+                found.name.startswith("--") for group in groups for found in self._from_css(group, rules)
+            ) or bool(rules and any(rules.get(part) != self.rules_in_copy(target).get(part) for part in target.iter()))
+        return self._placed[target]
+
+    def _from_css(self, element: Element, rules: Matches) -> list[Declaration]:
         """Weakest first."""
         found = []
-        for rule in self.rules.get(element, ()):
+        for rule in rules.get(element, ()):
             self.steps.spend(len(rule.declarations))
             found += rule.declarations
         if text := element.get("style"):
             if text not in self._inline:
                 self._inline[text] = declarations(css.contents(css.tokenize(text)))
+            self.steps.spend(len(self._inline[text]))
             found += self._inline[text]
         return sorted(found, key=lambda declaration: declaration.important)
 

@@ -157,7 +157,8 @@ class Cleaner:
         if what := prohibited_in(node.value):
             return self._report("prohibited", what, node)
         if name in UNDRAWABLE_PROPERTIES:
-            self._report("undrawable", f"the CSS property {name}", node)
+            if text_of(node.value) not in ("none", "0"):
+                self._report("undrawable", f"the CSS property {name}", node)
         elif not (name in PROPERTIES or name.startswith("--") or descriptor):
             if name.partition("-")[0] in INERT_FAMILIES:
                 return ""

@@ -1,5 +1,7 @@
 """The step between sanitizing and rendering: works out what a browser would, and hands resvg plain attributes."""
 
+import re
+from dataclasses import replace
 from statistics import fmean
 
 from lxml import etree
@@ -8,13 +10,16 @@ from scoring.svg import transforms
 from scoring.svg.allowlist import ANIMATIONS, GEOMETRY, TRANSFORMS
 from scoring.svg.background import paint_background
 from scoring.svg.cascade import Cascade, Computed
+from scoring.svg.clips import clip_shape
 from scoring.svg.expansion import check_expansion
+from scoring.svg.filters import mend_filters
 from scoring.svg.findings import Findings, brief
 from scoring.svg.frame import WINDOW, absolute, declared_size, measured_size
-from scoring.svg.geometry import IDENTITY, Box, Geometry, Size, fit, shapes_of, union, view_box
+from scoring.svg.geometry import IDENTITY, Box, Geometry, Size, fit, pixels, shapes_of, translation, union, view_box
 from scoring.svg.lettering import mend_text
 from scoring.svg.limits import MAX_STYLED_BYTES, Allowance, style_steps
-from scoring.svg.quirks import mend_filters, mend_strokes
+from scoring.svg.paths import NUMBER
+from scoring.svg.strokes import mend_strokes
 from scoring.svg.tree import Element, index_ids, resolve, serialize
 from scoring.svg.values import Values
 from scoring.svg.variables import Scope
@@ -22,6 +27,7 @@ from scoring.svg.variables import Scope
 NOT_DRAWN = ANIMATIONS | {"style", "view", "mpath"}
 ONLY_IN_STYLE = ("mix-blend-mode", "isolation", "font-kerning")  # resvg ignores them as attributes
 VIEWPORT = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "overflow")
+POINTS = re.compile(rf"\s*+(?:(?>{NUMBER})\s*+,?\s*+)*+", re.A)
 MOSTLY = 0.7
 CLONE_STEPS = 15
 
@@ -60,6 +66,7 @@ class _Flattener:
             f"With its styles applied the drawing passes {MAX_STYLED_BYTES >> 20} MB. Use shorter values in CSS rules.",
         )
         self.moved: list[tuple[Element, Computed]] = []
+        self.clipped: list[Element] = []
         self.clones: dict[tuple[Element, Scope], str] = {}
         self.top = self.cascade.compute(self.root, self.cascade.outside, phase)
         attributes = _attributes(self.top)
@@ -78,11 +85,15 @@ class _Flattener:
         viewport = fit(window, size or WINDOW)[1]
         for element, own in self.moved:  # innermost first, because a group's box depends on its children
             self._place(element, own, geometry, viewport)
+        for number, element in enumerate(self.clipped):
+            self._clip(element, f"clip{number}", geometry, viewport)
         size = size or measured_size(window, content, self.steps)
         mend_strokes(content, geometry, viewport, _zoom(window, size))
-        mend_filters(content, self.findings)
         mend_text(content, self.findings)
-        return self._framed(window, content, size), size
+        _size_symbols(content, geometry.ids)
+        picture = self._framed(window, content, size)
+        mend_filters(picture, geometry, viewport, self.findings)
+        return picture, size
 
     def share_in_view(self, picture: Element, size: Size) -> float:
         shares = [box.share_inside(size) * any(box.size) for box in shapes_of(Geometry(picture, self.steps), size)]
@@ -110,6 +121,11 @@ class _Flattener:
             del attributes["href"]
         elif "href" in attributes:
             attributes["href"] = link
+        if not POINTS.fullmatch(attributes.get("points", "")):  # Chromium then draws none of them
+            self.findings.add("repaired", "an unreadable list of points", source.sourceline)
+            del attributes["points"]
+        if source.tag.endswith("Gradient") and attributes.get("color-interpolation") == "linearrgb":
+            self.findings.add("undrawable", "a gradient blended in linear RGB", source.sourceline)
         if cloning:
             self.steps.spend(CLONE_STEPS + len(attributes))
         elif source in self.names:
@@ -123,6 +139,8 @@ class _Flattener:
             self._copy(child, copy, own, cloning)
         if own.motion is not IDENTITY or not TRANSFORMS.isdisjoint(own.style):
             self.moved.append((copy, own))
+        if not attributes.get("clip-path", "none").startswith(("none", "url(#")):
+            self.clipped.append(copy)
         return copy
 
     def _link(self, source: Element, own: Computed) -> str | None:
@@ -132,13 +150,17 @@ class _Flattener:
             self.findings.add("repaired", "a <use> that contains itself", source.sourceline)
             return None
         link = self.values.link(source.get("href"))
-        if not link or source.tag != "use" or own.scope is self.top.scope:
+        if not link or source.tag != "use":
             return link
-        # Variables pass from a use into its copy, so that copy needs values of its own.
-        key = (resolve(source.get("href"), self.ids), own.scope)
+        target = resolve(source.get("href"), self.ids)
+        if own.scope is self.top.scope and not self.cascade.depends_on_place(target):
+            return link
+        # The copy takes its variables from the use, and selectors do not reach into it from outside.
+        key = (target, own.scope)
         if key not in self.clones:
             self.clones[key] = name = f"c{len(self.clones)}"
-            if (clone := self._copy(key[0], self.spare, own, cloning=True)) is not None:
+            inside = replace(own, rules=self.cascade.rules_in_copy(target))
+            if (clone := self._copy(target, self.spare, inside, cloning=True)) is not None:
                 clone.set("id", name)
         return f"#{self.clones[key]}"
 
@@ -152,8 +174,17 @@ class _Flattener:
             box = Box(0, 0, *viewport)
             if style.get("transform-box", "view-box") != "view-box":
                 box = union(geometry.boxes(element, viewport)) or box
+                if element.tag == "use":  # its x and y come after the transform
+                    box = translation(*(-pixels(element.get(name), viewport.along(name)) for name in "xy")).move(box)
             matrix = transforms.placed(style, matrix, box)
         element.set("transform", str(own.motion @ matrix))
+
+    def _clip(self, element: Element, name: str, geometry: Geometry, viewport: Size) -> None:
+        text = element.get("clip-path")
+        self.steps.spend(20 + len(text))
+        box = None if "view-box" in text else union(geometry.boxes(element, viewport))
+        etree.SubElement(self.spare, "clipPath", id=name).append(clip_shape(text, box or Box(0, 0, *viewport)))
+        element.set("clip-path", f"url(#{name})")
 
 
 def _attributes(own: Computed) -> dict[str, str]:
@@ -167,6 +198,18 @@ def _attributes(own: Computed) -> dict[str, str]:
     ]:
         attributes["style"] = ";".join(styled)
     return {name: value for name, value in attributes.items() if value and (value != "none" or name not in GEOMETRY)}
+
+
+def _size_symbols(content: Element, ids: dict[str, Element]) -> None:
+    """resvg reads a symbol's place and size only from its use."""
+    for use in content.iter("use"):
+        if (symbol := resolve(use.get("href"), ids)) is not None and symbol.tag == "symbol":
+            for name in Size._fields:
+                if name in symbol.attrib and name not in use.attrib:
+                    use.set(name, f"{pixels(symbol.get(name), 100):g}{'%' * symbol.get(name).endswith('%')}")
+            for name in "xy":
+                if name in symbol.attrib:
+                    use.set(name, str(pixels(use.get(name)) + pixels(symbol.get(name))))
 
 
 def _keep_text(parent: Element, text: str | None) -> None:

@@ -139,6 +139,10 @@ def union(boxes: Iterable[Box]) -> Box | None:
     return Box(min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3]))
 
 
+def _is_hidden(element: Element) -> bool:
+    return element.get("display") == "none" or (element.tag in SHAPES and element.get("visibility") == "hidden")
+
+
 def _overlap(start: float, end: float, whole: float) -> float:
     if end - start < 1e-9:
         return float(0 <= start <= whole)
@@ -212,7 +216,7 @@ class Geometry:
 
     def _drawn_children(self, element: Element) -> list[Element]:
         children = [resolve(element.get("href"), self.ids)] if element.tag == "use" else element
-        drawn = [child for child in children if child is not None and child.get("display") != "none"]
+        drawn = [child for child in children if child is not None and not _is_hidden(child)]
         if element.tag == "switch":
             drawn = [child for child in drawn if "requiredExtensions" not in child.attrib][:1]
         return drawn

@@ -59,7 +59,7 @@ async def capture_motion(browser: Browser, drawing: Drawing) -> Motion:
     """Raises RenderFault if Chromium fails or is too slow, which says nothing about whether the drawing moves."""
     if not drawing.animated:
         return Motion(moves=False, apng=None)
-    _, _, width, height = Canvas(SIDE, SIDE).place(drawing.size)
+    width, height = (max(1, round(side)) for side in Canvas(SIDE, SIDE).place(drawing.size).size)
     try:
         context = await browser.new_context(viewport={"width": width, "height": height}, java_script_enabled=False)
         try:

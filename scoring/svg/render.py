@@ -10,7 +10,7 @@ from pathlib import Path
 import resvg_py
 
 from scoring.svg.drawing import Drawing
-from scoring.svg.geometry import Size
+from scoring.svg.geometry import Box, Matrix, Size
 from scoring.svg.lanes import Lanes, RenderFault
 from scoring.svg.limits import MAX_ASPECT
 from scoring.svg.render_child import FONTS
@@ -31,14 +31,14 @@ class Canvas:
     def height_for(self, size: Size) -> int:
         return self.height or max(1, round(self.width * min(size.height / size.width, MAX_ASPECT)))
 
-    def place(self, size: Size) -> tuple[int, int, int, int]:
-        """The left, top, width and height of a drawing that is fitted and centred, in whole pixels."""
+    def place(self, size: Size) -> Box:
+        """Where a drawing lies when it is fitted and centred."""
         room = self.height_for(size)
-        scale = min(self.width / size.width, room / size.height)
-        width, height = (max(1, round(side * scale)) for side in size)
         if not self.height and room < self.width * MAX_ASPECT:
-            width, height = self.width, room
-        return (self.width - width) // 2, (room - height) // 2, width, height
+            return Box(0, 0, self.width, room)
+        scale = min(self.width / size.width, room / size.height)
+        left, top = (self.width - size.width * scale) / 2, (room - size.height * scale) / 2
+        return Box(left, top, self.width - left, room - top)
 
 
 async def render(drawing: Drawing, canvas: Canvas) -> bytes:
@@ -54,12 +54,11 @@ def _lanes(process: int) -> Lanes:
 
 def _on_canvas(drawing: Drawing, canvas: Canvas) -> str:
     """Margins are painted over whatever spills out, which is far cheaper than clipping or padding the PNG."""
-    left, top, width, height = canvas.place(drawing.size)
-    room = canvas.height_for(drawing.size)
-    placement = f"translate({left} {top}) scale({width / drawing.size.width} {height / drawing.size.height})"
-    margins = f"M0 0H{canvas.width}V{room}H0Z M{left} {top}v{height}h{width}v-{height}Z"
-    cover = f'<path d="{margins}" fill="#fff"/>' if (width, height) != (canvas.width, room) else ""
+    box, width, height = canvas.place(drawing.size), canvas.width, canvas.height_for(drawing.size)
+    placement = Matrix(box.size.width / drawing.size.width, 0, 0, box.size.height / drawing.size.height, *box[:2])
+    x, y = int(box.left + 1e-6), int(box.top + 1e-6)
+    cover = f'<path d="M0 0H{width}V{height}H0Z M{x} {y}V{height - y}H{width - x}V{y}Z" fill="#fff"/>' if x or y else ""
     return (
-        f'<svg xmlns="{SVG}" width="{canvas.width}" height="{room}">'
+        f'<svg xmlns="{SVG}" width="{width}" height="{height}">'
         f'<g transform="{placement}">{drawing.markup}</g>{cover}</svg>'
     )

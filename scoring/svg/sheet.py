@@ -31,6 +31,7 @@ class Sheet:
         self.keyframes: dict[str, dict[str, dict[float, str]]] = {}  # by animation, property and offset
         self.initial: dict[str, str] = {}  # of variables registered with @property
         self.definitions: list[Token] = []  # the at-rules behind those two
+        self._selectors: Selectors | None = None
         self._layers: dict[str, int] = {}
         self._room = Allowance(
             MAX_SELECTORS, f"The drawing has more than {MAX_SELECTORS:,} CSS selectors. Merge or remove some rules."
@@ -45,10 +46,11 @@ class Sheet:
         """Each element with its rules, weakest first."""
         if not self.rules:
             return
-        selectors = Selectors(steps)
-        for rule in self.rules:
-            selectors.add(rule.selector, rule)
-        for element, found in selectors.matches(root):
+        if self._selectors is None:
+            self._selectors = Selectors(steps)
+            for rule in self.rules:
+                self._selectors.add(rule.selector, rule)
+        for element, found in self._selectors.matches(root):
             yield element, sorted((rule for _, rule in found), key=lambda rule: rule.layer)
 
     def _read(self, nodes: list[Token], selector: str, layer: int) -> None:

@@ -4,12 +4,12 @@ import re
 
 from scoring.svg import css, lettering, transforms
 from scoring.svg.allowlist import GEOMETRY, words
+from scoring.svg.clips import clip_shape
 from scoring.svg.colours import colour
 from scoring.svg.css import Token
 from scoring.svg.findings import Findings, brief
-from scoring.svg.geometry import Size
+from scoring.svg.geometry import Box, Size
 from scoring.svg.keyframes import animation_shorthand
-from scoring.svg.paths import NUMBER
 from scoring.svg.quantities import ANGLES, LENGTHS, NUMBERS, SHARES, Undrawable, lengths, quantity
 from scoring.svg.tree import Element, resolve
 
@@ -52,7 +52,6 @@ INITIAL = {
 UNSET = ""
 PLAIN_NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,20})?|\.\d{1,20}", re.A)
 PLAIN_COLOUR = re.compile(r"#(?:[\da-fA-F]{3}){1,2}", re.A)
-PLAIN_LENGTHS = re.compile(rf"(?:{NUMBER}(?:%|px|em)?(?:[\s,]++|\Z))++", re.A)
 ANY_SIZE = Size(100, 100)
 
 
@@ -126,6 +125,9 @@ class Values:
             return word
         if name in SIZES or name == "stroke-dasharray":
             return self._sizes(name, word, tokens)
+        if name == "clip-path" and css.url_of(tokens[0]) is None:
+            clip_shape(text, Box(0, 0, *ANY_SIZE))
+            return text
         if name in TARGETS:
             return self._reference(name, tokens[0])
         if name == "filter":
@@ -159,8 +161,8 @@ class Values:
     def _reference(self, name: str, token: Token) -> str:
         if (url := css.url_of(token)) is not None:
             return f"url({link})" if (link := self.link(url, TARGETS[name])) else "none"
-        if css.function(token) and name in ("clip-path", "mask"):
-            raise Undrawable(f"{name}: {brief(token.lower_name)}()")
+        if css.function(token) and name == "mask":
+            raise Undrawable("a CSS gradient as a mask")
         raise ValueError(token)
 
     def _sizes(self, name: str, word: str, tokens: list[Token]) -> str:
