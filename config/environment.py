@@ -63,7 +63,7 @@ def url(text: str) -> str:
 
 
 def origin(text: str) -> str:
-    return matching(r"https?://[^/@]+")(url(text)).lower()
+    return matching(r"https://[^/@]+|http://(localhost|127\.0\.0\.1)(:\d+)?")(url(text).lower())
 
 
 def panel(text: str) -> list[str]:

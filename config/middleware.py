@@ -1,15 +1,20 @@
-"""Refusals that must come before a request's body is read."""
+"""Requests that we turn down whatever their view."""
 
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 
+from jobs.database import OUTAGE
 from scoring.svg.limits import MAX_BYTES
 from submissions.errors import Declined
+from submissions.forms import UploadForm
 from submissions.views.upload import refuse
+
+logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -30,14 +35,33 @@ def objection(request: HttpRequest) -> Declined | None:
     return None
 
 
+def decline(request: HttpRequest, declined: Declined, form: UploadForm | None = None) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": str(declined)}, status=declined.status, headers=declined.headers)
+    if request.path == reverse("upload"):
+        return refuse(request, declined, form)
+    return declined.render(request, "message.html", {"title": "Not this time", "text": str(declined)})
+
+
 def guard_writes(get_response: View) -> View:
+    """Refuse what can be refused before the body is read."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method in {"GET", "HEAD", "OPTIONS"} or not (declined := objection(request)):
             return get_response(request)
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": str(declined)}, status=declined.status)
-        if request.path == reverse("upload"):
-            return refuse(request, declined)
-        return render(request, "message.html", {"title": "Refused", "text": declined}, status=declined.status)
+        return decline(request, declined)
 
     return middleware
+
+
+class Declines(MiddlewareMixin):
+    """Answers a view's `Declined`. A database or storage fault is a 503 that keeps what was typed."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Declined):
+            return decline(request, error)
+        if not isinstance(error, OUTAGE):
+            return None
+        logger.error("%s %s met an outage: %s", request.method, request.path, error)
+        declined = Declined(503, "Our storage is out of reach just now. Try again in a moment.", retry_after=5)
+        return decline(request, declined, UploadForm(request.POST))

@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/settings.md lists them."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +22,11 @@ except OSError as error:
     env.problems.append(f"PELICAT_DATA cannot be used: {error}")
 
 SITE_URL = env.read(
-    "PELICAT_URL", parse.origin, "", "Give the public origin, such as https://pelicat.example.", required=PRODUCTION
+    "PELICAT_URL",
+    parse.origin,
+    "",
+    "Give the public HTTPS origin, such as https://pelicat.example.",
+    required=PRODUCTION,
 )
 SECRET_KEY = env.read(
     "SECRET_KEY",
@@ -56,6 +61,9 @@ REVIEW_UPLOADS = env.read("PELICAT_REVIEW_UPLOADS", parse.switch, False, "Use tr
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pelicat.sqlite3"}
 DATABASE: dict[str, Any] = env.read("DATABASE_URL", parse.database, SQLITE, "Use postgres://user:password@host/name.")
 REDIS_URL = env.read("REDIS_URL", parse.matching(r"(rediss?|unix)://.+"), "", "Use redis://host:6379/0.")
+BUCKET = env.read("PELICAT_BUCKET", parse.matching(r"[a-z0-9][a-z0-9.-]{2,62}"), "", "Give the bucket's name alone.")
+if (REDIS_URL and not find_spec("redis")) or (BUCKET and not find_spec("storages")):
+    env.problems.append('REDIS_URL and PELICAT_BUCKET need more packages. Install with: pip install ".[production]"')
 
 env.stop_if_wrong()
 
@@ -63,7 +71,12 @@ SECRET_KEY = SECRET_KEY or parse.kept_secret(DATA_DIR / "secret-key")
 HTTPS = SITE_URL.startswith("https://")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 86_400
+# HSTS for subdomains, and preloading, bind names that are not ours to decide for.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # No connection pool: django-q2 forks, and its processes would share the pool's sockets.
 DATABASES = {"default": {**DATABASE, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
@@ -76,7 +89,7 @@ if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 600}}
-REDIS_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+REDIS_CACHE = {"BACKEND": "config.redis.ForgivingCache", "LOCATION": REDIS_URL, "OPTIONS": {"socket_timeout": 1}}
 CACHES = {
     "default": REDIS_CACHE if REDIS_URL else MEMORY_CACHE,
     "counters": {"BACKEND": "submissions.ratelimit.CounterCache"},
@@ -91,6 +104,8 @@ STORAGES: dict[str, Any] = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if BUCKET:
+    STORAGES["default"] = {"BACKEND": "config.bucket.BucketStorage", "OPTIONS": {"bucket_name": BUCKET}}
 
 # A task only wakes a drain, which renews its own leases, so django-q2 never needs to time it out or resend it.
 Q_CLUSTER = {
@@ -113,14 +128,14 @@ Q_CLUSTER = {
 }
 
 INSTALLED_APPS = [
-    "config",
+    "config.apps.ProjectConfig",
     "leaderboard",
     "arena",
     "submissions",
     "scoring",
     "django_q",
     "jobs",
-    "django.contrib.admin",
+    "config.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -137,6 +152,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
     "config.middleware.guard_writes",
+    "config.middleware.Declines",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -191,8 +207,11 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"plain": {"()": "config.logs.Formatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        **{app: {"level": "INFO"} for app in ("config", "leaderboard", "arena", "submissions", "jobs") if PRODUCTION},
+    },
 }

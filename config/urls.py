@@ -4,8 +4,6 @@ from django.urls import include, path
 from config.api import api
 from config.health import healthz
 
-admin.site.site_header = admin.site.site_title = "Pelicat admin"
-
 urlpatterns = [
     path("", include("submissions.urls")),
     path("", include("leaderboard.urls")),

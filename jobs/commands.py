@@ -8,6 +8,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from jobs.database import OUTAGE
+
 MIGRATION_LOCK = 7355
 
 
@@ -34,5 +36,8 @@ class DatabaseCommand(BaseCommand):
     requires_system_checks: Any = []
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        migrate()
-        return super().execute(*args, **options)
+        try:
+            migrate()
+            return super().execute(*args, **options)
+        except OUTAGE as error:
+            raise CommandError(f"The database or the file storage is out of reach: {error}") from error

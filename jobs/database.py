@@ -12,7 +12,12 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 P = ParamSpec("P")
 T = TypeVar("T")
 
-OUTAGE = (InterfaceError, OperationalError)
+
+class StorageFault(Exception):
+    """The disk or bucket failed."""
+
+
+OUTAGE = (InterfaceError, OperationalError, StorageFault)
 PATIENCE_SECONDS = 120
 
 
@@ -31,7 +36,7 @@ def locked(*names: str) -> Iterator[None]:
 async def db(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Call ORM code from a coroutine, on the worker's one connection.
 
-    It waits out a database restart, so that a paid reply is not dropped. The function must be safe to repeat.
+    It waits out a database or storage fault, so that a paid reply is not dropped. The function must be safe to repeat.
     """
 
     def call() -> T:

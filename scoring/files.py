@@ -2,13 +2,15 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from jobs.database import StorageFault
 from scoring.hashing import sha256
 
 VARIANTS = ["thumbnail"]
@@ -26,10 +28,22 @@ class AtomicStorage(FileSystemStorage):
         return name
 
 
+@contextmanager
+def storing() -> Iterator[None]:
+    """Give one name to the errors of every backend."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise
+    except Exception as error:
+        raise StorageFault(f"File storage failed: {error}") from error
+
+
 def name_of(content_hash: str, variant: str = "") -> str:
     return f"{content_hash[:2]}/{content_hash}{'.' + variant if variant else ''}"
 
 
+@storing()
 def put(content: bytes) -> str:
     """Store the content and return its hash."""
     content_hash = sha256(content)
@@ -37,12 +51,14 @@ def put(content: bytes) -> str:
     return content_hash
 
 
+@storing()
 def get(content_hash: str, variant: str = "") -> bytes:
     with default_storage.open(name_of(content_hash, variant)) as file:
         content: bytes = file.read()
     return content
 
 
+@storing()
 def derive(content_hash: str, variant: str, make: Callable[[bytes], bytes]) -> bytes:
     """A variant of a file, made when it is first asked for."""
     try:
@@ -53,6 +69,7 @@ def derive(content_hash: str, variant: str, make: Callable[[bytes], bytes]) -> b
         return content
 
 
+@storing()
 def delete(content_hash: str) -> None:
     for variant in ["", *VARIANTS]:
         default_storage.delete(name_of(content_hash, variant))

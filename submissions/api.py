@@ -64,7 +64,7 @@ def describe(request: HttpRequest, entry: Entry, *, visible: bool = True) -> dic
         "checks": report.get("checks", []),
         "findings": report.get("findings", []),
         "verdict": detail.get("verdict"),
-        "error": entry.reason or None,
+        "error": entry.public_reason or None,
     }
 
 

@@ -1,6 +1,7 @@
 """An entry's steps from stored to scored. Uploads, runs and imports share them; each is safe to repeat."""
 
 import asyncio
+import logging
 
 from django.utils import timezone
 
@@ -13,6 +14,8 @@ from scoring.svg.drawing import Drawing, read_drawing
 from submissions.listing import changing, same_picture
 from submissions.models import BlockedPicture, Board, Entry, Origin, Result
 from submissions.storage import attach, remove_files
+
+logger = logging.getLogger(__name__)
 
 FLAGS = {"unsafe": "The judge found it unsafe to show.", "instructions": "The judge found instructions in it."}
 
@@ -104,6 +107,7 @@ def record_failure(entry_id: int, reason: str) -> None:
     with changing(entry_id) as entry:
         if entry.pending:
             entry.status, entry.reason = Entry.Status.FAILED, reason
+            logger.warning("Entry %s failed: %r", entry_id, reason)
 
 
 async def judge_entry(entry: Entry, engine: Engine, hearing: Hearing) -> Score:

@@ -1,5 +1,6 @@
 """The uploads queue."""
 
+import logging
 from datetime import UTC, datetime, time
 
 from django.utils import timezone
@@ -16,6 +17,8 @@ from scoring.svg.render import RenderFault
 from submissions import progress
 from submissions.models import Counter, Entry
 from submissions.storage import remove_files
+
+logger = logging.getLogger(__name__)
 
 
 def give_up(job: Job) -> None:
@@ -50,7 +53,8 @@ async def judge_upload(job: Job) -> None:
         return
     try:
         engine = await db(current_engine, suites()[entry.suite], upload=True, demo=entry.demo)
-        await progress.judge_entry(entry, engine, Hearing(since=job.created_at))
+        score = await progress.judge_entry(entry, engine, Hearing(since=job.created_at))
+        logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)
     except (CallFailed, Refusal) as error:
         await db(progress.record_failure, entry.pk, str(error))
     except (NoJudge, RenderFault) as fault:

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -57,7 +58,10 @@ def submit(
         read_drawing(raw)
     except Refusal as refusal:
         raise Declined(413 if refusal.code == "too_large" else 422, str(refusal)) from refusal
-    with locked("daily cap"):
+    if paid := judge and settings.JUDGE_CONFIGURED and not demo:
+        # Refuse before anything is stored.
+        next_free_day()
+    with transaction.atomic():
         entry = create_entry(
             raw,
             suite=SUITE,
@@ -67,14 +71,16 @@ def submit(
             author=author,
             wants_listing=listed and judge,
             check_only=not judge,
-            judge_on=next_free_day() if judge and settings.JUDGE_CONFIGURED and not demo else None,
             address_hash=address,
             demo=demo,
         )
         token = entry.issue_token()
         if settings.REVIEW_UPLOADS and not demo:
             hold(entry, "Every upload is reviewed.")
-        entry.save()
+        # Taken last, so that uploads do not queue behind each other's storage writes.
+        with locked("daily cap"):
+            entry.judge_on = next_free_day() if paid else None
+            entry.save()
         enqueue(render_upload, [entry.pk], queue=Queue.UPLOADS)
     return Receipt(entry, token)
 

@@ -57,7 +57,8 @@ def failure(status: int, error: dict[str, Any], retry_after: str | None) -> Call
     said = str(error.get("message") or "no message").replace("\0", "")
     if settings.PROVIDER_KEY:
         said = said.replace(settings.PROVIDER_KEY, "[key]")
-    message = f"The provider answered {status}: {said[:300]}"
+    # The provider's words can describe the operator's account, so they go on a second line, which only staff see.
+    message = f"The provider answered {status}.\n{said[:300]}"
     availability = mapping(error.get("availability"))
     limit = mapping(error.get("metadata")).get("limit_source")
     wait = seconds_to_wait(retry_after or availability.get("retry_after"))

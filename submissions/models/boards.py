@@ -54,7 +54,7 @@ class Board(models.Model):
 
     def histogram(self) -> dict[float, int]:
         """How many ranked results have each value."""
-        counts = self.results.filter(ranked=True).values_list("value").annotate(models.Count("*"))
+        counts = self.results.filter(ranked=True).values_list("value").annotate(count=models.Count("*"))
         return cache.get_or_set(f"histogram:{self.version}", lambda: dict(counts)) or {}
 
 

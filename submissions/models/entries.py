@@ -189,6 +189,11 @@ class Entry(models.Model):
         return bool(self.score and self.score.engine.mock)
 
     @property
+    def public_reason(self) -> str:
+        """A failure's later lines are for staff."""
+        return self.reason.partition("\n")[0] if self.status == self.Status.FAILED else self.reason
+
+    @property
     def pending(self) -> bool:
         return self.status in {self.Status.QUEUED, self.Status.JUDGING}
 

@@ -12,6 +12,7 @@ from jobs.models import Job
 from scoring.arithmetic import DIMENSIONS
 from submissions import moderation
 from submissions.addresses import address_hash
+from submissions.errors import Declined
 from submissions.forms import ComplaintForm
 from submissions.listing import same_picture
 from submissions.models import Entry, Origin
@@ -104,14 +105,12 @@ def manage(request: HttpRequest, public_id: str, token: str) -> HttpResponse:
 def complain(request: HttpRequest, public_id: str) -> HttpResponse:
     entry, form = find_entry(request, public_id), ComplaintForm(request.POST)
     if not form.is_valid():
-        return message(request, "Not sent", str(form.errors["reason"][0]), status=422)
+        raise Declined(422, str(form.errors["reason"][0]))
     if wait := seconds_to_wait(request, "complaint", COMPLAINT_RATE):
-        response = message(request, "Not sent", "That is too many reports from one address. Try later.", status=429)
-        response["Retry-After"] = wait
-        return response
+        raise Declined(429, "That is too many reports from one address. Try later.", retry_after=wait)
     moderation.complain(entry, reason=form.cleaned_data["reason"], address=address_hash(request))
     return message(request, "Reported", "Thank you. Staff will look at it.")
 
 
-def message(request: HttpRequest, title: str, text: str, status: int = 200) -> HttpResponse:
-    return render(request, "message.html", {"title": title, "text": text}, status=status)
+def message(request: HttpRequest, title: str, text: str) -> HttpResponse:
+    return render(request, "message.html", {"title": title, "text": text})

@@ -25,11 +25,7 @@ def form_context(form: UploadForm | None = None) -> dict[str, Any]:
 
 
 def refuse(request: HttpRequest, declined: Declined, form: UploadForm | None = None) -> HttpResponse:
-    context = {**form_context(form), "error": str(declined)}
-    response = render(request, "submissions/upload.html", context, status=declined.status)
-    for name, value in declined.headers.items():
-        response[name] = value
-    return response
+    return declined.render(request, "submissions/upload.html", {**form_context(form), "error": str(declined)})
 
 
 # Visitors have no session to ride on, and the middleware refuses foreign origins.

@@ -1,0 +1,54 @@
+"""Files as people save them give the same outcome through the page, the API and the command."""
+
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+from PIL import Image, ImageColor
+
+from tests.support.drawings import ROOT
+from tests.support.work import work
+
+CASES = ROOT / "tests/cases"
+EXPECTED = json.loads((CASES / "expected.json").read_text())
+
+
+def through_page(client, path, tmp_path):
+    with path.open("rb") as file:
+        response = client.post("/upload/", {"file": file, "mode": "check"})
+    work()
+    if response.status_code == 422:
+        return response.context["error"]
+    return client.get(f"{response.url}picture.png").content
+
+
+def through_api(client, path, tmp_path):
+    with path.open("rb") as file:
+        reply = client.post("/api/v1/submissions", {"file": file, "judge": "false"}).json()
+    work()
+    return (
+        reply.get("detail") or client.get(client.get(f"/api/v1/submissions/{reply['id']}").json()["image_url"]).content
+    )
+
+
+def through_command(client, path, tmp_path):
+    output = io.StringIO()
+    try:
+        call_command("score", path, "--json", "--no-judge", "--png", tmp_path, stdout=output)
+    except CommandError:
+        return json.loads(output.getvalue())["error"]
+    return (tmp_path / f"{path.stem}.png").read_bytes()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", EXPECTED)
+def test_case(client, tmp_path, name):
+    (outcome,) = {send(client, CASES / name, tmp_path) for send in (through_page, through_api, through_command)}
+    if EXPECTED[name]["outcome"] == "refused":
+        assert isinstance(outcome, str)
+        assert "line " in outcome or "line" not in EXPECTED[name]["message_says"]
+        return
+    picture = Image.open(io.BytesIO(outcome)).convert("RGB")
+    for x, y, colour in EXPECTED[name]["pixels"]:
+        assert picture.getpixel((x, y)) == pytest.approx(ImageColor.getrgb(colour), abs=4)
