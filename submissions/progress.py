@@ -1,6 +1,7 @@
 """An entry's steps from stored to scored. Uploads, runs and imports share them; each is safe to repeat."""
 
 import asyncio
+from collections.abc import Callable
 import logging
 
 from django.utils import timezone
@@ -61,10 +62,17 @@ def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:
     return entry
 
 
-async def render_entry(entry: Entry, suite: Suite | None = None) -> pipeline.Rendering:
-    """The entry's picture and report, made now unless today's renderer made them. Raises Refusal or RenderFault."""
+async def render_entry(
+    entry: Entry, suite: Suite | None = None, check: Callable[[Drawing], None] | None = None
+) -> pipeline.Rendering:
+    """The entry's picture and report, made now unless today's renderer made them. Raises Refusal or RenderFault.
+
+    `check` may refuse the drawing before it is rendered.
+    """
     suite = suite or suites()[entry.suite]
     raw, drawing = await asyncio.to_thread(read, entry)
+    if check:
+        check(drawing)
     if entry.report and pipeline.is_current(entry.report.data, suite):
         return pipeline.Rendering(drawing, await asyncio.to_thread(files.get, entry.render_hash), entry.report.data)
     rendering = await pipeline.measure(raw, drawing, suite)

@@ -119,7 +119,9 @@ def restore(path: Path) -> dict[str, Any]:
             manifest = read_manifest(archive)
             names = [name for name in archive.namelist() if name.startswith("files/")]
             list(pool.map(lambda name: files.put(archive.read(name)), names))
+            discarded = set(EntryFile.objects.values_list("hash", flat=True)) - {Path(name).name for name in names}
             load_tables(archive, [(app, name) for app, name in manifest["migrations"]])
+            list(pool.map(files.delete, discarded))
     except (BadZipFile, zlib.error) as error:
         raise CommandError(f"{path} is not a whole Pelicat backup: {error}.") from error
     for entry in Entry.objects.filter(pk__in=manifest["deleted_meanwhile"]):

@@ -15,6 +15,12 @@ def figure(value: float | str | None, places: int = 1) -> str:
     return "–" if value is None or value == "" else f"{round_half_up(float(value), places):,.{places}f}"
 
 
+@register.filter
+def short(value: float) -> str:
+    """Points as they were given, without trailing zeros."""
+    return f"{round_half_up(value, 2):g}"
+
+
 @register.simple_tag
 def bar(value: float, maximum: float, low: float | None = None, high: float | None = None) -> SafeString:
     """A score as a bar, with a whisker for its interval. The figure itself belongs beside it, as text."""

@@ -81,7 +81,9 @@ class Site:
         return self.processes[-1]
 
     def serve(self, *arguments, demo=False):
-        self.server = self.spawn("serve", "--port", self.port, *arguments, *([] if demo else ["--no-demo"]))
+        self.server = self.spawn(
+            "serve", "--host", "127.0.0.1", "--port", self.port, *arguments, *([] if demo else ["--no-demo"])
+        )
         wait_for(self.healthy)
         return self
 
