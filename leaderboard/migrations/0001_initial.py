@@ -1,4 +1,7 @@
+import uuid
+
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -6,10 +9,48 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("scoring", "0001_initial"),
         ("submissions", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80, unique=True)),
+                ("suite", models.CharField(blank=True, help_text="Empty for a rescore.", max_length=40)),
+                ("contestants", models.JSONField(default=list)),
+                ("attempts", models.PositiveSmallIntegerField(null=True)),
+                ("concurrency", models.PositiveSmallIntegerField()),
+                ("budget", models.FloatField(help_text="USD. Empty when nothing in the run has a price.", null=True)),
+                (
+                    "committed",
+                    models.FloatField(default=0, help_text="USD spent, plus the worst case of every call in flight."),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("cancelled", "Cancelled"),
+                            ("done", "Done"),
+                        ],
+                        default="running",
+                        max_length=9,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it is paused.")),
+                (
+                    "head_start",
+                    models.PositiveIntegerField(default=0, help_text="Steps already done when it last started."),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+            ],
+        ),
         migrations.CreateModel(
             name="Standings",
             fields=[
@@ -32,6 +73,119 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "standings",
+            },
+        ),
+        migrations.CreateModel(
+            name="Call",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("job", models.BigIntegerField()),
+                ("lease", models.CharField(max_length=32)),
+                ("suite", models.CharField(max_length=40)),
+                ("purpose", models.CharField(choices=[("draw", "Draw"), ("judge", "Judge")], max_length=5)),
+                ("model", models.CharField(max_length=200)),
+                ("effort", models.CharField(blank=True, max_length=10)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("flying", "In flight"),
+                            ("billed", "Billed"),
+                            ("unbilled", "Unbilled"),
+                            ("lost", "Lost"),
+                        ],
+                        default="flying",
+                        max_length=8,
+                    ),
+                ),
+                ("charge", models.FloatField(help_text="USD: the worst case, until the bill is known.")),
+                ("prompt_tokens", models.PositiveIntegerField(null=True)),
+                ("completion_tokens", models.PositiveIntegerField(null=True)),
+                ("sent_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="calls",
+                        to="leaderboard.run",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["run", "state"], name="leaderboard_run_id_ececd7_idx"),
+                    models.Index(fields=["model", "suite", "-sent_at"], name="leaderboard_model_fcbfdd_idx"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Slot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("suite", models.CharField(max_length=40)),
+                ("task", models.CharField(max_length=80)),
+                ("attempt", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draw", "To draw"),
+                            ("score", "To score"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="draw",
+                        max_length=9,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it failed.")),
+                (
+                    "board",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="slots", to="submissions.board"
+                    ),
+                ),
+                (
+                    "contestant",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="submissions.contestant",
+                    ),
+                ),
+                (
+                    "engine",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scoring.engine",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="submissions.entry",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="leaderboard.run",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["run", "state"], name="leaderboard_run_id_29e7b5_idx")],
             },
         ),
     ]
