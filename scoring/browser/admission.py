@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scoring.browser.artifacts import disqualifications
 from scoring.browser.checks import together
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
@@ -87,6 +88,7 @@ ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forev
 
 
 def _form_problems(task: Task) -> Iterator[str]:
+    yield from (f"The reference is not qualified. {reason}" for reason in disqualifications(task.reference, task.kind))
     if len(task.checks) < FEWEST_CHECKS:
         yield f"A task needs at least {FEWEST_CHECKS} checks, and this has {len(task.checks)}."
     if len(task.mutants) < FEWEST_MUTANTS:

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import resource
 import shutil
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -15,6 +17,7 @@ logger = logging.getLogger(__name__)
 # The headless shell comes first: it opens a page in about half the time.
 PROGRAMS = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 PLAYWRIGHT_PROGRAMS = ["chromium_headless_shell-*/*/*headless[-_]shell", "chromium-*/*/chrome"]
+PAGE_BYTES = 2 * 1024**3
 FLAGS = [
     # The shell obeys the first of these two and full Chromium the second. Without them STUN gets out.
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -24,6 +27,11 @@ FLAGS = [
     "--disable-partial-raster",
     "--disable-smooth-scrolling",
     "--disable-gpu",
+    "--disable-software-rasterizer",
+    # Fewer processes make a fresh page cheaper. Each context still has a renderer of its own.
+    "--in-process-gpu",
+    "--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2",
+    "--disable-site-isolation-trials",
 ]
 
 
@@ -55,6 +63,7 @@ async def launch(gateway_port: int | None = None) -> AsyncIterator[Browser]:
     async with async_playwright() as playwright:
         browser = await _start(playwright, program, [*FLAGS, f"--host-resolver-rules={gateway}MAP * ~NOTFOUND"])
         try:
+            await _cap_memory(browser)
             yield browser
         finally:
             await browser.close()
@@ -70,3 +79,16 @@ async def _start(playwright: Playwright, program: str, flags: list[str]) -> Brow
                 raise
             logger.warning("Chromium's own sandbox cannot start on this machine, so Chromium runs without it.")
     return await playwright.chromium.launch(executable_path=program, args=flags)
+
+
+async def _cap_memory(browser: Browser) -> None:
+    """V8's heap limit misses typed arrays. Renderers fork from a zygote, so they inherit a limit that is set on it."""
+    if sys.platform != "linux":
+        return
+    session = await browser.new_browser_cdp_session()
+    processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+    group = os.getpgid(next(process["id"] for process in processes if process["type"] == "browser"))
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # Other processes come and go.
+            if os.getpgid(int(folder.name)) == group and b"--type=zygote" in (folder / "cmdline").read_bytes():
+                resource.prlimit(int(folder.name), resource.RLIMIT_DATA, (PAGE_BYTES, PAGE_BYTES))

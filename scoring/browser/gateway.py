@@ -6,11 +6,10 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
-from scoring.browser.policy import POLICY
+from scoring.browser.policy import CONTENT_TYPES, POLICY
 
 Handler = Callable[[bytes, asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 HOST = re.compile(rb"\r\nhost: *([^\r]+)", re.IGNORECASE)
-CONTENT_TYPES = {"html": "text/html; charset=utf-8", "svg": "image/svg+xml; charset=utf-8"}
 
 
 class Gateway:

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from httpx import InvalidURL
 from playwright.async_api import Browser, Error
 
 from scoring.browser import probes
@@ -24,9 +25,10 @@ from scoring.browser.sandbox import confined, sandbox_problem
 from scoring.browser.tab import Tab, Visit
 from scoring.browser.tasks import Task
 
-PAGES_AT_ONCE = min(2 * (os.cpu_count() or 1), 8)
+PAGES_AT_ONCE = min(3 * (os.cpu_count() or 1), 12)
 STALL_SECONDS = 600
 STEPS_KEPT = 12
+MACHINERY = [Path(__file__).with_name(name) for name in ("tab.py", "sandbox.py")]
 
 
 def missing_tools(kind: str) -> str | None:
@@ -52,7 +54,7 @@ class Judge:
         self, task: Task, source: str, *, checks: Sequence[Check] | None = None, probe: bool = True
     ) -> Judgement:
         """Judge one artifact, or raise JudgeFault. Calls may overlap; they share the browser's pages."""
-        if problem := missing_tools(task.kind):
+        if task.kind == "fullstack" and (problem := sandbox_problem()):
             raise JudgeFault(problem)
         checks = task.checks if checks is None else checks
         scenes = [self._visit(task, source, task.scene, _present)] if probe else []
@@ -148,7 +150,7 @@ async def _run(ui: Driver, outcome: Outcome) -> None:
     visit = outcome.visit
     try:
         await visit.check.run(ui)
-    except (*DATA_ERRORS, AssertionError, RuntimeError) as error:
+    except (*DATA_ERRORS, AssertionError, RuntimeError, InvalidURL) as error:
         if not _is_about_the_artifact(error):
             raise
         seen = f"{type(error).__name__}: {error}"[:200]
@@ -163,8 +165,8 @@ def _is_about_the_artifact(error: BaseException) -> bool:
     """Whether a check's own code tripped on what it read, such as the first item of an empty list."""
     if isinstance(error, RuntimeError):  # How a coroutine reports next() on nothing.
         return isinstance(error.__cause__, StopIteration)
-    files = [Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)[1:]]
-    return all(file.name == "geometry.py" for file in files if file.parent == Path(__file__).parent)
+    files = {Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)}
+    return files.isdisjoint(MACHINERY)
 
 
 async def _present(ui: Driver, outcome: Outcome) -> None:

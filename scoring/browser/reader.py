@@ -68,6 +68,24 @@ class Reader:
     def attrs(self, target: Where, name: str, *, hidden: bool = False) -> Reading[list[str | None]]:
         return self._all("attr", target, name, label=name, hidden=hidden)
 
+    # Boards, whose squares have data-row and data-col
+
+    def places(self, target: Where) -> Reading[list[tuple[int, int]]]:
+        """The row and column of each match, in reading order whatever their order in the document."""
+        squares = self._all("square", target, "data-row", label="place")
+        return squares.map(lambda found: sorted((int(row), int(col)) for row, col, _ in found))
+
+    def grid(self, target: Where, rows: int, cols: int, name: str | None = None) -> Reading[list[str]]:
+        """A line for each row, such as "2 . 4": texts, or an attribute. Matches that share a square are joined by +."""
+
+        def draw(found: list[list[str]]) -> list[str]:
+            board: list[list[list[str]]] = [[[] for _ in range(cols)] for _ in range(rows)]
+            for row, col, value in found:
+                board[int(row)][int(col)] += [value] if value else []
+            return [" ".join("+".join(square) or "." for square in row) for row in board]
+
+        return self._all("square", target, name, label=name or "text").map(draw)
+
     # Presence and state
 
     def count(self, target: Where, *, hidden: bool = False) -> Reading[int]:

@@ -6,11 +6,11 @@ Each line on standard input (re)starts the server. The answer on standard output
 import _thread
 import os
 import resource
-import select
 import signal
 import socket
 import sys
 import time
+from contextlib import suppress
 
 MEGABYTE = 1024 * 1024
 LIMITS = {
@@ -55,19 +55,21 @@ def wait_until_up(pid: int) -> str:
     return "up"
 
 
+def copy(source: socket.socket, sink: socket.socket) -> None:
+    """Read to the end even if the sink has gone. Closing on unread data would reset the connection and lose replies."""
+    with suppress(OSError):
+        while chunk := source.recv(65536):
+            with suppress(OSError):
+                sink.sendall(chunk)
+    with suppress(OSError):
+        sink.shutdown(socket.SHUT_WR)
+
+
 def join(client: socket.socket) -> None:
-    with client:
-        if (server := connect()) is None:
-            return
-        with server:
-            try:
-                while True:
-                    for source in select.select([client, server], [], [])[0]:
-                        if not (chunk := source.recv(65536)):
-                            return
-                        (server if source is client else client).sendall(chunk)
-            except OSError:
-                return
+    # The sockets close when both directions have finished with them.
+    if server := connect():
+        _thread.start_new_thread(copy, (server, client))
+        copy(client, server)
 
 
 def accept(listener: socket.socket) -> None:

@@ -22,7 +22,7 @@ from scoring.browser.tasks import Task
 SCRIPTS = Path(__file__).parent / "js"
 CLOCK = (SCRIPTS / "clock.js").read_text()
 INSPECT = (SCRIPTS / "inspect.js").read_text()
-CPU_SECONDS = 15
+CPU_SECONDS = 10
 ANSWER_SECONDS = 10
 PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
 BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)

@@ -74,10 +74,9 @@ class Task:
     @property
     def prompt(self) -> str:
         """Exactly what a model is asked."""
-        rules = [self.kind] if self.kind == "fullstack" else [self.kind, "paused"]
         delay = f"within {self.settle_ms} ms" if self.settle_ms else "at once"
         parts = [
-            "".join(_text(RULES / f"{name}.md") for name in [*rules, "common"]).replace("{delay}", delay),
+            _rules(self.kind).replace("{delay}", delay),
             f"# {self.title}",
             self.brief,
             _hook_list("Hooks that are in the document from the start", self.hooks),
@@ -97,6 +96,8 @@ def task_folders() -> dict[str, Path]:
     extra = filter(None, os.environ.get("PELICAT_SUITES", "").split(os.pathsep))
     folders: dict[str, Path] = {}
     for root in dict.fromkeys(Path(root).expanduser().resolve() for root in [BUILT_IN, *extra]):
+        if not root.is_dir():
+            raise TaskError(f"PELICAT_SUITES names {root}, which is not a folder.")
         for manifest in sorted(root.glob("apps/*/task.toml")):
             folder = manifest.parent
             if folders.setdefault(folder.name, folder) != folder:
@@ -134,7 +135,7 @@ def read_task(folder: Path) -> Task:
         reference=reference,
         checks=checks,
         scene=next((check for check in declared if isinstance(check, Scene)), Scene("scene", "", _as_it_opens)),
-        hash=hashlib.sha256("\0".join([settings, brief, code, reference]).encode()).hexdigest(),
+        hash=hashlib.sha256("\0".join([settings, brief, code, reference, _rules(manifest.kind)]).encode()).hexdigest(),
     )
 
 
@@ -147,6 +148,11 @@ def _declared_checks(folder: Path, code: str) -> list[Check]:
 
 async def _as_it_opens(ui: object) -> None:
     """The scene of a task that declares none."""
+
+
+def _rules(kind: str) -> str:
+    names = [kind, "common"] if kind == "fullstack" else [kind, "paused", "common"]
+    return "".join(_text(RULES / f"{name}.md") for name in names)
 
 
 def _hook_list(heading: str, hooks: dict[str, str]) -> str:

@@ -122,6 +122,7 @@
       return points.map(([x, y]) => x >= left && x <= right && y >= top && y <= bottom);
     }
     const tests = shapes(element).map(shape => {
+      if (!scale(shape)) return () => false;
       const inverse = shape.getScreenCTM().inverse(), { fill, stroke } = style(shape);
       return ([x, y]) => {
         const point = new DOMPoint(x, y).matrixTransform(inverse);
@@ -236,6 +237,7 @@
     attr: (element, name) => element.getAttribute(name),
     style: (element, name) => style(element).getPropertyValue(name),
     tag: element => element.localName,
+    square: (element, name) => [element.dataset.row, element.dataset.col, name ? element.getAttribute(name) : text(element)],
     present: () => true,
     visible: element => {
       const { width, height } = rect(face(element));

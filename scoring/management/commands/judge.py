@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from scoring.browser.artifacts import LARGEST_BYTES, disqualifications
 from scoring.browser.chromium import BrowserMissing
 from scoring.browser.errors import JudgeFault, TaskError
 from scoring.browser.judge import open_judge
@@ -34,7 +35,7 @@ class Command(BaseCommand):
             if options["prompt"]:
                 self.stdout.write(task.prompt)
                 return
-            source = options["file"].read_text("utf-8-sig") if options["file"] else task.reference
+            source = self.read(options["file"]) if options["file"] else task.reference
             judgement = asyncio.run(self.judge(task, source, options["check"]))
             if folder := options["screenshots"]:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -46,18 +47,24 @@ class Command(BaseCommand):
             raise CommandError(f"The judge failed, which says nothing about the artifact. {error}") from error
         except (BrowserMissing, OSError, TaskError) as error:
             raise CommandError(error) from error
-        self.report(judgement, options["json"])
+        self.report(judgement, disqualifications(source, task.kind), options["json"])
+
+    def read(self, file: Path) -> str:
+        if file.stat().st_size > LARGEST_BYTES:
+            raise CommandError(f"{file} is larger than {LARGEST_BYTES // 1024} KB, the limit for an artifact.")
+        return file.read_text("utf-8-sig")
 
     async def judge(self, task: Task, source: str, names: list[str] | None) -> Judgement:
         checks = [task.check_named(name) for name in names] if names else None
         async with open_judge() as judge:
             return await judge.judge(task, source, checks=checks, probe=not names)
 
-    def report(self, judgement: Judgement, as_json: bool) -> None:
+    def report(self, judgement: Judgement, unqualified: list[str], as_json: bool) -> None:
         scores = {"S": judgement.specified, "I": judgement.implicit}
         scores["Q"] = quality(judgement.specified, judgement.implicit)
         if as_json:
-            self.stdout.write(json.dumps(scores | {"strict": judgement.strict} | judgement.model_dump()))
+            verdicts = {"strict": judgement.strict, "qualified": not unqualified, "disqualifications": unqualified}
+            self.stdout.write(json.dumps(scores | verdicts | judgement.model_dump()))
             return
         for gate in judgement.gates:
             self.stdout.write(f"{MARKS[gate.passed]}  gate   {gate.name}  {gate.detail}".rstrip())
@@ -68,5 +75,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"        after: {'; '.join(check.steps)}")
         for probe in judgement.probes:
             self.stdout.write(f"{MARKS[probe.passed]}  probe  {probe.name}  {probe.detail}".rstrip())
+        for reason in unqualified:
+            self.stdout.write(f"Not qualified, so a run would score it 0. {reason}")
         figures = "  ".join(f"{name} {value:.2f}" for name, value in scores.items() if value is not None)
         self.stdout.write(f"{figures}  strict pass: {'yes' if judgement.strict else 'no'}")

@@ -1,0 +1,68 @@
+"""What must hold for every task."""
+
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from scoring.browser.admission import hollow_problems
+from scoring.browser.checks import together
+from scoring.browser.judge import missing_tools
+from scoring.browser.tasks import EXTENSIONS, load_task, task_folders
+
+SECOND_SOLUTIONS = [
+    file
+    for extension in EXTENSIONS.values()
+    for file in sorted(Path(__file__).with_name("second_solutions").glob(f"*.{extension}"))
+]
+
+
+def runnable(slug):
+    task = load_task(slug)
+    if problem := missing_tools(task.kind):
+        pytest.skip(problem)
+    return task
+
+
+def test_every_task_loads_and_its_mutants_apply():
+    for task in map(load_task, task_folders()):
+        for mutant in task.mutants:
+            assert task.check_named(mutant.check)
+            assert mutant.apply(task.reference) != task.reference, f"{task.slug}: {mutant.name}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slug", task_folders())
+def test_pages_without_behaviour_score_little(bench, slug):
+    assert bench.wait(hollow_problems(bench.judge, runnable(slug))) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", SECOND_SOLUTIONS, ids=lambda file: file.stem)
+def test_a_second_solution_fails_only_for_its_real_defects(bench, file):
+    notes = file.with_suffix(".toml")
+    defects = tomllib.loads(notes.read_text())["defects"] if notes.exists() else {}
+    judgement = bench.wait(bench.judge.judge(runnable(file.stem), file.read_text(), probe=False))
+    failed = {check.name: check.message for check in judgement.checks if not check.passed}
+    assert failed.keys() == defects.keys(), failed
+
+
+@pytest.fixture
+def busy_machine():
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    yield
+    for spinner in spinners:
+        spinner.kill()
+        spinner.wait()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slug", ["combobox", "bar-chart", "todo-server"])
+def test_ten_judgements_on_a_busy_machine_are_identical(bench, busy_machine, slug):
+    task = runnable(slug)
+    for source, perfect in [(task.reference, True), (task.mutants[1].apply(task.reference), False)]:
+        judgements = bench.wait(together(*(bench.judge.judge(task, source) for _ in range(10))))
+        assert [one.model_dump() for one in judgements] == [judgements[0].model_dump()] * 10
+        assert (judgements[0].specified == 1) is perfect
