@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from arena.models import Standing
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
+
+from arena.models import Pool, Standing
 
 
 def contestant_ratings(suite: str, demo: bool = False) -> dict[int, Standing]:
@@ -14,3 +17,21 @@ def contestant_ratings(suite: str, demo: bool = False) -> dict[int, Standing]:
 def upload_ratings(entry_ids: Iterable[int]) -> dict[int, Standing]:
     """By entry id. An upload that has never been in the pool has none."""
     return {row.entry_id: row for row in Standing.objects.filter(entry__in=entry_ids) if row.entry_id}
+
+
+def stocked_pools() -> list[Pool]:
+    """Real before demo, and then the most voted on first."""
+    return list(Pool.objects.public().exclude(attempts=0, uploads=0).order_by("demo", "-votes", "-attempts", "suite"))
+
+
+def choose_pool(pools: list[Pool], suite: str = "", demo: bool | None = None) -> Pool | None:
+    """Unless told otherwise, one that has a pair to deal, as on the voting page."""
+    matching = [pool for pool in pools if suite in {"", pool.suite} and demo in {None, pool.demo}]
+    return min(matching, key=lambda pool: not (pool.tasks or pool.votes), default=None)
+
+
+def by_elo(pool: Pool, kind: str, below: tuple[float, int] | None = None) -> QuerySet[Standing]:
+    """Best first, starting after the standing with the Elo and id in `below`."""
+    rows = Standing.objects.filter(pool=pool, kind=kind, active=True).order_by("-elo", "-pk")
+    keyset = "(arena_standing.elo, arena_standing.id) < (%s, %s)"
+    return rows.filter(RawSQL(keyset, below, BooleanField())) if below else rows

@@ -1,4 +1,15 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import path, re_path
 
-urlpatterns = [path("", TemplateView.as_view(template_name="message.html"), name="arena")]
+from arena.ballots import TOKEN
+from arena.views import bouts, images, standings
+
+BALLOT = rf"^arena/ballots/(?P<token>{TOKEN})/"
+
+urlpatterns = [
+    path("arena/", bouts.pair, name="arena"),
+    path("arena/votes/", bouts.vote, name="arena-vote"),
+    re_path(BALLOT + r"$", bouts.revealed, name="arena-reveal"),
+    re_path(BALLOT + r"(?P<side>left|right)-(?P<image>picture|animation)\.png$", images.image),
+    path("arena/standings/", standings.standings, name="arena-standings"),
+    path("method/arena/", standings.method, name="method-arena"),
+]

@@ -7,7 +7,7 @@ from config.health import healthz
 urlpatterns = [
     path("", include("submissions.urls")),
     path("", include("leaderboard.urls")),
-    path("arena/", include("arena.urls")),
+    path("", include("arena.urls")),
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
     path("healthz", healthz),

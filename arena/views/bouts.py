@@ -1,0 +1,107 @@
+"""The voting page: a pair, the vote, and the reveal."""
+
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.ballots import SIDES, Ballot, read_ballot
+from arena.dealing import deal, find_task, open_pools
+from arena.models import Exhibit, Pool, Vote
+from arena.reveals import reveal
+from arena.voting import cast_vote
+from submissions.addresses import address_hash
+from submissions.errors import Declined
+
+
+class PoolForm(forms.Form):
+    suite = forms.SlugField(max_length=40, required=False)
+    demo = forms.NullBooleanField()
+
+
+def asked_pool(request: HttpRequest) -> tuple[str, bool | None]:
+    form = PoolForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    return form.cleaned_data["suite"], form.cleaned_data["demo"]
+
+
+def carried_query(request: HttpRequest) -> str:
+    suite, demo = asked_pool(request)
+    query = urlencode({**({"suite": suite} if suite else {}), **({} if demo is None else {"demo": str(demo).lower()})})
+    return query and f"?{query}"
+
+
+def show(
+    request: HttpRequest, template: str, context: dict[str, Any], declined: Declined | None = None
+) -> HttpResponse:
+    query = carried_query(request)
+    frame = {"pools": open_pools(), "suite": asked_pool(request)[0], "query": query, "again": reverse("arena") + query}
+    response = render(request, template, {**frame, **context, "declined": declined})
+    if declined:
+        response.status_code = declined.status
+        for name, value in declined.headers.items():
+            response[name] = value
+    return response
+
+
+def pair_context(ballot: Ballot, pool: Pool, task: str) -> dict[str, Any]:
+    sides = [
+        {"name": side, "picture": ballot.image_url(side), "animation": ballot.image_url(side, "animation")}
+        for side in SIDES
+    ]
+    return {"ballot": ballot, "pool": pool, "task": find_task(pool.suite, task), "sides": sides}
+
+
+@never_cache
+@require_safe
+def pair(request: HttpRequest) -> HttpResponse:
+    try:
+        return show(request, "arena/pair.html", pair_context(*deal(*asked_pool(request))))
+    except Declined:
+        return show(request, "arena/empty.html", {})
+
+
+@csrf_exempt
+@require_POST
+def vote(request: HttpRequest) -> HttpResponse:
+    query, choice = carried_query(request), request.POST.get("choice", "").upper()
+    try:
+        ballot = read_ballot(request.POST.get("ballot", ""))
+        if choice not in Vote.Choice.names:
+            raise Declined(422, "Choose a drawing, a tie, or both bad.")
+        cast_vote(ballot, choice=Vote.Choice[choice], address=address_hash(request))
+    except Declined as declined:
+        if declined.status == 409:
+            return show_reveal(request, ballot, declined)
+        if declined.status == 429 and (exhibit := Exhibit.objects.filter(pk=ballot.left).first()):
+            return show(request, "arena/pair.html", pair_context(ballot, exhibit.pool, exhibit.task), declined)
+        return show(request, "arena/lapsed.html", {}, declined)
+    return redirect(ballot.folder + query)
+
+
+@never_cache
+@require_safe
+def revealed(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        return show_reveal(request, read_ballot(token))
+    except Declined as declined:
+        return show(request, "arena/lapsed.html", {}, declined)
+
+
+def show_reveal(request: HttpRequest, ballot: Ballot, declined: Declined | None = None) -> HttpResponse:
+    vote = get_object_or_404(Vote.objects.select_related("pool", "left"), ballot=ballot.serial)
+    context, (left, right) = pair_context(ballot, vote.pool, vote.left.task), reveal(ballot, vote.change)
+    choice = Vote.Choice(vote.choice).name.lower()
+    context["sides"] = [{**side, "drawing": one} for side, one in zip(context["sides"], (left, right), strict=True)]
+    judges = None
+    if left and right and left.score is not None and right.score is not None and not vote.pool.demo:
+        judges = "tie" if left.score == right.score else "left" if left.score > right.score else "right"
+    verdict = {"choice": choice, "judges": judges, "counted": vote.change is not None}
+    return show(request, "arena/reveal.html", context | verdict, declined)

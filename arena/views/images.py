@@ -1,0 +1,45 @@
+"""A ballot's pictures, with nothing but their pixels in common with the entries' public ones."""
+
+import secrets
+import struct
+import zlib
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from arena.ballots import read_ballot
+from arena.models import Exhibit
+from scoring import files
+from submissions.errors import Declined
+from submissions.pictures import png_response
+
+STEP_BYTES = 16_384
+# The size of a PNG chunk that holds nothing, as the closing one does.
+EMPTY_CHUNK = 12
+
+
+def disguise(png: bytes) -> bytes:
+    """Pad it to a round size with a chunk of noise that decoders skip, so neither length nor hash can be looked up."""
+    noise = secrets.token_bytes(16 + -(len(png) + EMPTY_CHUNK + 16) % STEP_BYTES)
+    body = b"paDd" + noise
+    chunk = struct.pack(">I", len(noise)) + body + struct.pack(">I", zlib.crc32(body))
+    return png[:-EMPTY_CHUNK] + chunk + png[-EMPTY_CHUNK:]
+
+
+@require_safe
+def image(request: HttpRequest, token: str, side: str, image: str) -> HttpResponse:
+    try:
+        ballot = read_ballot(token)
+    except Declined as declined:
+        raise Http404 from declined
+    exhibits = Exhibit.objects.filter(pk__in=[ballot.left, ballot.right])
+    pair = {
+        pk: rest
+        for pk, *rest in exhibits.values_list("pk", "entry__render_hash", "entry__animation_hash", "entry__moves")
+    }
+    if getattr(ballot, side) not in pair:
+        raise Http404
+    still, animation, _ = pair[getattr(ballot, side)]
+    # Until both have been checked, one moving beside one that only waits its turn would be unfair.
+    moving = image == "animation" and all(moves is not None for *_, moves in pair.values())
+    return png_response(disguise(files.get(animation if moving and animation else still)))

@@ -1,0 +1,112 @@
+// Voting without page loads. The server draws every state; this swaps #bout and keeps the next pair ready.
+
+const bout = () => document.getElementById("bout");
+const nextLink = () => bout().querySelector("[data-next]");
+const tally = { votes: 0, compared: 0, agreed: 0 };
+let upcoming, busy, countdown;
+
+async function boutOf(response) {
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = document.importNode(page.getElementById("bout"), true);
+  await Promise.allSettled([...fresh.querySelectorAll("img")].map((image) => image.decode()));
+  return fresh;
+}
+
+function preload() {
+  upcoming = nextLink() && fetch(nextLink().href).then(boutOf).catch(() => null);
+}
+
+function show(fresh) {
+  clearInterval(countdown);
+  bout().replaceWith(fresh);
+  (fresh.querySelector(".primary") ?? fresh).focus({ preventScroll: true });
+  fresh.scrollIntoView({ block: "nearest" });
+  const parts = [...fresh.querySelectorAll("[data-announce]")];
+  const words = (parts.length ? parts : [fresh.querySelector("h1")]).map((part) => part.textContent).join(". ");
+  document.getElementById("announcer").textContent = words;
+}
+
+function warn(text) {
+  const notice = bout().querySelector(".notice");
+  notice.textContent = text;
+  notice.hidden = !text;
+}
+
+function waitOut(seconds) {
+  const end = Date.now() + seconds * 1000;
+  clearInterval(countdown);
+  warn("That is the limit for one minute. This pair will keep: vote again in ");
+  // Hidden from screen readers, which would otherwise read out every second.
+  const clock = Object.assign(document.createElement("b"), { ariaHidden: true });
+  const spoken = Object.assign(document.createElement("span"), { className: "visually-hidden" });
+  spoken.textContent = `${seconds} seconds.`;
+  bout().querySelector(".notice").append(clock, spoken);
+  const tick = () => {
+    const left = Math.ceil((end - Date.now()) / 1000);
+    clock.textContent = `${left} s.`;
+    if (left > 0) return;
+    clearInterval(countdown);
+    warn("");
+  };
+  countdown = setInterval(tick, 250);
+  tick();
+}
+
+function keepTally() {
+  const agreed = bout().querySelector("[data-agreed]")?.dataset.agreed;
+  tally.votes += 1;
+  tally.compared += Number(agreed !== undefined);
+  tally.agreed += Number(agreed === "1");
+  const judges = tally.compared ? `, with the judges on ${tally.agreed} of ${tally.compared}` : "";
+  document.getElementById("tally").textContent = `${tally.votes} vote${tally.votes > 1 ? "s" : ""} so far${judges}.`;
+}
+
+async function vote(form, button) {
+  button.classList.add("chosen");
+  try {
+    const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
+    if (response.status === 429) return waitOut(Number(response.headers.get("Retry-After")));
+    show(await boutOf(response));
+    if (response.ok) keepTally();
+  } catch {
+    clearInterval(countdown);
+    warn("The vote did not get through. Try again.");
+  } finally {
+    button.classList.remove("chosen");
+  }
+}
+
+async function advance(link) {
+  const fresh = await upcoming;
+  if (!fresh) return location.assign(link.href);
+  show(fresh);
+  preload();
+}
+
+async function oneAtATime(event, action) {
+  event.preventDefault();
+  if (busy) return;
+  busy = true;
+  bout().ariaBusy = true;
+  await action();
+  bout().ariaBusy = busy = false;
+}
+
+document.addEventListener("submit", (event) => oneAtATime(event, () => vote(event.target, event.submitter)));
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-next]");
+  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) oneAtATime(event, () => advance(link));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const control = bout().querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+  const focused = event.target.closest("a, button");
+  if (!control || (key === "Enter" && focused && focused !== control)) return;
+  event.preventDefault();
+  if (!event.repeat) control.click();
+});
+
+preload();
