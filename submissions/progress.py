@@ -1,8 +1,8 @@
 """An entry's steps from stored to scored. Uploads, runs and imports share them; each is safe to repeat."""
 
 import asyncio
-from collections.abc import Callable
 import logging
+from collections.abc import Callable
 
 from django.utils import timezone
 

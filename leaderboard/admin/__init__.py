@@ -1,0 +1,1 @@
+from leaderboard.admin import runs  # noqa: F401

@@ -1,1 +1,2 @@
+from leaderboard.models.runs import Run as Run
 from leaderboard.models.standings import Standings as Standings

@@ -1,1 +1,2 @@
-from leaderboard.tasks import motion  # noqa: F401
+from leaderboard.tasks import motion as motion
+from leaderboard.tasks import runs as runs

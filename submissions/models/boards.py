@@ -16,10 +16,18 @@ class BoardQuerySet(models.QuerySet["Board"]):
 
     def for_engine(self, engine: Engine, *, suite: str, origin: str) -> "Board":
         """The board of an engine's scores. A mock engine's board is the demo."""
+        return self.stored(self.described(engine, suite=suite, origin=origin))
+
+    def described(self, engine: Engine, *, suite: str, origin: str) -> "Board":
+        """That board, unsaved."""
         setup = {name: value for name, value in engine.description.items() if name not in PATCHABLE}
         kind = ("uploads" if origin == Origin.UPLOAD else "runs") + ("-demo" if engine.mock else "")
-        fields = {"suite": suite, "origin": origin, "setup": setup, "demo": engine.mock}
-        return self.get_or_create(slug=f"{setup['scoring']}-{kind}-{digest([suite, setup])[:6]}", defaults=fields)[0]
+        slug = f"{setup['scoring']}-{kind}-{digest([suite, setup])[:6]}"
+        return Board(slug=slug, suite=suite, origin=origin, setup=setup, demo=engine.mock)
+
+    def stored(self, board: "Board") -> "Board":
+        fields = {name: getattr(board, name) for name in ("suite", "origin", "setup", "demo", "credit", "credit_url")}
+        return self.get_or_create(slug=board.slug, defaults=fields)[0]
 
     def touch(self) -> None:
         self.update(revision=models.F("revision") + 1, updated_at=timezone.now())

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from jobs.commands import DatabaseCommand
+from leaderboard.models.runs import Run
+from leaderboard.runs import control
+from leaderboard.runs.progress import progress_of
+
+
+class Command(DatabaseCommand):
+    help = "List the runs, or pause or cancel one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("--pause", metavar="NAME")
+        action.add_argument("--cancel", metavar="NAME")
+
+    def handle(self, *args: Any, pause: str | None, cancel: str | None, **options: Any) -> None:
+        runs = Run.objects.order_by("pk")
+        if name := pause or cancel:
+            runs = runs.filter(name=name)
+            if not (run := runs.first()):
+                raise CommandError(f"There is no run named {name!r}.")
+            if not (control.pause(run, "It was paused from the command line.") if pause else control.cancel(run)):
+                raise CommandError(f"{name} is already {run.status}.")
+        lines = [f"{run.name} is {run.status}: {progress_of(run)}. {run.reason}".strip() for run in runs]
+        self.stdout.write("\n".join(lines) or "There are no runs yet.")

@@ -1,0 +1,101 @@
+"""The drawing suites as a track."""
+
+from collections.abc import Iterable
+
+from jobs.database import db
+from jobs.queue import Retry
+from leaderboard.models.runs import Call, Slot
+from leaderboard.runs.prices import Demand, Range
+from leaderboard.runs.track import Description, Prompt, Track
+from leaderboard.tasks.motion import queue_motion
+from scoring import engines, pipeline
+from scoring.judges import verdicts
+from scoring.judges.verdicts import Hearing
+from scoring.models import Engine
+from scoring.provider.errors import CallFailed
+from scoring.suite import Suite, suites
+from scoring.svg.drawing import Drawing
+from scoring.svg.refusal import Refusal
+from scoring.svg.render import RenderFault
+from submissions import progress
+from submissions.models import Board, Entry, Origin
+
+OUTCOMES = {"cut_off": Entry.Outcome.CUT_OFF, "no_drawing": Entry.Outcome.REFUSED}
+JUDGE_PROMPT_TOKENS = {"pelican": Range(1000, 3000), "panel": Range(2000, 9000)}
+JUDGE_COMPLETION_TOKENS = Range(100, 1500)
+# A command that started its own worker has time to stop it first.
+MOTION_DELAY_SECONDS = 3
+
+
+class Drawings(Track):
+    prompt_tokens = Range(50, 150)
+    completion_tokens = Range(1000, 16_000)
+
+    def __init__(self, suite: Suite) -> None:
+        self.suite, self.id, self.title, self.attempts = suite, suite.id, suite.title, suite.attempts
+
+    def tasks(self) -> list[str]:
+        return [task.id for task in self.suite.tasks]
+
+    def prompt(self, task: str) -> Prompt:
+        return Prompt(self.suite.system, self.suite.task(task).prompt)
+
+    def describe(self, task: str, *, upload: bool = False) -> Description:
+        return engines.describe(self.suite, upload=upload)
+
+    def drift(self, task: str, pinned: Description, *, upload: bool = False) -> list[str]:
+        # The judges and their run count are read from the pinned engine, so today's settings do not matter.
+        today = self.describe(task, upload=upload)
+        return [part for part in pinned if part not in {"judges", "runs"} and today.get(part) != pinned[part]]
+
+    def judging(self, engine: Description) -> Iterable[Demand]:
+        tokens = JUDGE_PROMPT_TOKENS[self.suite.method], JUDGE_COMPLETION_TOKENS
+        for judge in engine["judges"] * engine["runs"]:
+            yield Demand(Call.Purpose.JUDGE, self.id, judge, *tokens, images=1, max_tokens=verdicts.OUTPUT_CAP)
+
+    async def score(self, entry: Entry, slot: Slot, hearing: Hearing) -> None:
+        await score_drawing(entry, slot.engine, slot.board, hearing)
+
+    def afterwards(self, entries: Iterable[Entry]) -> None:
+        queue_motion(entries, delay=MOTION_DELAY_SECONDS)
+
+
+def stopped_short(entry: Entry) -> tuple[str, str] | None:
+    """The outcome and its reason, when the provider itself says that the model did not finish."""
+    if entry.call.get("refused"):
+        return Entry.Outcome.REFUSED, "The model refused."
+    if entry.call.get("finish") == "length":
+        sent = entry.call.get("parameters", {})
+        cap = sent.get("max_tokens") or sent.get("max_completion_tokens")
+        return Entry.Outcome.CUT_OFF, f"The reply reached the output cap{f' of {cap:,} tokens' if cap else ''}."
+    return None
+
+
+def refuse_prohibited(drawing: Drawing) -> None:
+    for finding in drawing.findings:
+        if finding.kind == "prohibited":
+            where = f", on line {finding.line}" if finding.line else ""
+            raise Refusal("prohibited", f"The drawing has prohibited content: {finding.what}{where}.")
+
+
+async def score_drawing(entry: Entry, engine: Engine, board: Board, hearing: Hearing) -> None:
+    """Judge a stored drawing, or give it its zero. A zero that it already has carries over to the board."""
+    suite = suites()[entry.suite]
+    if zero := (entry.outcome, entry.reason) if entry.outcome != Entry.Outcome.VALID else stopped_short(entry):
+        await db(progress.record_zero, entry, board, *zero)
+        return
+    upload = entry.origin == Origin.UPLOAD
+    try:
+        rendering = await progress.render_entry(entry, check=None if upload else refuse_prohibited)
+    except RenderFault as fault:
+        raise Retry(str(fault)) from fault
+    except Refusal as refusal:
+        if upload or entry.score_id:
+            # Its outcome is part of an older board, which must stay as it is.
+            raise CallFailed(f"Today's engine cannot draw it. {refusal}") from refusal
+        reason = "The reply was empty." if refusal.code == "empty" else str(refusal)
+        await db(progress.record_zero, entry, board, OUTCOMES.get(refusal.code, Entry.Outcome.INVALID), reason)
+        return
+    score = await pipeline.judge(rendering, suite, suite.task(entry.task), engine, hearing)
+    score.engine = engine
+    await db(progress.record_score, entry, score, board)

@@ -1,0 +1,105 @@
+"""How far a run has come, for the terminal and the admin."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Sum
+from django.utils import timezone
+
+from jobs.models import Job, Queue, Worker
+from leaderboard.models.runs import Call, Run, Slot
+from leaderboard.runs.ledger import write_off
+from leaderboard.runs.prices import dollars
+from submissions.models import Entry
+
+FEWEST_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Progress:
+    run: Run
+    states: Counter[str]
+    outcomes: Counter[str]
+    calls: Counter[str]
+    charges: dict[str, float]
+    trouble: str
+
+    @property
+    def total(self) -> int:
+        return self.states.total()
+
+    @property
+    def finished(self) -> int:
+        return self.states[Slot.State.DONE] + self.states[Slot.State.FAILED]
+
+    @property
+    def steps(self) -> int:
+        return 2 * self.finished + self.states[Slot.State.SCORE]
+
+    @property
+    def percent(self) -> int:
+        return 50 * self.steps // max(self.total, 1)
+
+    @property
+    def in_flight(self) -> int:
+        return self.calls[Call.State.FLYING]
+
+    @property
+    def spent(self) -> float:
+        return sum(charge for state, charge in self.charges.items() if state != Call.State.FLYING)
+
+    @property
+    def time_left(self) -> timedelta | None:
+        fresh = self.steps - self.run.head_start
+        if self.run.status != Run.Status.RUNNING or fresh < FEWEST_STEPS:
+            return None
+        seconds = (timezone.now() - self.run.started_at).total_seconds()
+        return timedelta(seconds=round(seconds / fresh * (2 * self.total - self.steps)))
+
+    @property
+    def counts(self) -> str:
+        counts = {label.lower(): self.outcomes[outcome] for outcome, label in Entry.Outcome.choices}
+        counts |= {state.label.lower(): self.states[state] for state in Slot.State if state != Slot.State.DONE}
+        return ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
+
+    @property
+    def money(self) -> str:
+        cap = "" if self.run.budget is None else f" of {dollars(self.run.budget)}"
+        lost = self.charges.get(Call.State.LOST)
+        note = f" ({dollars(lost)} for calls lost in flight, at their worst case)" if lost else ""
+        return f"{dollars(self.spent)}{cap} spent{note}"
+
+    def __str__(self) -> str:
+        left = "" if self.time_left is None else f"; about {self.time_left} left"
+        return f"{self.finished:,}/{self.total:,} finished ({self.counts}); {self.money}{left}"
+
+
+def worker_is_alive() -> bool:
+    return Worker.objects.alive().filter(queue=Queue.RUNS).exists()
+
+
+def trouble_of(run: Run) -> str:
+    retrying = Job.objects.filter(batch=run.batch, faults__gt=0)
+    if run.status != Run.Status.RUNNING or not (job := retrying.first()):
+        return ""
+    return f"{retrying.count():,} waiting to try again. {job.error}"
+
+
+def progress_of(run: Run) -> Progress:
+    write_off(run.pk)
+    run.refresh_from_db()
+    states: Counter[str] = Counter()
+    outcomes: Counter[str] = Counter()
+    for state, outcome, count in run.slots.values_list("state", "entry__outcome").annotate(Count("pk")):
+        states[state] += count
+        outcomes[outcome] += count if state == Slot.State.DONE else 0
+    calls = list(run.calls.values_list("state").annotate(Count("pk"), Sum("charge")))
+    counts = Counter({state: count for state, count, _ in calls})
+    return Progress(run, states, outcomes, counts, {state: charge for state, _, charge in calls}, trouble_of(run))
+
+
+def failures_of(run: Run) -> list[tuple[str, int]]:
+    """The commonest reasons for its failed calls, each with its count."""
+    failed = run.slots.filter(state=Slot.State.FAILED)
+    return list(failed.values_list("reason").annotate(count=Count("*")).order_by("-count", "reason")[:5])

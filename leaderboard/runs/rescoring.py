@@ -1,0 +1,79 @@
+"""Planning a run that scores stored entries under today's engines, and draws nothing."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from django.db.models import Q
+
+from leaderboard.models.runs import Run, Slot
+from leaderboard.runs.lineup import priced
+from leaderboard.runs.plans import Plan, capped, demands_of, new_run
+from leaderboard.runs.track import Track
+from scoring.hashing import digest
+from scoring.models import Engine
+from submissions.models import Board, Entry, Origin, Result
+
+
+def candidates(track: Track) -> Iterator[Entry]:
+    """An entry whose first judging is still under way, or that another run still owes, is left to that."""
+    entries = Entry.objects.filter(suite=track.id, task__in=track.tasks(), demo=False, check_only=False)
+    settled = Q(status=Entry.Status.SCORED) | Q(status=Entry.Status.FAILED) & ~Q(raw_hash="")
+    kept = entries.filter(settled, visibility__in=[Entry.Visibility.VISIBLE, Entry.Visibility.HELD])
+    owed = Slot.objects.filter(state__in=Slot.OPEN, run__status=Run.Status.RUNNING, entry__isnull=False)
+    return kept.exclude(pk__in=owed.values("entry")).only("task", "origin", "outcome", "raw_hash").iterator()
+
+
+def board_for(engine: Engine, suite: str, origin: str, source: Board | None) -> Board:
+    """Imported drawings answered their source's own prompts, so they never share a board with ours."""
+    board = Board.objects.described(
+        engine, suite=suite, origin=Origin.UPLOAD if origin == Origin.UPLOAD else Origin.RUN
+    )
+    if source:
+        board.slug = f"{source.slug[:140]}-rescored-{digest(board.setup)[:6]}"
+        board.setup |= {part: source.setup[part] for part in ("system", "tasks") if part in source.setup}
+        board.origin, board.credit, board.credit_url = Origin.IMPORT, source.credit, source.credit_url
+    return Board.objects.filter(slug=board.slug).first() or board
+
+
+def stale_slots(run: Run, track: Track) -> Iterator[Slot]:
+    """A slot for each entry that has no result from today's engine. Engines and boards may be unsaved."""
+    imports = Result.objects.filter(board__origin=Origin.IMPORT, board__suite=track.id).order_by("-board")
+    sources = dict(imports.values_list("entry", "board"))
+
+    @cache
+    def target(task: str, origin: str, source: int | None) -> tuple[Engine, Board, set[int]]:
+        description = track.describe(task, upload=origin == Origin.UPLOAD)
+        engine = Engine(hash=digest(description), description=description)
+        board = board_for(engine, track.id, origin, Board.objects.get(pk=source) if source else None)
+        results = Result.objects.filter(board=board.pk, entry__task=task) if board.pk else Result.objects.none()
+        current = results.filter(Q(score=None) | Q(score__engine__hash=engine.hash))
+        return engine, board, set(current.values_list("entry", flat=True))
+
+    for entry in candidates(track):
+        engine, board, current = target(entry.task, entry.origin, sources.get(entry.pk))
+        if entry.pk not in current:
+            place = {"suite": track.id, "task": entry.task, "engine": engine, "board": board}
+            yield Slot(run=run, entry=entry, state=Slot.State.SCORE, **place)
+
+
+def stored(slots: list[Slot]) -> list[Slot]:
+    engines = {slot.engine.hash: slot.engine for slot in slots}
+    engines = {key: Engine.objects.described(engine.description) for key, engine in engines.items()}
+    boards = {slot.board.slug: slot.board for slot in slots}
+    boards = {slug: Board.objects.stored(board) for slug, board in boards.items()}
+    for slot in slots:
+        slot.engine, slot.board = engines[slot.engine.hash], boards[slot.board.slug]
+    return slots
+
+
+def plan_rescore(
+    tracks: list[Track], *, name: str = "", budget: float | None = None, concurrency: int | None = None
+) -> Plan | None:
+    """None when every entry already has a score from today's engine."""
+    run = new_run("rescore", name, budget, concurrency)
+    stale = {track: list(stale_slots(run, track)) for track in tracks}
+    if not (slots := [slot for track in tracks for slot in stale[track]]):
+        return None
+    notes = [note for track in tracks if stale[track] for note in track.preflight()]
+    summary = f"Rescoring {len(slots):,} stored entries. Verdicts that are already stored cost nothing."
+    return capped(Plan(run, summary, priced(demands_of(slots)), lambda: stored(slots), notes))
