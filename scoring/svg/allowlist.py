@@ -18,6 +18,9 @@ ELEMENTS = (
     feMergeNode feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence""")
 )
 DESCRIPTIONS = words("title desc metadata")
+# In some version of SVG, but drawn neither by today's browsers nor by resvg.
+UNDRAWABLE_ELEMENTS = words("""font font-face tref altGlyph altGlyphDef color-profile cursor animateColor discard
+    flowRoot meshgradient hatch solidcolor solidColor""")
 PROHIBITED_ELEMENTS = {
     **dict.fromkeys(words("script handler listener"), "a script"),
     **dict.fromkeys(words("image img video audio"), "an embedded image"),
@@ -47,9 +50,8 @@ ATTRIBUTES = PRESENTATION | words("""id class style lang href transform x y x1 y
     keyTimes keySplines keyPoints from to by additive accumulate""")
 # Valid, but without effect on a browser's picture: dropped at no cost.
 INERT_ATTRIBUTES = words("""version baseProfile role focusable tabindex target rel name title zoomAndPan filterRes
-    contentScriptType contentStyleType externalResourcesRequired requiredFeatures enable-background pointer-events
-    cursor clip color-profile color-rendering kerning font-size-adjust glyph-orientation-horizontal
-    glyph-orientation-vertical isolation mix-blend-mode transform-box white-space text-overflow""")
+    contentScriptType contentStyleType externalResourcesRequired requiredFeatures
+    cursor clip kerning isolation marker mix-blend-mode""")
 
 GEOMETRY = words("x y cx cy r rx ry width height d")
 TRANSFORMS = words("transform transform-origin transform-box translate rotate scale")
@@ -73,4 +75,7 @@ INERT_FAMILIES = words("""align all aspect backface background block border bott
 
 
 def is_inert_attribute(name: str) -> bool:
-    return name in INERT_ATTRIBUTES or name.startswith(("data-", "aria-"))
+    if name in ATTRIBUTES:
+        return False
+    family, hyphen, _ = name.partition("-")  # editors also write their inert properties as attributes
+    return name in INERT_ATTRIBUTES or (bool(hyphen) and (family in ("data", "aria") or family in INERT_FAMILIES))

@@ -32,9 +32,7 @@ def _shape(name: str, arguments: list[Token], size: Size) -> tuple[str, dict[str
         return name, {"d": arguments[-1].value, "clip-rule": rule}
     if name == "inset":
         sides, radii = _around(arguments, "round")
-        top, right, bottom, left = (
-            sides[index] for index in ((0,) * 4, (0, 1) * 2, (0, 1, 2, 1), range(4))[len(sides) - 1]
-        )
+        top, right, bottom, left = [*sides, sides[1]] if len(sides) == 3 else (sides * 4)[:4]
         x, y = quantity(left, across), quantity(top, down)
         width, height = size.width - x - quantity(right, across), size.height - y - quantity(bottom, down)
         rounding = {"rx": quantity(radii[0], across), "ry": quantity(radii[0], down)} if radii else {}

@@ -8,7 +8,7 @@ import tinycss2
 
 from scoring.svg.allowlist import INERT_FAMILIES, PROPERTIES, UNDRAWABLE_PROPERTIES, words
 from scoring.svg.findings import Findings, Kind, brief
-from scoring.svg.limits import MAX_CSS_DEPTH
+from scoring.svg.limits import MAX_CSS_BLOCKS, MAX_CSS_DEPTH
 from scoring.svg.refusal import Refusal
 
 Token: TypeAlias = Any  # tinycss2 has no type annotations
@@ -134,6 +134,10 @@ class Cleaner:
         self.line = line
 
     def sheet(self, text: str) -> str:
+        if text.count("{") > MAX_CSS_BLOCKS:
+            raise Refusal(
+                "too_complex", f"A style sheet has more than {MAX_CSS_BLOCKS:,} blocks. Merge or remove some rules."
+            )
         return "\n".join(self._clean(rules(tokenize(text))))
 
     def declarations(self, text: str) -> str:

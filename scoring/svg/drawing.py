@@ -1,5 +1,6 @@
 """One inspection, from the bytes of an upload or reply to everything that later steps need."""
 
+import logging
 from dataclasses import dataclass
 
 from scoring.svg.allowlist import ANIMATIONS
@@ -10,11 +11,14 @@ from scoring.svg.geometry import Size
 from scoring.svg.judge_source import judge_source
 from scoring.svg.page import adopt_page_styles
 from scoring.svg.parse import parse
+from scoring.svg.refusal import Refusal
 from scoring.svg.reply import find_drawing
 from scoring.svg.sanitize import sanitize
 from scoring.svg.tree import Element, serialize
 
 __all__ = ["SANITIZER_VERSION", "Drawing", "Finding", "read_drawing"]
+
+logger = logging.getLogger(__name__)
 
 SANITIZER_VERSION = "sanitizer-v1"
 
@@ -33,6 +37,16 @@ class Drawing:
 
 def read_drawing(raw: bytes | str) -> Drawing:
     """Raises only Refusal."""
+    try:
+        return inspect(raw)
+    except Refusal:
+        raise
+    except Exception as error:  # from some corner of CSS or XML that a library or we have not met
+        logger.exception("A drawing could not be inspected.")
+        raise Refusal("unrenderable", "The drawing uses something that cannot be read. Simplify its CSS.") from error
+
+
+def inspect(raw: bytes | str) -> Drawing:
     findings = Findings()
     text, found = find_drawing(decode(raw))
     written = parse(text, found, findings)

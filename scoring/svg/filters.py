@@ -1,6 +1,7 @@
 """Mends the filters that resvg draws otherwise than a browser."""
 
 import math
+import re
 
 from lxml import etree
 
@@ -11,7 +12,9 @@ from scoring.svg.paths import numbers
 from scoring.svg.tree import Element, inherited
 
 # What applies to an element as a whole, and so moves to a group around it.
-EFFECTS = ("id", "transform", "filter", "opacity", "clip-path", "mask", "style", "display")
+EFFECTS = ("id", "transform", "opacity", "clip-path", "mask", "style", "display")
+FILTER = re.compile(r"[a-z-]+\([^()]*\)")  # in a value that is already flattened
+MOST_FILTERS = 6
 
 
 def mend_filters(root: Element, geometry: Geometry, viewport: Size, findings: Findings) -> None:
@@ -30,8 +33,8 @@ def mend_filters(root: Element, geometry: Geometry, viewport: Size, findings: Fi
         _prepare_map(displacement, f"map{number}")
         _take_root_of_scale(displacement, box)
     for user in users:
-        if "url(" not in user.get("filter") and user.tag in SHAPES | {"g", "use", "a"}:
-            _make_room(user, geometry, viewport)
+        if user.tag in SHAPES | {"g", "use"} and user.getparent().tag not in ("clipPath", "text", "switch"):
+            _one_at_a_time(user, geometry, viewport)
 
 
 def _linear_light(light: Element) -> None:
@@ -72,19 +75,39 @@ def _prepare_map(displacement: Element, name: str) -> None:
     )
 
 
-def _make_room(element: Element, geometry: Geometry, viewport: Size) -> None:
-    """CSS filter functions have no edge, but resvg cuts them off near the bounding box, which a line hardly has."""
-    parent, functions = element.getparent(), element.get("filter")
-    if parent.tag in ("clipPath", "text", "switch") or not (box := union(geometry.boxes(element, viewport))):
+def _one_at_a_time(element: Element, geometry: Geometry, viewport: Size) -> None:
+    """resvg misplaces the later filters of a list, so each gets a group of its own."""
+    first, *rest = FILTER.findall(element.get("filter")) or ["none"]
+    if len(rest) >= MOST_FILTERS:
         return
+    element.set("filter", first)
+    element = _with_room(element, geometry, viewport)
+    for later in rest:
+        group = _wrap(element, EFFECTS)
+        group.set("filter", later)
+        element = _with_room(group, geometry, viewport, spread=0.5)
+
+
+def _with_room(element: Element, geometry: Geometry, viewport: Size, spread: float = 0) -> Element:
+    """A CSS filter function has no edge, but resvg cuts it off near the bounding box, which a line hardly has."""
+    function = element.get("filter")
+    if function.startswith("url(") or not (box := union(geometry.boxes(element, viewport))):
+        return element
     widths = [inherited(element, "stroke-width", "1"), *element.xpath(".//@stroke-width")]
-    geometry.steps.spend(len(widths))
-    reach = sum(abs(value) for word in functions.split() if "px" in word for value in numbers(word))
+    geometry.steps.spend(20 + len(widths))
+    reach = sum(abs(value) for word in function.split() if "px" in word for value in numbers(word))
     margin = max(pixels(width, viewport.along("")) for width in widths) + 2 * reach
+    margin += spread * max(box.size)  # for what earlier filters added
     if margin <= min(box.size) * (0.5 if reach else 0.1):
-        return
-    group = etree.Element("g", {name: element.attrib.pop(name) for name in EFFECTS if name in element.attrib})
-    element.addprevious(group)
-    group.append(element)
+        return element
+    group = _wrap(element, (*EFFECTS, "filter"))
     corners = f"M{box.left - margin} {box.top - margin}L{box.right + margin} {box.bottom + margin}"
     etree.SubElement(group, "path", {"d": corners, "fill": "none", "stroke": "none", "visibility": "hidden"})
+    return group
+
+
+def _wrap(element: Element, moved: tuple[str, ...]) -> Element:
+    group = etree.Element("g", {name: element.attrib.pop(name) for name in moved if name in element.attrib})
+    element.addprevious(group)
+    group.append(element)
+    return group

@@ -37,11 +37,16 @@ def flatten(root: Element, findings: Findings) -> tuple[str, Size]:
     flattener = _Flattener(root, findings)
     picture, size = flattener.picture(phase=0)
     # A rider that loops across the picture starts outside it.
-    if flattener.cascade.travels and (seen := flattener.share_in_view(picture, size)) < MOSTLY:
+    if flattener.cascade.travels and (seen := _share_in_view(picture, size)) < MOSTLY:
         halfway = flattener.picture(phase=0.5)
-        if flattener.share_in_view(*halfway) > seen + 0.1:
+        if _share_in_view(*halfway) > seen + 0.1:
             picture, size = halfway
     return serialize(picture), size
+
+
+def _share_in_view(picture: Element, size: Size) -> float:
+    shares = [box.share_inside(size) * any(box.size) for box in shapes_of(Geometry(picture), size)]
+    return fmean(shares) if shares else 0
 
 
 class _Flattener:
@@ -87,17 +92,13 @@ class _Flattener:
             self._place(element, own, geometry, viewport)
         for number, element in enumerate(self.clipped):
             self._clip(element, f"clip{number}", geometry, viewport)
-        size = size or measured_size(window, content, self.steps)
+        size = size or measured_size(window, content)
         mend_strokes(content, geometry, viewport, _zoom(window, size))
         mend_text(content, self.findings)
         _size_symbols(content, geometry.ids)
         picture = self._framed(window, content, size)
         mend_filters(picture, geometry, viewport, self.findings)
         return picture, size
-
-    def share_in_view(self, picture: Element, size: Size) -> float:
-        shares = [box.share_inside(size) * any(box.size) for box in shapes_of(Geometry(picture, self.steps), size)]
-        return fmean(shares) if shares else 0
 
     def _framed(self, window: Element, content: Element, size: Size) -> Element:
         sized = {"width": str(size.width), "height": str(size.height), "overflow": "visible"}

@@ -4,7 +4,6 @@ import math
 import re
 
 from scoring.svg.geometry import UNITS, Geometry, Size, pixels, union, view_box
-from scoring.svg.limits import Allowance
 from scoring.svg.paths import NUMBER
 from scoring.svg.refusal import Refusal
 from scoring.svg.tree import Element
@@ -37,9 +36,9 @@ def declared_size(root: Element) -> Size | None:
     return Size(box.size.width * scale, box.size.height * scale)
 
 
-def measured_size(root: Element, content: Element, steps: Allowance) -> Size:
+def measured_size(root: Element, content: Element) -> Size:
     """For a drawing with no size: from the origin to its far edges, with the margins that it has at the near ones."""
-    box = union(Geometry(content, steps).boxes(content, Size(0, 0)))
+    box = union(Geometry(content).boxes(content, Size(0, 0)))
     width, height = (box.right + max(0, box.left), box.bottom + max(0, box.top)) if box else WINDOW
     if not all(math.isfinite(side) and 1 <= side <= LARGEST for side in (width, height)):
         width, height = WINDOW

@@ -146,9 +146,10 @@ def _pixels(content: Content) -> Result:
 
 
 def _viewport(content: Content, boxes: list[Box], size: Size) -> Result:
-    if not content.detail or not boxes:
+    subject = [box for box in boxes if not _is_scenery(box, size)] or (boxes if content.detail >= DETAIL[0] else [])
+    if not content.detail or not subject:
         return 0, "Nothing but a backdrop is in view."
-    inside = fmean(box.share_inside(size) for box in [box for box in boxes if not _is_scenery(box, size)] or boxes)
+    inside = fmean(box.share_inside(size) for box in subject)
     return _graded(inside, INSIDE, f"On average {inside:.0%} of a shape is in view", ".0%")
 
 
@@ -159,6 +160,8 @@ def _is_scenery(box: Box, size: Size) -> bool:
 
 
 def _canvas(content: Content) -> Result:
+    if content.detail < DETAIL[0]:
+        return 0, "Too little is visible to make use of the canvas."
     return _graded(content.span, SPAN, f"The content spans {content.span:.0%} of the canvas", ".0%")
 
 

@@ -17,7 +17,6 @@ class Content:
     blank: bool
     detail: float  # the share of pixels that lie on an edge
     span: float  # the longer side of the content's bounds, as a share of the canvas
-    area: float  # the share of the canvas within those bounds
 
 
 def measure(png: bytes) -> Content:
@@ -25,14 +24,14 @@ def measure(png: bytes) -> Content:
     across, down = _edges(_without_margins(pixels))
     blank = not (across.any() or down.any())
     if blank:
-        return Content(blank=True, detail=0, span=0, area=0)
+        return Content(blank=True, detail=0, span=0)
     edges = (across & (across.mean(axis=0) < BAND)) | (down & (down.mean(axis=1) < BAND)[:, None])
     ys, xs = np.nonzero(edges)
     if not len(xs):
-        return Content(blank=False, detail=0, span=0, area=0)
+        return Content(blank=False, detail=0, span=0)
     height, width = pixels.shape[1:]
     wide, tall = (float(np.ptp(np.quantile(at, [STRAY, 1 - STRAY]))) / side for at, side in ((xs, width), (ys, height)))
-    return Content(blank=False, detail=len(xs) / (width * height), span=max(wide, tall), area=wide * tall)
+    return Content(blank=False, detail=len(xs) / (width * height), span=max(wide, tall))
 
 
 def _sample(png: bytes) -> np.ndarray:

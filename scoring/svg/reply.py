@@ -20,7 +20,7 @@ MARK = re.compile(
 OPAQUE_ENDS = {"<!--": "-->", "<![cdata[": "]]>", "<script": "</script"}
 MORE_MARKUP = re.compile(r"\s*+(?:<|\Z)")
 STRAY_SHAPE = re.compile(
-    r"(?:\s++|<!--[^>]*+>)*+(?=<(?:path|rect|circle|ellipse|line|polyline|polygon|g|use|text)\s)",
+    r"(?:\s++|<!--.*?-->)*+(?=<(?:path|rect|circle|ellipse|line|polyline|polygon|g|use|text)\s)", re.S
 )
 
 
@@ -109,8 +109,8 @@ def _marks(text: str) -> Iterator[re.Match[str]]:
 
 
 def _drawings(text: str) -> Iterator[Found]:
-    """Each outermost svg element. A code fence ends one that is still open."""
-    depth, found = 0, Found(0, 0)
+    """Each outermost svg element. A code fence ends one that is still open, unless the text is an SVG file."""
+    depth, found, first = 0, Found(0, 0), len(text) - len(text.lstrip())
     for mark in _marks(text):
         kind = mark.lastgroup
         if kind == "open":
@@ -127,19 +127,19 @@ def _drawings(text: str) -> Iterator[Found]:
             depth -= 1
             if not depth:
                 yield Found(**vars(found) | {"end": mark.end()})
-        elif kind == "fence":
+        elif kind == "fence" and not (depth and found.start == first):
             if depth:
                 yield Found(found.start, mark.start(), finished=False)
             depth, found = 0, Found(0, 0, block=mark.end())
-        elif not depth and not _quoted(text, mark):
+        elif not depth and (_starts_markup(text, mark) or (kind != "page" and not _quoted(text, mark))):
             if kind == "page" or (kind == "doctype" and text[mark.end() : mark.end() + 4].lower() == "html"):
                 found.in_page = True
             if kind == "doctype" and found.doctype is None:
                 found.doctype = mark.start()
             elif kind == "sheet":
                 found.linked_sheet = mark.start()
-    if depth:
-        yield Found(found.start, len(text), finished=False)
+    if depth:  # if it does end in a closing tag, the parser will say what is wrong
+        yield Found(**vars(found) | {"end": len(text), "finished": text.rstrip().endswith("</svg>")})
 
 
 def _quoted(text: str, mark: re.Match[str]) -> bool:
@@ -148,13 +148,18 @@ def _quoted(text: str, mark: re.Match[str]) -> bool:
     return before.endswith("`") and before != "``"
 
 
+def _starts_markup(text: str, mark: re.Match[str]) -> bool:
+    """At the start of a line, or after a tag or fence, rather than in a sentence."""
+    before = text[max(0, mark.start() - 200) : mark.start()].rstrip(" \t")
+    return before[-1:] in ("", "\n", ">") or before.endswith(("```", "```html", "```svg", "```xml"))
+
+
 def _mentioned(text: str, mark: re.Match[str], tag: re.Match[str] | None) -> bool:
     """Whether prose is only talking about the tag."""
     if tag is None:
         return _quoted(text, mark)
-    if MORE_MARKUP.match(text, tag.end()):
-        return False
-    return "=" not in tag[0] or text[mark.start() - 1 : mark.start()] not in ("", "\n")
+    signs = ("=" in tag[0], _starts_markup(text, mark), bool(MORE_MARKUP.match(text, tag.end())))
+    return sum(signs) < 2
 
 
 def _final(text: str, drawings: list[Found]) -> Found:
@@ -164,7 +169,7 @@ def _final(text: str, drawings: list[Found]) -> Found:
     if not last.finished and last.end == len(text) and sizes[-1] > 1:
         return last
     finished = [pair for pair in zip(sizes, drawings, strict=True) if pair[1].finished]
-    enough = max(sizes) / 3
+    enough = max(max(sizes) / 3, min(max(sizes), 3))  # three tags: there is something inside
     attempts = [(size, found) for size, found in finished if size >= enough]
     if not attempts:
         return drawings[sizes.index(max(sizes))]

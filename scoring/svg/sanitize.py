@@ -13,9 +13,10 @@ from scoring.svg.allowlist import (
     PROHIBITED_ELEMENTS,
     PROPERTIES,
     TEXT,
+    UNDRAWABLE_ELEMENTS,
     is_inert_attribute,
 )
-from scoring.svg.findings import Findings, brief
+from scoring.svg.findings import Findings, Kind, brief
 from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, split_name
 
 MAY_REFER = re.compile(r"(?:url|src|image|set|fade|expression)\(|\\", re.I)
@@ -62,7 +63,8 @@ class _Sanitizer:
         if namespace not in (SVG, "") or tag in DESCRIPTIONS or tag.lower() in PROHIBITED_ELEMENTS:
             return None
         if tag not in ELEMENTS:
-            self.findings.add("unsupported", f"the element <{brief(tag)}>", element.sourceline)
+            kind: Kind = "undrawable" if tag in UNDRAWABLE_ELEMENTS else "unsupported"
+            self.findings.add(kind, f"the element <{brief(tag)}>", element.sourceline)
             return None
         return tag if tag not in ANIMATIONS or self._is_safe_animation(element) else None
 
@@ -139,7 +141,7 @@ def _prohibited(name: str, value: str) -> str | None:
 def _is_editor_data(element: Element) -> bool:
     """Illustrator keeps its own copy of the artwork in a foreignObject that no browser shows."""
     extension = element.get("requiredExtensions", "")
-    return element.tag == f"{{{SVG}}}foreignObject" and extension.startswith(("http://ns.adobe.com/", "ns_ai"))
+    return element.tag == f"{{{SVG}}}foreignObject" and ("ns.adobe.com" in extension or "ns_ai" in extension)
 
 
 def _append_text(parent: Element, last: Element | None, pieces: list[str]) -> None:

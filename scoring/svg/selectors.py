@@ -42,7 +42,7 @@ class Selectors:
                 return meter(_chain(self, "previous"))
 
             def iter_children(self) -> Iterator[Any]:
-                return meter(super().iter_children())
+                return meter(super().iter_children(), 3)
 
             def iter_siblings(self) -> Iterator[Any]:
                 return meter(super().iter_siblings())
@@ -60,9 +60,9 @@ class Selectors:
         except (ValueError, TypeError):
             return False
 
-    def _metered(self, wrappers: Iterable[Any]) -> Iterator[Any]:
+    def _metered(self, wrappers: Iterable[Any], weight: int = 1) -> Iterator[Any]:
         for wrapper in wrappers:
-            self._steps.spend(self._price)
+            self._steps.spend(self._price * weight)
             yield wrapper
 
 

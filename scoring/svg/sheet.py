@@ -102,14 +102,12 @@ def _nested(prelude: list[Token], parent: str) -> str:
     """The selector list, with a parent rule's selector in place of each `&`."""
     parts = []
     for tokens in css.split(prelude):
-        text = css.text_of(tokens)
-        if parent:
-            text = text if "&" in text else f"& {text}"
-            if text.count("&") * len(parent) <= MAX_SELECTOR_LENGTH:
-                text = text.replace("&", f":is({parent})")
-        if len(text) > MAX_SELECTOR_LENGTH or (parent and "&" in text and "&" not in parent):
+        text, outer = css.text_of(tokens), f":is({parent})" if parent else ":root"
+        if parent and "&" not in text:
+            text = f"& {text}"
+        if len(text) + text.count("&") * len(outer) > MAX_SELECTOR_LENGTH:
             raise Refusal(
                 "too_complex", f"A CSS selector is longer than {MAX_SELECTOR_LENGTH:,} characters. Shorten it."
             )
-        parts.append(text)
+        parts.append(text.replace("&", outer))
     return ", ".join(parts)
