@@ -1,2 +1,3 @@
+from leaderboard.models.report_cards import ReportCard as ReportCard
 from leaderboard.models.runs import Run as Run
 from leaderboard.models.standings import Standings as Standings
