@@ -1,0 +1,43 @@
+import random
+
+import pytest
+
+from scoring.browser.charts import distance_to_line, expect_distinct, fit_scale
+from scoring.browser.errors import Failed
+from scoring.browser.geometry import Color, Point
+
+
+@pytest.mark.parametrize(("axis", "sign"), [("x", 1), ("y", -1)])
+def test_any_linear_scale_is_recovered(axis, sign):
+    rng = random.Random(1)
+    for _ in range(50):
+        origin, unit = rng.uniform(-500, 500), sign * rng.uniform(2, 40)
+        scale = fit_scale(axis, [(value, origin + unit * value) for value in [-20, 0, 3, 3, 45]], "values")
+        assert scale(100) == pytest.approx(origin + unit * 100)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        pytest.param([], id="no marks"),
+        pytest.param([(0, 100), (5, 100), (10, 100)], id="all in one place"),
+        pytest.param([(0, 300), (5, 200), (10, 100)], id="backwards"),
+        pytest.param([(0, 100), (5, 210), (10, 300)], id="one mark astray"),
+    ],
+)
+def test_marks_off_a_scale_fail(marks):
+    with pytest.raises(Failed):
+        fit_scale("x", marks, "values")
+
+
+@pytest.mark.parametrize(("point", "distance"), [((5, 2), 2), ((-3, -4), 5), ((13, 6), 3)])
+def test_distance_is_to_the_nearest_piece(point, distance):
+    line = [Point(0, 0), Point(10, 0), Point(10, 0), Point(10, 10)]
+    assert distance_to_line(Point(*point), line) == pytest.approx(distance)
+
+
+def test_any_two_similar_colours_fail():
+    colors = {"red": Color(200, 0, 0), "blue": Color(0, 0, 200)}
+    expect_distinct(colors)
+    with pytest.raises(Failed):
+        expect_distinct(colors | {"crimson": Color(205, 0, 10)})
