@@ -1,0 +1,145 @@
+import itertools
+
+from scoring.browser.charts import boxes_by, distance_to_line, expect_distinct, expect_ticks, fit_scale
+from scoring.browser.checks import check, expect, hook, scene
+
+DAYS = {"Survey": 3, "Design": 4, "Permit": 5, "Order": 2, "Slab": 3, "Frame": 4, "Garden": 2, "Handover": 1}
+LAGS = {
+    ("Survey", "Design"): 0,
+    ("Survey", "Permit"): 0,
+    ("Design", "Order"): 0,
+    ("Design", "Slab"): 0,
+    ("Permit", "Slab"): 0,
+    ("Order", "Frame"): 0,
+    ("Slab", "Frame"): 2,
+    ("Permit", "Garden"): 0,
+    ("Frame", "Handover"): 0,
+}
+
+
+def bar(name):
+    return hook("bar", task=name)
+
+
+async def expect_plan(ui, finish, **changes):
+    """Bars lie where the durations put them. Returns the scale."""
+    days, ends, marks, bars = DAYS | changes, {}, [], await boxes_by(ui, "bar", "task")
+    for name in days:
+        start = max((ends[before] + lag for (before, after), lag in LAGS.items() if after == name), default=0)
+        ends[name] = start + days[name]
+        marks += [(start, bars[name].left), (ends[name], bars[name].right)]
+    await ui.number("finish").equals(finish)
+    return fit_scale("x", marks, "starts and ends")
+
+
+async def expect_slack(ui, **slack):
+    shown = dict(zip(await ui.attrs("slack", "data-task"), await ui.numbers("slack"), strict=True))
+    expect(shown, "slack").equals(dict.fromkeys(DAYS, 0) | slack)
+
+
+async def expect_critical_except(ui, *others):
+    await ui.hover((1, 1))
+    await ui.focus(bar("Survey"))  # So that a focus style on that bar is the only one, and can be left out.
+    colors = {name: await ui.color(bar(name)) for name in DAYS if name != "Survey"}
+    critical, rest = {c for name, c in colors.items() if name not in others}, {colors[name] for name in others}
+    expect([len(critical), len(rest)], "numbers of critical and other colours").equals([1, 1])
+    expect_distinct({"critical tasks": critical.pop(), "the others": rest.pop()})
+
+
+async def expect_arrows(ui):
+    bars = await boxes_by(ui, "bar", "task")
+    await ui.count("arrow").equals(len(LAGS))
+    for before, after in LAGS:
+        points = await ui.outline(hook("arrow", **{"from": before, "to": after}), 12)
+        for name, side in [(before, 1), (after, 0)]:
+            end = [bars[name].at(side, 0), bars[name].at(side, 1)]
+            miss = min(distance_to_line(point, end) for point in points)
+            expect(miss, f"distance of the arrow {before} to {after} from {name}").at_most(16)
+
+
+async def stretch(ui, name, days):
+    await ui.focus(bar(name))
+    await ui.press("ArrowRight" if days > 0 else "ArrowLeft", times=abs(days))
+
+
+@check(critical=True)
+async def tasks_start_as_early_as_they_can(ui):
+    """Each bar starts when its last dependency, with any curing, is over."""
+    ticks = await expect_ticks(ui, "tick", await expect_plan(ui, 18), fewest=5)
+    expect(ticks, "ticks").satisfies(lambda ticks: min(ticks) >= 0 and max(ticks) <= 40, "within 0 to 40")
+    bars = await boxes_by(ui, "bar", "task")
+    for upper, lower in itertools.pairwise(DAYS):
+        expect(bars[lower].top, f"top of {lower}").at_least(bars[upper].bottom - 1)
+
+
+@check
+async def slack_is_to_the_project_end(ui):
+    """Slack counts through later tasks, and to the end of the project for a task that nothing follows."""
+    await expect_slack(ui, Design=1, Order=4, Garden=8)
+    await stretch(ui, "Design", -2)
+    await stretch(ui, "Frame", 1)
+    await expect_slack(ui, Design=3, Order=6, Garden=9)
+
+
+@check(critical=True)
+async def critical_tasks_stand_out(ui):
+    """Tasks without slack share a colour of their own."""
+    await expect_critical_except(ui, "Design", "Order", "Garden")
+
+
+@check
+async def arrows_follow_the_bars(ui):
+    """Every dependency has an arrow from end to start, also after a change."""
+    await stretch(ui, "Permit", 2)
+    await expect_plan(ui, 20, Permit=7)
+    await expect_arrows(ui)
+
+
+@check(critical=True)
+async def the_critical_path_moves(ui):
+    """A longer Design first ties with Permit and then takes over from it."""
+    await ui.tab_to(bar("Design"))
+    await ui.press("ArrowRight")
+    await expect_slack(ui, Order=3, Garden=8)
+    await ui.press("ArrowRight")
+    await expect_plan(ui, 19, Design=6)
+    await expect_critical_except(ui, "Permit", "Order", "Garden")
+
+
+@check
+async def a_side_task_can_end_the_project(ui):
+    """When Garden ends last it is critical, and the main chain has slack."""
+    await stretch(ui, "Garden", 5)
+    await stretch(ui, "Frame", -3)
+    await stretch(ui, "Slab", -1)
+    await expect_plan(ui, 15, Garden=7, Frame=1, Slab=2)
+    await expect_slack(ui, Design=2, Order=4, Slab=1, Frame=1, Handover=1)
+
+
+@check
+async def dragging_snaps_to_days(ui):
+    """The plan follows a handle during the drag, to the nearest day, and not after it."""
+    x, grip = await expect_plan(ui, 18), await ui.center(hook("handle", task="Slab"))
+    await ui.mouse_down(grip)
+    await ui.hover(grip.moved(x.unit * 1.9), steps=3)
+    await expect_plan(ui, 20, Slab=5)
+    await ui.hover(grip.moved(x.unit * 2.9, 70), steps=2)
+    await ui.mouse_up()
+    await ui.hover(grip)
+    await expect_plan(ui, 21, Slab=6)
+
+
+@check
+async def durations_have_limits(ui):
+    """Neither keys nor dragging take a task below one day or above seven."""
+    x = await expect_plan(ui, 18)
+    await stretch(ui, "Handover", -1)
+    await ui.drag(hook("handle", task="Frame"), by=(x.unit * 9, 0))
+    await ui.drag(hook("handle", task="Permit"), by=(x.unit * -7, 0))
+    await expect_plan(ui, 20, Frame=7, Permit=1)
+
+
+@scene
+async def a_longer_build(ui):
+    await stretch(ui, "Frame", 3)
+    await stretch(ui, "Slab", 3)

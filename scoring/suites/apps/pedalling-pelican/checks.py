@@ -1,0 +1,168 @@
+import math
+
+from scoring.browser.checks import check, expect, hook, scene, turn
+
+SIDES = ["near", "far"]
+ENDS = ["rear", "front"]
+
+
+async def crank_angle(ui):
+    return (await ui.center("axle")).bearing(await ui.center(hook("pedal", side="near")))
+
+
+async def crank_turn(ui, ms):
+    start = await crank_angle(ui)
+    await ui.advance(ms)
+    return turn(start, await crank_angle(ui))
+
+
+async def valve_angles(ui):
+    return [(await ui.center(hook("wheel", end=end))).bearing(await ui.center(hook("valve", end=end))) for end in ENDS]
+
+
+def gap(one, other):
+    return max(one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom)
+
+
+@check
+async def pelican_sits_on_a_bicycle(ui):
+    """Equal wheels stand level either side of the axle, and the pelican sits on the saddle facing right."""
+    rear, front = [await ui.box(hook("wheel", end=end)) for end in ENDS]
+    expect([rear.height, front.width, front.height], "sizes of the wheels").near([rear.width] * 3, 3)
+    expect(front.bottom, "bottom of the front wheel").near(rear.bottom, 2)
+    expect(front.left, "left of the front wheel").above(rear.right)
+    expect((await ui.center("axle")).x, "x of the axle").between(rear.center.x, front.center.x)
+    body, saddle, beak = await ui.box("body"), await ui.box("saddle"), await ui.center("beak")
+    expect(gap(body, saddle), "gap between body and saddle").at_most(5)
+    expect(body.center.y, "y of the body").below(saddle.center.y)
+    expect(beak.x, "x of the beak").above(body.center.x)
+    expect(beak.y, "y of the beak").below((await ui.center("handlebar")).y)
+
+
+@check(critical=True)
+async def pedals_circle_the_axle(ui):
+    """Level pedals go round opposite each other, clockwise, once in two seconds."""
+    await ui.advance(100)
+    axle, start = await ui.center("axle"), await crank_angle(ui)
+    radius = axle.distance(await ui.center("pedal"))
+    expect(radius, "length of a crank").at_least((await ui.box("wheel")).width / 8 - 2)
+    for step in range(1, 5):
+        await ui.advance(400)
+        for side, offset in zip(SIDES, [0, 180], strict=True):
+            pedal = await ui.box(hook("pedal", side=side))
+            expect(pedal.center, f"{side} pedal").near(axle.toward(start + 72 * step + offset, radius), radius * 0.12)
+            expect(pedal.width, f"width of the {side} pedal").above(pedal.height)
+
+
+@check(critical=True)
+async def feet_stay_on_the_pedals(ui):
+    """Through a whole turn, each foot rests on top of its pedal."""
+    places = []
+    for _ in range(6):
+        await ui.advance(330)
+        for side in SIDES:
+            foot, pedal = await ui.box(hook("foot", side=side)), await ui.box(hook("pedal", side=side))
+            expect(gap(foot, pedal), f"gap between the {side} foot and its pedal").at_most(5)
+            expect(foot.center.y, f"y of the {side} foot").below(pedal.center.y)
+            expect(pedal.center.x, f"x of the {side} pedal").between(foot.left, foot.right)
+        places.append(pedal.center)
+    expect(places[0].distance(places[3]), "travel of a pedal in half a turn").above(15)
+
+
+@check(critical=True)
+async def legs_are_jointed(ui):
+    """Thighs and shins keep their lengths, and knees bend forwards."""
+    lengths = {}
+    for _ in range(5):
+        await ui.advance(400)
+        hip = await ui.center("hip")
+        for side in SIDES:
+            knee, ankle = await ui.center(hook("knee", side=side)), await ui.center(hook("ankle", side=side))
+            bones = [hip.distance(knee), knee.distance(ankle)]
+            expect(bones, f"lengths of the {side} thigh and shin").near(lengths.setdefault(side, bones), 3)
+            expect(turn(hip.bearing(knee), hip.bearing(ankle)), f"forward bend of the {side} knee").above(0)
+
+
+@check
+async def legs_join_body_to_feet(ui):
+    """Legs are drawn from a fixed hip on the body, through the knees, to the feet."""
+    await ui.advance(100)
+    hip = await ui.center("hip")
+    for _ in range(3):
+        await ui.advance(650)
+        await ui.center("hip").near(hip, 2)
+        expect((await ui.box("body")).holds(hip, 5), "whether the hip is on the body").is_true()
+        for side in SIDES:
+            knee, ankle = await ui.center(hook("knee", side=side)), await ui.center(hook("ankle", side=side))
+            middles = [knee.toward(knee.bearing(end), knee.distance(end) / 2) for end in [hip, ankle]]
+            await ui.covers_each(hook("leg", side=side), middles).equals([True, True])
+            foot = await ui.box(hook("foot", side=side))
+            expect(foot.holds(ankle, 10), f"whether the {side} ankle is on its foot").is_true()
+
+
+@check
+async def wheels_are_geared(ui):
+    """Both wheels turn clockwise at twice the rate of the cranks."""
+    await ui.advance(100)
+    start = await valve_angles(ui)
+    for step in [1, 2]:
+        await ui.advance(350)
+        for end, before, after in zip(ENDS, start, await valve_angles(ui), strict=True):
+            expect(after, f"direction of the {end} valve").near_angle(before + 126 * step, 7)
+
+
+@check
+async def road_matches_the_wheels(ui):
+    """The road slides left by the distance that the wheels roll, and has not run out a minute later."""
+    await ui.jump(minutes=1)
+    await ui.advance(104)
+    wheel, axle = await ui.box("wheel"), await ui.center("axle")
+    marks = [mark.x for mark in await ui.centers("road-mark")]
+    nearest = min(marks, key=lambda x: abs(x - axle.x))
+    expect(nearest, "x of the mark nearest the axle").near(axle.x, wheel.width)
+    await ui.advance(112)
+    rolled = math.pi * wheel.width * 0.112
+    moves = [nearest - mark.x for mark in await ui.centers("road-mark")]
+    expect(min(moves, key=lambda move: abs(move - rolled)), "leftward travel of the mark").near(rolled, rolled * 0.15)
+
+
+@check
+async def cadence_changes_without_a_jump(ui):
+    """Faster carries on from the same position at the new rate."""
+    await ui.advance(1300)
+    crank, valves = await crank_angle(ui), await valve_angles(ui)
+    await ui.click("faster")
+    await ui.advance(16)
+    expect(await crank_angle(ui), "direction of the crank").near_angle(crank + 4, 8)
+    expect((await valve_angles(ui))[0], "direction of the rear valve").near_angle(valves[0] + 8, 16)
+    await ui.number("cadence").equals(45)
+    expect(await crank_turn(ui, 400), "turn of the cranks in 0.4 s").near(108, 7)
+
+
+@check
+async def stops_at_zero(ui):
+    """Slower ends at a standstill, from which Faster sets off again."""
+    await ui.advance(300)
+    for _ in range(3):
+        await ui.click("slower")
+    await ui.number("cadence").equals(0)
+    marks = await ui.centers("road-mark")
+    expect(await crank_turn(ui, 700), "turn of the cranks at a standstill").near(0, 1)
+    await ui.centers("road-mark").near(marks, 1)
+    await ui.click("faster")
+    expect(await crank_turn(ui, 800), "turn of the cranks in 0.8 s").near(72, 7)
+
+
+@check
+async def keyboard_reaches_top_speed(ui):
+    """Enter and Space press Faster, which stops at 90."""
+    await ui.tab_to("faster")
+    await ui.press("Enter", "Space", "Enter", "Space", "Enter")
+    await ui.number("cadence").equals(90)
+    await ui.advance(96)
+    expect(await crank_turn(ui, 240), "turn of the cranks in 0.24 s").near(129.6, 12)
+
+
+@scene
+async def under_way(ui):
+    await ui.advance(200)
