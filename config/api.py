@@ -8,6 +8,7 @@ from submissions.errors import Declined
 
 api = NinjaAPI(title="Pelicat API", version="1", urls_namespace="api")
 api.add_router("", "submissions.api.router")
+api.add_router("", "leaderboard.api.boards.router")
 api.add_router("", "arena.api.router")
 
 

@@ -1,6 +1,67 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from collections.abc import Container
+from typing import Any
+
+from django.core.validators import slug_re
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards import APPS
+from leaderboard.gallery import SOURCES, Choice, by_score, gallery_page, hold_still, real_or_demo, shame_page
+from scoring.suite import suites
+from submissions.models import Contestant, Entry
+
+SORTS = {"newest": "Newest", "best": "Best first", "worst": "Worst first"}
+OUTCOMES = {value: label for value, label in Entry.Outcome.choices if value != Entry.Outcome.VALID}
+LOWEST = 4
 
 
+def asked(request: HttpRequest, name: str, allowed: Container[str]) -> str:
+    """A query parameter, or nothing if it is not one of those allowed."""
+    return value if (value := request.GET.get(name, "")) in allowed else ""
+
+
+def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
+    """What was chosen, and the context of the form that chooses."""
+    suite = asked(request, "suite", suites())
+    tasks = {task.id: task.title for each in suites().values() if suite in {"", each.id} for task in each.tasks}
+    if (model := request.GET.get("model")) and not slug_re.match(model):
+        raise Http404
+    contestant = get_object_or_404(Contestant, slug=model) if model else None
+    choice = real_or_demo(Choice(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant))
+    drawings = Entry.objects.listed().filter(contestant=OuterRef("pk"), demo=choice.demo).exclude(suite=APPS)
+    return choice, {
+        "choice": choice,
+        "suites": [(each.id, each.title) for each in suites().values()],
+        "tasks": tasks.items(),
+        "models": Contestant.objects.filter(Exists(drawings)).order_by("name").values_list("slug", "name"),
+        "filtered": bool(suite or choice.task or choice.source or contestant),
+    }
+
+
+@require_safe
 def gallery(request: HttpRequest) -> HttpResponse:
-    return render(request, "message.html", {"title": "Not built yet"}, status=501)
+    choice, context = read_filters(request)
+    sort = asked(request, "sort", SORTS) or "newest"
+    page = gallery_page(choice, sort, request.GET.get("after", ""), request.GET.get("board", ""))
+    context |= {
+        "page": page,
+        "sort": sort,
+        "sorts": SORTS.items(),
+        "sources": [(source, source.capitalize()) for source in SOURCES],
+        "other_boards": [board for board in choice.boards() if board != page.board] if page.board else [],
+    }
+    return render(request, "leaderboard/gallery.html", context)
+
+
+@require_safe
+def shame(request: HttpRequest) -> HttpResponse:
+    choice, context = read_filters(request)
+    outcome, after = asked(request, "outcome", OUTCOMES), request.GET.get("after", "")
+    context |= {"page": shame_page(choice, outcome, after), "outcome": outcome, "outcomes": OUTCOMES.items()}
+    if not (outcome or after):
+        attempts = Choice(choice.suite, choice.task, "attempts", choice.contestant, choice.demo)
+        context["lowest"] = by_score(attempts, "", "", best=False, limit=LOWEST)
+        hold_still(context["lowest"].plates)
+    return render(request, "leaderboard/shame.html", context)

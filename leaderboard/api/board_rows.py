@@ -1,0 +1,76 @@
+"""A board's rows as plain data, for JSON and CSV."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from leaderboard.boards import tasks_of
+from leaderboard.standings import Row, board_rows
+from leaderboard.upload_rows import UploadRow, upload_rows
+from scoring.judges.mock import LABEL
+from submissions.models import Board, Origin
+
+SHARED = ["rank", "contestant", "model", "score", "low", "high"]
+UPLOAD_COLUMNS = [*SHARED, "self_reported", "author", "machine_score", "vision_score", "entry"]
+CONTESTANT_COLUMNS = [
+    *SHARED,
+    *["rank_best", "rank_worst", "complete", "attempts", "refused", "cut_off", "invalid", "cost"],
+    *["pelican_gap", "pelican_gap_low", "pelican_gap_high", "title", "contestant_slug", "entry"],
+]
+TASK_COLUMNS = ["median", "best", "count"]
+
+
+def describe_row(row: Row) -> dict[str, Any]:
+    place, score, gap = row.place, row.score, row.tally.gap
+    return {
+        "rank": place and place.rank,
+        "contestant": row.name,
+        "model": row.contestant.model,
+        "score": score and score.value,
+        "low": score and score.low,
+        "high": score and score.high,
+        "rank_best": place and place.best,
+        "rank_worst": place and place.worst,
+        "complete": row.tally.complete,
+        "attempts": row.tally.attempts,
+        **{outcome: row.zeros.get(outcome, 0) for outcome in ("refused", "cut_off", "invalid")},
+        "cost": row.cost,
+        "pelican_gap": gap and gap.value,
+        "pelican_gap_low": gap and gap.low,
+        "pelican_gap_high": gap and gap.high,
+        "title": row.contestant.title,
+        "contestant_slug": row.contestant.slug,
+        "entry": row.best_drawing,
+        "self_reported": False,
+        "tasks": {task: vars(tally) for task, tally in row.tally.tasks.items()},
+    }
+
+
+def describe_upload(row: UploadRow) -> dict[str, Any]:
+    return {
+        "rank": row.rank,
+        "contestant": row.name,
+        "model": None,
+        "score": row.score,
+        "low": None,
+        "high": None,
+        "self_reported": True,
+        "author": row.author,
+        "machine_score": row.machine,
+        "vision_score": row.vision,
+        "entry": row.public_id,
+    }
+
+
+def as_table(board: Board) -> tuple[list[str], Iterator[list[Any]]]:
+    """The header and every row. A demo's rows each say so, since a spreadsheet has nowhere else to."""
+    label = {"demo": LABEL} if board.demo else {}
+    if board.origin == Origin.UPLOAD:
+        columns, rows, parts = UPLOAD_COLUMNS, map(describe_upload, upload_rows(board)), []
+    else:
+        columns, rows = CONTESTANT_COLUMNS, map(describe_row, board_rows(board))
+        parts = [(task.id, part) for task in tasks_of(board) for part in TASK_COLUMNS]
+    lines = (
+        [*map(row.get, columns), *(row["tasks"].get(task, {}).get(part) for task, part in parts), *label.values()]
+        for row in rows
+    )
+    return [*columns, *(f"{task}_{part}" for task, part in parts), *label], lines

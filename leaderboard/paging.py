@@ -1,0 +1,36 @@
+"""Keyset paging through results in order of value, at the same cost on the last page as on the first."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+CURSOR = r"^(\d{1,3}(?:\.\d{1,30})?(?:e-\d{1,3})?)_(\d{1,18})$"
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """The last result of the page before."""
+
+    value: float
+    entry: int
+
+    def __str__(self) -> str:
+        return f"{self.value!r}_{self.entry}"
+
+    @classmethod
+    def parse(cls, text: str | None) -> "Cursor | None":
+        found = re.match(CURSOR, text or "", re.ASCII)
+        return cls(float(found[1]), int(found[2])) if found else None
+
+
+def by_value(results: QuerySet[Any, Any], after: Cursor | None, limit: int, *, best: bool = True) -> list[Any]:
+    """Up to `limit` of them, the best first and of equals the earliest; or just the other way round."""
+    results = results.order_by("-value", "entry") if best else results.order_by("value", "-entry")
+    if not after:
+        return list(results[:limit])
+    # Two seeks, because one query with OR would walk through all the ties before the cursor.
+    tied = {"value": after.value, "entry__gt" if best else "entry__lt": after.entry}
+    beyond = {"value__lt" if best else "value__gt": after.value}
+    return [*results.filter(**tied)[:limit], *results.filter(**beyond)[:limit]][:limit]

@@ -1,0 +1,91 @@
+"""What the leaderboard's templates need beyond the builtins."""
+
+import math
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from django import template
+from django.template.defaultfilters import pluralize
+from django.template.defaulttags import querystring
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
+
+from leaderboard.boards import title_of
+from leaderboard.plot import Point
+from scoring.suite import Task
+from submissions.models import Entry
+from submissions.templatetags.pelicat import figure
+
+register = template.Library()
+register.filter("board_title", title_of)
+
+
+@register.filter
+def usd(amount: float | None) -> str:
+    """Dollars to two significant digits, or to the cent; a dash when unknown."""
+    if amount is None:
+        return "–"
+    if not amount:
+        return "$0"
+    places = max(2, 1 - math.floor(math.log10(amount)))
+    whole, fraction = f"{amount:,.{places}f}".split(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[str, str]], chosen: str | None = None) -> SafeString:
+    """The options of a select. A template loop is too slow for hundreds of models."""
+    return SafeString(
+        "".join(
+            f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(label)}</option>'
+            for value, label in choices
+        )
+    )
+
+
+@register.filter
+def without(lines: Iterable[Any], unwanted: Any) -> list[str]:
+    """The slugs of the compared contestants, less one."""
+    return [line.row.contestant.slug for line in lines if line is not unwanted]
+
+
+@register.filter
+def signed(value: float | str | None) -> str:
+    """A difference, with its sign; a dash when it is missing."""
+    if value is None or isinstance(value, str):
+        return "–"
+    size = figure(abs(value))
+    return size if size == "0.0" else ("+" if value > 0 else "−") + size
+
+
+@register.filter
+def measured(entry: Entry, task: Task) -> str:
+    """Why an attempt is not valid, or what was measured of it."""
+    if entry.outcome != Entry.Outcome.VALID:
+        return Truncator(entry.reason).chars(120)
+    notes = [] if entry.elements is None else [f"{entry.elements:,} element{pluralize(entry.elements)}"]
+    if task.max_elements is not None and (entry.elements or 0) > task.max_elements:
+        notes.append(f"over the limit of {task.max_elements}")
+    if task.animated:
+        notes.append({True: "moves", False: "does not move", None: "motion not checked"}[entry.moves])
+    return ", ".join(notes)
+
+
+@register.simple_tag(takes_context=True)
+def sorter(context: template.Context, order: str, label: str) -> SafeString:
+    """A column's heading, as a link that sorts by it."""
+    current = SafeString(' aria-current="true"' if context["sort"] == order else "")
+    return format_html('<a href="{}#standings"{}>{}</a>', querystring(context, sort=order, page=None), current, label)
+
+
+@register.simple_tag
+def dots(points: Iterable[Point]) -> SafeString:
+    """The plot's points, each with a tooltip."""
+    dot = '<circle class="point{}" cx="{}" cy="{}" r="5"><title>{}: {} for {}</title></circle>'
+    return format_html_join(
+        "",
+        dot,
+        (("" if p.frontier else " behind", p.x, p.y, p.row.name, figure(p.score), usd(p.row.cost)) for p in points),
+    )
