@@ -1,0 +1,133 @@
+from scoring.browser.checks import check, css, hook, scene
+
+SELECTED = css('[data-testid="tab"][aria-selected="true"]')
+
+
+def tab(name):
+    return hook("tab", name=name)
+
+
+async def choose(ui, *names):
+    for name in names:
+        await ui.click(tab(name), at=(0.3, 0.5))
+
+
+async def is_selected(ui, name):
+    await ui.attrs(SELECTED, "data-name").equals([name])
+
+
+async def lands(ui, *moves):
+    for key, name in moves:
+        await ui.press(key)
+        await ui.focused(tab(name)).is_true()
+
+
+@scene
+async def a_note(ui):
+    await choose(ui, "Birds")
+    await ui.fill("note", "06:40 Two herons on the weir.\n07:15 A pelican, apparently looking for a bicycle.")
+
+
+@check(critical=True)
+async def each_tab_keeps_its_note(ui):
+    """A click shows one panel, tied to its tab, with that tab's own note."""
+    await ui.fill("note", "Dry week")
+    await choose(ui, "Plants")
+    await is_selected(ui, "Plants")
+    await ui.attrs("panel", "id").equals([await ui.attr(tab("Plants"), "aria-controls")])
+    await ui.values("note").equals([""])
+    await choose(ui, "Overview")
+    await ui.values("note").equals(["Dry week"])
+
+
+@check(critical=True)
+async def arrows_skip_and_wrap(ui):
+    """Arrows pass over the disabled tab and wrap, without selecting."""
+    await ui.focus(tab("Overview"))
+    await lands(
+        ui,
+        ("ArrowLeft", "Weather"),
+        ("ArrowRight", "Overview"),
+        ("ArrowRight", "Birds"),
+        ("ArrowRight", "Plants"),
+        ("ArrowLeft", "Birds"),
+    )
+    await is_selected(ui, "Overview")
+
+
+@check
+async def enter_and_space_select(ui):
+    """End and Home move the focus, and Enter and Space select."""
+    await ui.focus(tab("Overview"))
+    await lands(ui, ("End", "Weather"), ("Enter", "Weather"), ("Home", "Overview"))
+    await is_selected(ui, "Weather")
+    await lands(ui, ("ArrowRight", "Birds"), ("Space", "Birds"))
+    await is_selected(ui, "Birds")
+
+
+@check
+async def one_stop_in_the_tab_order(ui):
+    """Tab leaves the strip even from before the selected tab, and Shift+Tab returns to the selected one."""
+    await choose(ui, "Plants")
+    await ui.focus(tab("Plants"))
+    await lands(ui, ("Home", "Overview"))
+    await ui.press("Tab")
+    await ui.focused("tab").is_false()
+    await ui.focused("close").is_false()
+    await lands(ui, ("Shift+Tab", "Plants"))
+
+
+@check
+async def fixed_tabs_stay(ui):
+    """Archive cannot be selected, and Overview cannot be closed."""
+    await choose(ui, "Birds", "Archive")
+    await is_selected(ui, "Birds")
+    await ui.focus(tab("Overview"))
+    await ui.press("Delete")
+    await ui.click_if_visible(hook("close", name="Archive"))
+    await ui.count("tab").equals(5)
+
+
+@check(critical=True)
+async def closing_returns_to_the_most_recent(ui):
+    """Closing the selected tab goes back through earlier selections that are still open."""
+    await choose(ui, "Weather", "Birds", "Plants")
+    await ui.click(hook("close", name="Birds"))
+    await is_selected(ui, "Plants")
+    await ui.click(hook("close", name="Plants"))
+    await is_selected(ui, "Weather")
+    await ui.click(hook("close", name="Weather"))
+    await is_selected(ui, "Overview")
+
+
+@check
+async def delete_closes_the_focused_tab(ui):
+    """Delete closes the focused tab, not the selected one, and the focus skips the disabled tab."""
+    await choose(ui, "Weather")
+    await ui.focus(tab("Weather"))
+    await lands(ui, ("Home", "Overview"), ("ArrowRight", "Birds"), ("Delete", "Plants"))
+    await ui.attrs("tab", "data-name").equals(["Overview", "Archive", "Plants", "Weather"])
+    await is_selected(ui, "Weather")
+
+
+@check
+async def a_disabled_tab_at_the_end(ui):
+    """With Archive last, Delete, End and wrapping all stop short of it."""
+    await ui.focus(tab("Overview"))
+    await lands(
+        ui, ("End", "Weather"), ("Delete", "Plants"), ("Delete", "Birds"), ("ArrowRight", "Overview"), ("End", "Birds")
+    )
+
+
+@check
+async def new_tabs_take_the_lowest_number(ui):
+    """A new tab reuses a free number but not the old note, and gets the selection and the focus."""
+    await ui.click("add")
+    await ui.fill("note", "Old")
+    await ui.click("add")
+    await ui.click(hook("close", name="Page 1"))
+    await ui.click("add")
+    await ui.attrs("tab", "data-name").map(lambda names: names[5:]).equals(["Page 2", "Page 1"])
+    await is_selected(ui, "Page 1")
+    await ui.focused(tab("Page 1")).is_true()
+    await ui.values("note").equals([""])
