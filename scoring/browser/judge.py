@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from httpx import InvalidURL
 from playwright.async_api import Browser, Error
@@ -109,16 +110,9 @@ async def open_judge(pages: int = PAGES_AT_ONCE) -> AsyncIterator[Judge]:
 
 async def _watched(visit: Visit, work: Awaitable[None]) -> None:
     """Do the work, unless the page first crashes, leaves, opens a dialog or uses up its processor time."""
-
-    async def watch() -> None:
-        for _ in range(STALL_SECONDS):
-            await asyncio.sleep(1)
-            for tab in visit.tabs:
-                await tab.watch_cpu()
-
-    working, watching = asyncio.ensure_future(work), asyncio.create_task(watch())
+    working: asyncio.Future[Any] = asyncio.ensure_future(work)
     try:
-        await asyncio.wait([working, watching, visit.trouble], timeout=STALL_SECONDS, return_when="FIRST_COMPLETED")
+        await asyncio.wait([working, visit.trouble], timeout=STALL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if working.done() and isinstance(working.exception(), Error):
             await asyncio.wait([visit.trouble], timeout=1)  # The news of a crash can trail the error that it causes.
         if not visit.browser.is_connected():
@@ -130,8 +124,7 @@ async def _watched(visit: Visit, work: Awaitable[None]) -> None:
         working.result()
     finally:
         working.cancel()
-        watching.cancel()
-        await asyncio.gather(working, watching, return_exceptions=True)
+        await asyncio.gather(working, return_exceptions=True)
 
 
 async def _open_and_use(outcome: Outcome, use: Callable[[Driver, Outcome], Awaitable[None]]) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from playwright.async_api import Browser, CDPSession, ConsoleMessage, Dialog, Error, Page, Request
+from playwright.async_api import Browser, CDPSession, ConsoleMessage, Dialog, Error, Page, Request, Response
 
 from scoring.browser.checks import Check
 from scoring.browser.errors import Failed, JudgeFault
@@ -24,6 +25,7 @@ CLOCK = (SCRIPTS / "clock.js").read_text()
 INSPECT = (SCRIPTS / "inspect.js").read_text()
 CPU_SECONDS = 10
 ANSWER_SECONDS = 10
+BODY_SECONDS = 0.2
 PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
 BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)
 
@@ -54,6 +56,10 @@ class Visit:
         if not self.trouble.done():
             self.trouble.set_result(Failed("the page", expected, seen))
 
+    def background(self, work: Coroutine[None, None, None]) -> None:
+        """Run something until the visit ends, at the latest."""
+        self.cleanup.callback(asyncio.create_task(work).cancel)
+
     def anonymous(self, text: str) -> str:
         """The text without this visit's random host name, so that judgements can be compared."""
         return text.replace(self.host, "app.localhost")
@@ -69,7 +75,7 @@ class Tab:
         self._clock_script = ""
         self._frame = ""
         self._world: int | None = None
-        self._requests: set[Request] = set()
+        self._requests: dict[Request, asyncio.Event] = {}
         self._activity = 0
 
     @classmethod
@@ -91,6 +97,7 @@ class Tab:
             tab.cdp.send("Performance.enable"),
             tab.cdp.send("Animation.setPlaybackRate", {"playbackRate": int(tab.live)}),
         )
+        visit.background(tab.watch_cpu())
         visit.tabs.append(tab)
         visit.last_used = tab
         return tab
@@ -119,7 +126,8 @@ class Tab:
             return
         for _ in range(10):
             before = self._activity
-            await self._requests_answered()
+            for finished in list(self._requests.values()):
+                await finished.wait()
             await self.in_page("window.__pass?.(0)")
             if self._activity == before and not self._requests:
                 return
@@ -144,12 +152,14 @@ class Tab:
         return await self.page.screenshot(type="jpeg", quality=85, caret="initial")
 
     async def watch_cpu(self) -> None:
-        """Fail the check if the page has used up its processor time. Chromium answers this even mid-loop."""
-        with suppress(Error):
-            metrics = (await self.cdp.send("Performance.getMetrics"))["metrics"]
-            if any(metric["name"] == "ThreadTime" and metric["value"] > CPU_SECONDS for metric in metrics):
-                self.visit.frozen = True
-                self.visit.abort("to stay responsive", f"it compute for more than {CPU_SECONDS} s")
+        """Fail the check when the page has used up its processor time. Chromium answers this even mid-loop."""
+        while True:
+            await asyncio.sleep(1)
+            with suppress(Error):
+                metrics = (await self.cdp.send("Performance.getMetrics"))["metrics"]
+                if any(metric["name"] == "ThreadTime" and metric["value"] > CPU_SECONDS for metric in metrics):
+                    self.visit.frozen = True
+                    self.visit.abort("to stay responsive", f"it compute for more than {CPU_SECONDS} s")
 
     async def _evaluate(self, expression: str, isolated: bool) -> dict[str, Any]:
         options = {"expression": expression, "returnByValue": True, "awaitPromise": True}
@@ -184,12 +194,24 @@ class Tab:
         self._clock_script = added["identifier"]
         self._loads += 1
 
-    async def _requests_answered(self) -> None:
-        waiting = set(self._requests)
-        async for _ in attempts(ANSWER_SECONDS):
-            if not waiting & self._requests:
-                return
-        raise Failed("a request to the server", f"an answer within {ANSWER_SECONDS} s", "none")
+    async def _follow(self, request: Request, finished: asyncio.Event) -> None:
+        """A hung navigation blocks every call to the page, so each request has a deadline of its own."""
+        what = f"{request.method} {urlsplit(request.url).path}"
+        try:
+            await patiently(finished.wait(), ANSWER_SECONDS, what)
+        except Failed:
+            self.visit.abort(f"an answer to {what} within {ANSWER_SECONDS} s", "none")
+
+    async def _on_response(self, response: Response) -> None:
+        # Chromium never reports the end of an uncached body that the page does not read.
+        if response.request.resource_type == "fetch" and (finished := self._requests.get(response.request)):
+            with suppress(Failed):
+                await patiently(finished.wait(), BODY_SECONDS, "the body")
+            self._on_finished(response.request)
+
+    def _on_finished(self, request: Request) -> None:
+        if finished := self._requests.pop(request, None):
+            finished.set()
 
     def _listen(self) -> None:
         visit, page = self.visit, self.page
@@ -202,8 +224,9 @@ class Tab:
         self.cdp.on("Page.frameRequestedNavigation", self._on_leaving)
         if self.live:
             page.on("request", self._on_request)
-            page.on("requestfinished", lambda request: self._requests.discard(request))
-            page.on("requestfailed", lambda request: self._requests.discard(request))
+            page.on("requestfinished", self._on_finished)
+            page.on("requestfailed", self._on_finished)
+            page.on("response", lambda response: visit.background(self._on_response(response)))
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":
@@ -227,14 +250,16 @@ class Tab:
                 self.visit.outside.add(request.url[:200])
         elif request.resource_type in ("document", "fetch", "xhr", "script", "stylesheet"):
             self._activity += 1
-            self._requests.add(request)
+            self._requests[request] = asyncio.Event()
+            self.visit.background(self._follow(request, self._requests[request]))
 
     def _on_navigated(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
             self._frame, self._world = event["frame"]["id"], None
             self._activity += 1
             # Requests of the page that has gone are never reported as finished.
-            self._requests = {request for request in self._requests if request.is_navigation_request()}
+            for request in [request for request in self._requests if not request.is_navigation_request()]:
+                self._on_finished(request)
             if not (self.live or self._loading):
                 self.visit.abort("to stay where it is", "it navigate")
 

@@ -93,9 +93,9 @@ class Task:
 
 def task_folders() -> dict[str, Path]:
     """Every task's folder by slug: the built-in ones, then those under the folders in PELICAT_SUITES."""
-    extra = filter(None, os.environ.get("PELICAT_SUITES", "").split(os.pathsep))
+    extra = [Path(name) for name in os.environ.get("PELICAT_SUITES", "").split(os.pathsep) if name]
     folders: dict[str, Path] = {}
-    for root in dict.fromkeys(Path(root).expanduser().resolve() for root in [BUILT_IN, *extra]):
+    for root in dict.fromkeys(root.expanduser().resolve() for root in [BUILT_IN, *extra]):
         if not root.is_dir():
             raise TaskError(f"PELICAT_SUITES names {root}, which is not a folder.")
         for manifest in sorted(root.glob("apps/*/task.toml")):

@@ -3,7 +3,7 @@
   const { find, face, active, describe, rgba, readers } = inspect;
   const hooked = name => find([{ css: `[data-testid="${name}"]` }]).filter(readers.enabled);
   const visited = new Set();
-  let last = null;
+  let last = null, exits = 0;
 
   async function audit(rules) {
     const results = await axe.run(document, { runOnly: rules, resultTypes: ["violations"], selectors: false, elementRef: true, preload: false });
@@ -18,7 +18,8 @@
   function tabStop(controls) {
     const element = active(), again = element !== last && visited.has(element);
     last = element;
-    if (!element) return { controls: [], again: false };
+    // Focus leaves the page once on each way round. A third time means that nothing takes it.
+    if (!element) return { controls: [], again: ++exits > 2 };
     visited.add(element);
     const reaches = control => control.contains(element) || element.contains(control) && element.hasAttribute("tabindex");
     const { outlineStyle, outlineWidth, outlineColor, opacity } = getComputedStyle(element);

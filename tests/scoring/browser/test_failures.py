@@ -61,6 +61,18 @@ def test_an_endless_loop_on_loading_fails_the_gate(bench, monkeypatch):
     assert (judgement.specified, judgement.gates[0].passed, judgement.strict) == (0, False, False)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("event", ["beforeunload", "pagehide"])
+def test_an_endless_loop_on_leaving_fails_the_check(bench, monkeypatch, event):
+    monkeypatch.setattr(tab, "CPU_SECONDS", 1)
+
+    async def reloads(ui):
+        await ui.click("go")
+        await ui.reload()
+
+    assert bench.run(button(f"window.on{event} = () => {{ for (;;); }}"), check(reloads)).specified == 0
+
+
 def test_waiting_is_not_computing(bench, monkeypatch):
     monkeypatch.setattr(tab, "CPU_SECONDS", 1)
 

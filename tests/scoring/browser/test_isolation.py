@@ -59,6 +59,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/html")
         if self.path.startswith("/login/"):
             self.send_header("Set-Cookie", "user=" + self.path[7:] + "; Path=/; HttpOnly")
+        self.send_header("Cache-Control", "no-store")
         self.end_headers()
         self.wfile.write(body.encode())
     do_POST = do_GET
@@ -161,6 +162,28 @@ def test_forms_that_navigate_are_waited_for(bench, sandbox):
     async def steps(ui):
         await ui.click("go")
         expect(await ui.text("go"), "the page").equals("POST")
+
+
+def test_a_reply_that_the_page_never_reads_is_still_an_answer(bench, sandbox):
+    button = """<button data-testid="go" onclick="fetch('/').then(reply => textContent = (kept = reply).status)">Go"""
+
+    @bench.passes(server(f"return {button!r}"), kind="fullstack")
+    async def steps(ui):
+        await ui.click("go")
+        expect(await ui.text("go"), "the button").equals("200")
+
+
+@pytest.mark.slow
+def test_a_server_that_never_answers_fails_the_check(bench, sandbox):
+    source = server("""
+        import time
+        time.sleep(9999 * (request.command == "POST"))
+        return '<form method="post"><button data-testid="go">Go</button></form>'""")
+
+    async def submits(ui):
+        await ui.click("go")
+
+    assert "an answer to POST /" in bench.run(source, check(submits), kind="fullstack").checks[0].expected
 
 
 def test_a_server_that_exits_fails_to_load_with_its_last_words(bench, sandbox):
