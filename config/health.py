@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from jobs.models import Job, Queue, Worker
+from leaderboard.runs.ledger import spent_today
+from leaderboard.runs.prices import dollars
 from submissions.models import Entry
 
 
@@ -42,5 +44,6 @@ def overview() -> dict[str, Any]:
         ("Jobs being retried", failing, f"{jobs}?failing_since__isempty=0"),
         ("Failed entries", failed, f"{entries}?status__exact=failed"),
         ("Uploads booked for today", f"{booked:,} of {settings.DAILY_UPLOADS:,}", ""),
+        ("Spent today", dollars(spent_today()), reverse("admin:leaderboard_run_changelist")),
     ]
     return {"figures": figures}

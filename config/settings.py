@@ -92,6 +92,7 @@ MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPT
 REDIS_CACHE = {"BACKEND": "config.redis.ForgivingCache", "LOCATION": REDIS_URL, "OPTIONS": {"socket_timeout": 1}}
 CACHES = {
     "default": REDIS_CACHE if REDIS_URL else MEMORY_CACHE,
+    "pages": {**MEMORY_CACHE, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 200}},
     "counters": {"BACKEND": "submissions.ratelimit.CounterCache"},
     "nowhere": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }

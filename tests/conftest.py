@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from playwright.sync_api import sync_playwright
 
 from scoring.browser.chromium import find_chromium
@@ -23,6 +23,7 @@ def _isolated(settings, tmp_path):
     options = {**default["OPTIONS"], "location": tmp_path / "files"}
     settings.STORAGES = {**settings.STORAGES, "default": {**default, "OPTIONS": options}}
     cache.clear()
+    caches["pages"].clear()
     salt.cache_clear()
 
 

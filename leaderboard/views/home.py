@@ -1,10 +1,36 @@
+from itertools import chain, zip_longest
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from leaderboard.boards import is_filled, listed_boards, maximum_of
+from leaderboard.gallery import Plate, hold_still
+from leaderboard.standings import best_drawings
+from leaderboard.views.reuse import reused
+from submissions.models import Board
 from submissions.views.upload import form_context
+
+PLATES = 9
+
+
+def best_plates() -> list[Plate]:
+    """The leading drawings of each suite's current board, taken in turn, pelicans first."""
+    filled = [board for board in listed_boards() if is_filled(board)]
+    current: dict[str, Board] = {}
+    for board in [board for board in filled if not board.demo] or filled:
+        current.setdefault(board.suite, board)
+    columns = [
+        [Plate(result.entry, result.value, maximum_of(board)) for result in best_drawings(board, PLATES)]
+        for board in sorted(current.values(), key=lambda board: board.suite != "pelican")
+    ]
+    plates = [plate for plate in chain(*zip_longest(*columns)) if plate and plate.entry.render_hash][:PLATES]
+    hold_still(plates)
+    return plates
 
 
 @require_safe
+@reused
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "submissions/upload.html", form_context())
+    plates = best_plates()
+    return render(request, "home.html", {**form_context(), "lead": plates[:1], "plates": plates[1:]})
