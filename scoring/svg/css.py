@@ -123,7 +123,11 @@ def prohibited_in(tokens: list[Token]) -> str | None:
 
 
 def is_broken(tokens: list[Token]) -> bool:
-    return any(token.type == "error" or token == "\\" for token in walk(tokens))
+    """Whether they hold an error, or an escape that would not survive being written out."""
+    if any(token.type == "error" for token in walk(tokens)):
+        return True
+    text = text_of(tokens)
+    return "\\" in text and tokenize(text + ";")[-1] != ";"
 
 
 class Cleaner:
@@ -151,8 +155,8 @@ class Cleaner:
                 text = self._at_rule(node)
             else:
                 text = self._block("", node) if node.type == "qualified-rule" else ""
-            if text:
-                yield NOT_XML.sub("\ufffd", text)
+            if text and not NOT_XML.search(text):
+                yield text
 
     def _declaration(self, node: Token, descriptor: bool) -> str:
         name = node.name if node.name.startswith("--") else node.lower_name

@@ -118,9 +118,7 @@ class _Flattener:
             return None
         own = self.cascade.compute(source, outer, self.phase)
         attributes = _attributes(own)
-        if "href" in attributes and not (link := self._link(source, own)):
-            del attributes["href"]
-        elif "href" in attributes:
+        if attributes.pop("href", None) and (link := self._link(source, own)):
             attributes["href"] = link
         if not POINTS.fullmatch(attributes.get("points", "")):  # Chromium then draws none of them
             self.findings.add("repaired", "an unreadable list of points", source.sourceline)

@@ -113,7 +113,7 @@ def _with_namespaces(source: str, findings: Findings, line: int) -> str:
 
 
 def _malformed(parser: etree.XMLParser, error: etree.XMLSyntaxError) -> Refusal:
-    first = next(iter(parser.error_log.filter_from_errors()), None)  # type: ignore[attr-defined]
+    first = next(iter(parser.error_log.filter_from_errors()), None)
     name, line, detail = (first.type_name, first.line, first.message) if first else ("", error.lineno, error.msg)
     if "depth" in detail and name in ("ERR_RESOURCE_LIMIT", "ERR_INTERNAL_ERROR"):
         return too_deep(line)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring.svg.refusal import Refusal
 
@@ -122,11 +122,11 @@ def _drawings(text: str) -> Iterator[Found]:
             if not (tag and tag[0].endswith("/>")):
                 depth += 1
             elif not depth:
-                yield Found(**vars(found) | {"end": tag.end()})
+                yield replace(found, end=tag.end())
         elif kind == "close" and depth:
             depth -= 1
             if not depth:
-                yield Found(**vars(found) | {"end": mark.end()})
+                yield replace(found, end=mark.end())
         elif kind == "fence" and not (depth and found.start == first):
             if depth:
                 yield Found(found.start, mark.start(), finished=False)
@@ -139,7 +139,7 @@ def _drawings(text: str) -> Iterator[Found]:
             elif kind == "sheet":
                 found.linked_sheet = mark.start()
     if depth:  # if it does end in a closing tag, the parser will say what is wrong
-        yield Found(**vars(found) | {"end": len(text), "finished": text.rstrip().endswith("</svg>")})
+        yield replace(found, end=len(text), finished=text.rstrip().endswith("</svg>"))
 
 
 def _quoted(text: str, mark: re.Match[str]) -> bool:

@@ -35,7 +35,7 @@ class _Sanitizer:
 
     def copy(self, source: Element, tag: str, parent: Element | None, in_text: bool = False) -> Element:
         attributes = self._attributes(source)
-        copy = etree.Element(tag, attributes) if parent is None else etree.SubElement(parent, tag, attributes)
+        copy: Element = etree.Element(tag, attributes) if parent is None else etree.SubElement(parent, tag, attributes)
         copy.sourceline = min(source.sourceline, 65_535)  # all that libxml2 stores
         in_text = tag in TEXT or (in_text and tag == "a")
         pieces, last = [source.text or ""], None

@@ -69,7 +69,8 @@ class Values:
         key = (name, text, current if "(" in text else "")
         if key not in self._known:
             try:
-                self._known[key] = self._longhands(name, text.strip(), current)
+                longhands = self._longhands(name, text.strip(), current)
+                self._known[key] = {part: value for part, value in longhands.items() if not css.NOT_XML.search(value)}
             except ValueError as error:
                 if isinstance(error, Undrawable):
                     self.findings.add("undrawable", str(error), self.line)

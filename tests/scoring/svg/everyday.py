@@ -214,7 +214,7 @@ BODIES = {
     "negative displacement": displaced('scale="-30"'),
     "displacement in box units": displaced('scale=".4"').replace("<feFlood", '<feFlood x="-1" y="-1" width="3" height="3"').replace('id="f"', 'id="f" primitiveUnits="objectBoundingBox"'),
     "drop shadow": '<filter id="f" width="2" height="2"><feDropShadow dx="12.5" dy="12.5" stdDeviation="0" flood-color="hsl(0deg 90% 40%)"/></filter>' + box('filter="url(#f)"'),
-    "list of filters": '<filter id="o" width="2"><feOffset dx="12.5"/></filter>' + effect("<feOffset dy='-3'/>").replace("url(#f)", "url(#f) url(#o) opacity(.5)"),
+    "list of filters": '<filter id="o" width="2"><feOffset dx="12.5"/></filter>' + effect("<feOffset dy='0'/>").replace("url(#f)", "url(#f) url(#o) opacity(.5)"),
     "lighter": effect('<feFlood flood-color="red"/><feComposite in2="SourceGraphic" operator="lighter"/>'),
     "coloured light": effect('<feDiffuseLighting lighting-color="#864"><feDistantLight elevation="60"/></feDiffuseLighting>'),
     "translucent displacement map": displaced('scale="30"').replace("#f00", "#f008"),
