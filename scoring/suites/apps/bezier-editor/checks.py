@@ -1,0 +1,161 @@
+import itertools
+
+from scoring.browser.charts import boxes_by, distance_to_line
+from scoring.browser.checks import Point, check, css, expect, hook, numbers_in, scene
+
+START = {
+    "a": (20, 160),
+    "a-out": (60, 40),
+    "b-in": (150, 60),
+    "b": (200, 100),
+    "b-out": (250, 140),
+    "c-in": (320, 180),
+    "c": (380, 60),
+}
+
+
+def grip(name):
+    return hook("grip", point=name)
+
+
+def trace(points):
+    """The two segments as a line of many short pieces."""
+    controls, line = list(points.values()), []
+    for segment, t in itertools.product([controls[:4], controls[3:]], [step / 60 for step in range(61)]):
+        weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]
+        line.append(Point(*(sum(w * p[axis] for w, p in zip(weights, segment, strict=True)) for axis in (0, 1))))
+    return line
+
+
+async def on_screen(ui, points):
+    origin, unit = await ui.to_screen(0, 0), await ui.scale(css("svg"))
+    return {name: origin.moved(x * unit, y * unit) for name, (x, y) in points.items()}
+
+
+async def expect_points(ui, changes):
+    """The readout, the grips and the curve all agree with the points. Returns the curve on screen."""
+    points = START | changes
+    await ui.text("path-data").map(numbers_in).equals([part for point in points.values() for part in point])
+    wanted = await on_screen(ui, points)
+    expect({name: box.center for name, box in (await boxes_by(ui, "grip", "point")).items()}, "grips").near(wanted, 1.5)
+    line, drawn = trace(wanted), await ui.outline("curve", 12)
+    expect([drawn[0], drawn[-1]], "ends of the curve").near([wanted["a"], wanted["c"]], 1.5)
+    expect(max(distance_to_line(point, line) for point in drawn), "distance of the curve from its course").at_most(2)
+    return line
+
+
+async def drag(ui, start, end):
+    await ui.drag(await ui.to_screen(*start), await ui.to_screen(*end), steps=2)
+
+
+@check(critical=True)
+async def a_handle_shapes_the_curve(ui):
+    """The curve starts as given, and follows a handle during the drag but not after it."""
+    await expect_points(ui, {})
+    await ui.mouse_down(await ui.to_screen(60, 40))
+    await ui.hover(await ui.to_screen(100, 15), steps=2)
+    await expect_points(ui, {"a-out": (100, 15)})
+    await ui.mouse_up()
+    await ui.hover(await ui.to_screen(120, 30))
+    await expect_points(ui, {"a-out": (100, 15)})
+
+
+@check(critical=True, viewport=(720, 900))
+async def dragging_works_in_any_window(ui):
+    """A grip lands under the pointer in a tall window, and after a change to a wide one."""
+    await drag(ui, (320, 180), (290, 120))
+    await expect_points(ui, {"c-in": (290, 120)})
+    await ui.resize(1400, 640)
+    await drag(ui, (290, 120), (350, 150))
+    await expect_points(ui, {"c-in": (350, 150)})
+
+
+@check
+async def grips_do_not_jump(ui):
+    """A grip caught off centre moves only as far as the pointer."""
+    await drag(ui, (62, 42), (92, 22))
+    await expect_points(ui, {"a-out": (90, 20)})
+
+
+@check(critical=True)
+async def anchors_carry_their_handles(ui):
+    """The middle anchor takes both handles along, and an end anchor its one."""
+    await drag(ui, (200, 100), (220, 70))
+    await drag(ui, (380, 60), (360, 40))
+    await expect_points(
+        ui, {"b-in": (170, 30), "b": (220, 70), "b-out": (270, 110), "c-in": (300, 160), "c": (360, 40)}
+    )
+
+
+@check
+async def handles_of_b_mirror(ui):
+    """Moving either handle of b moves the other the opposite way."""
+    await drag(ui, (250, 140), (280, 90))
+    await expect_points(ui, {"b-in": (120, 110), "b-out": (280, 90)})
+    await drag(ui, (120, 110), (180, 170))
+    await expect_points(ui, {"b-in": (180, 170), "b-out": (220, 30)})
+
+
+@check
+async def followers_stop_the_move(ui):
+    """A move stops on one axis when a carried or mirrored handle meets the edge, and resumes on the way back."""
+    await ui.mouse_down(await ui.to_screen(200, 100))
+    await ui.hover(await ui.to_screen(230, -30), steps=2)
+    await expect_points(ui, {"b-in": (180, 0), "b": (230, 40), "b-out": (280, 80)})
+    await ui.hover(await ui.to_screen(200, 70), steps=2)
+    await ui.mouse_up()
+    await drag(ui, (250, 110), (260, 190))
+    await expect_points(ui, {"b-in": (140, 0), "b": (200, 70), "b-out": (260, 140)})
+
+
+@check
+async def keys_nudge_a_grip(ui):
+    """Arrows move by 1, or 10 with Shift, with handles carried and edges kept."""
+    await ui.tab_to(grip("a"))
+    await ui.press("ArrowUp", "ArrowRight", "Shift+ArrowDown")
+    await expect_points(ui, {"a": (21, 169), "a-out": (61, 49)})
+    await ui.press("Shift+ArrowLeft", times=3)
+    await expect_points(ui, {"a": (0, 169), "a-out": (40, 49)})
+
+
+@check
+async def escape_cancels_a_drag(ui):
+    """Escape puts everything back, ends the drag and leaves nothing to undo."""
+    await drag(ui, (60, 40), (80, 30))
+    await ui.mouse_down(await ui.to_screen(200, 100))
+    await ui.hover(await ui.to_screen(230, 120), steps=2)
+    await ui.press("Escape")
+    await ui.hover(await ui.to_screen(240, 110))
+    await ui.mouse_up()
+    await expect_points(ui, {"a-out": (80, 30)})
+    await ui.click("undo")
+    await expect_points(ui, {})
+
+
+@check
+async def undo_takes_whole_steps(ui):
+    """Undo takes back a key press, then a whole drag, and skips what changed nothing."""
+    await drag(ui, (60, 40), (90, 0))
+    await ui.focus(grip("a-out"))
+    await ui.press("ArrowRight", "ArrowUp")
+    await ui.click(grip("c"))
+    await ui.click("undo")
+    await expect_points(ui, {"a-out": (90, 0)})
+    await ui.focus("undo")
+    await ui.press("Enter", "Enter")
+    await expect_points(ui, {})
+
+
+@check
+async def halfway_is_by_length(ui):
+    """On a lopsided curve, the dot is at half the length and not at the middle anchor."""
+    await drag(ui, (200, 100), (110, 130))
+    line = await expect_points(ui, {"b-in": (60, 90), "b": (110, 130), "b-out": (160, 170)})
+    lengths = list(itertools.accumulate(itertools.starmap(Point.distance, itertools.pairwise(line)), initial=0))
+    _, middle = min(zip(lengths, line, strict=True), key=lambda pair: abs(pair[0] - lengths[-1] / 2))
+    await ui.center("halfway").near(middle, 9)
+
+
+@scene
+async def reshaped(ui):
+    await drag(ui, (250, 140), (270, 190))
