@@ -10,7 +10,9 @@ import httpx
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed
 from scoring.browser.patience import patiently
-from scoring.browser.tab import ANSWER_SECONDS, Tab, Visit
+from scoring.browser.tab import Tab
+from scoring.browser.traffic import ANSWER_SECONDS
+from scoring.browser.visit import Visit
 
 LARGEST_ANSWER = 5_000_000
 

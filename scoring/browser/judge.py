@@ -23,8 +23,9 @@ from scoring.browser.gateway import Gateway, document, forward
 from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
 from scoring.browser.patience import patiently
 from scoring.browser.sandbox import confined, sandbox_problem
-from scoring.browser.tab import Tab, Visit
+from scoring.browser.tab import Tab
 from scoring.browser.tasks import Task
+from scoring.browser.visit import Visit
 
 PAGES_AT_ONCE = min(3 * (os.cpu_count() or 1), 12)
 STALL_SECONDS = 600

@@ -141,6 +141,14 @@ class Reader:
 
         return self.reading(f"colour at ({point[0]:.0f}, {point[1]:.0f})", read)
 
+    def pixel_in(self, target: Where, at: tuple[float, float] = (0.5, 0.5)) -> Reading[Color]:
+        """The colour on screen at fractions of an element's box, which is scrolled into view first."""
+
+        async def read() -> Color:
+            return await self.pixel((await self._one("aim", target, at))["point"])
+
+        return self.reading(f"colour shown by {target}", read)
+
     # Geometry
 
     def box(self, target: Where) -> Reading[Box]:

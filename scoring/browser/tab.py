@@ -3,66 +3,28 @@
 import asyncio
 import json
 import re
-from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from playwright.async_api import Browser, CDPSession, ConsoleMessage, Dialog, Error, Page, Request, Response
+from playwright.async_api import CDPSession, ConsoleMessage, Dialog, Error, Page
 
-from scoring.browser.checks import Check
 from scoring.browser.errors import Failed, JudgeFault
 from scoring.browser.patience import attempts, patiently
-from scoring.browser.sandbox import Server
-from scoring.browser.tasks import Task
+from scoring.browser.traffic import ANSWER_SECONDS, Traffic
+from scoring.browser.visit import Visit
 
 SCRIPTS = Path(__file__).parent / "js"
 CLOCK = (SCRIPTS / "clock.js").read_text()
 INSPECT = (SCRIPTS / "inspect.js").read_text()
 CPU_SECONDS = 10
-ANSWER_SECONDS = 10
-BODY_SECONDS = 0.2
+# A 4xx status is how a server says no, and checks cut requests off on purpose, by reloading and restarting.
+HARMLESS = re.compile(r"^Failed to load resource: (.* status of 4|net::)|Failed to fetch")
 PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
 BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)
-
-
-@dataclass
-class Visit:
-    """What one check shares between its tabs, and what the judge learns from them on the side."""
-
-    browser: Browser
-    task: Task
-    check: Check
-    host: str
-    server: Server | None
-    cleanup: AsyncExitStack
-    trouble: asyncio.Future[Failed] = field(default_factory=asyncio.Future)
-
-    tabs: list["Tab"] = field(default_factory=list)
-    last_used: "Tab | None" = None
-    loaded: bool = False
-    frozen: bool = False
-    missing_hooks: list[str] = field(default_factory=list)
-    errors: set[str] = field(default_factory=set)
-    outside: set[str] = field(default_factory=set)
-    steps: list[str] = field(default_factory=list)
-    unawaited: list[str] = field(default_factory=list)
-
-    def abort(self, expected: str, seen: str) -> None:
-        if not self.trouble.done():
-            self.trouble.set_result(Failed("the page", expected, seen))
-
-    def background(self, work: Coroutine[None, None, None]) -> None:
-        """Run something until the visit ends, at the latest."""
-        self.cleanup.callback(asyncio.create_task(work).cancel)
-
-    def anonymous(self, text: str) -> str:
-        """The text without this visit's random host name, so that judgements can be compared."""
-        return text.replace(self.host, "app.localhost")
 
 
 class Tab:
@@ -75,8 +37,7 @@ class Tab:
         self._clock_script = ""
         self._frame = ""
         self._world: int | None = None
-        self._requests: dict[Request, asyncio.Event] = {}
-        self._activity = 0
+        self._traffic = Traffic(visit)
 
     @classmethod
     async def open(cls, visit: Visit) -> "Tab":
@@ -125,11 +86,10 @@ class Tab:
             await self.in_page(f"__pass({ms}, {json.dumps(jump)})")
             return
         for _ in range(10):
-            before = self._activity
-            for finished in list(self._requests.values()):
-                await finished.wait()
+            before = self._traffic.activity
+            await self._traffic.answered()
             await self.in_page("window.__pass?.(0)")
-            if self._activity == before and not self._requests:
+            if self._traffic.activity == before:
                 return
 
     async def in_page(self, expression: str) -> Any:
@@ -194,39 +154,17 @@ class Tab:
         self._clock_script = added["identifier"]
         self._loads += 1
 
-    async def _follow(self, request: Request, finished: asyncio.Event) -> None:
-        """A hung navigation blocks every call to the page, so each request has a deadline of its own."""
-        what = f"{request.method} {urlsplit(request.url).path}"
-        try:
-            await patiently(finished.wait(), ANSWER_SECONDS, what)
-        except Failed:
-            self.visit.abort(f"an answer to {what} within {ANSWER_SECONDS} s", "none")
-
-    async def _on_response(self, response: Response) -> None:
-        # Chromium never reports the end of an uncached body that the page does not read.
-        if response.request.resource_type == "fetch" and (finished := self._requests.get(response.request)):
-            with suppress(Failed):
-                await patiently(finished.wait(), BODY_SECONDS, "the body")
-            self._on_finished(response.request)
-
-    def _on_finished(self, request: Request) -> None:
-        if finished := self._requests.pop(request, None):
-            finished.set()
-
     def _listen(self) -> None:
         visit, page = self.visit, self.page
         page.on("crash", lambda _: visit.abort("to keep running", "it run out of memory or crash"))
         page.on("popup", lambda _: visit.abort("no pop-up window", "one open"))
-        page.on("pageerror", lambda error: visit.errors.add(error.message[:200]))
+        page.on("pageerror", lambda error: self._on_error(error.message))
         page.on("dialog", self._on_dialog)
         page.on("console", self._on_console)
         self.cdp.on("Page.frameNavigated", self._on_navigated)
         self.cdp.on("Page.frameRequestedNavigation", self._on_leaving)
         if self.live:
-            page.on("request", self._on_request)
-            page.on("requestfinished", self._on_finished)
-            page.on("requestfailed", self._on_finished)
-            page.on("response", lambda response: visit.background(self._on_response(response)))
+            self._traffic.listen(page)
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":
@@ -239,32 +177,21 @@ class Tab:
             return
         if (blocked := BLOCKED_ADDRESS.search(message.text)) and urlsplit(blocked[1]).hostname != self.visit.host:
             self.visit.outside.add(blocked[1][:200])
-        # Refusing a request with a 4xx status is how a server says no, and checks restart servers on purpose.
-        if not re.match(r"Failed to load resource: (.* status of 4|net::)", message.text):
-            self.visit.errors.add(message.text[:200])
+        self._on_error(message.text)
 
-    def _on_request(self, request: Request) -> None:
-        address = urlsplit(request.url)
-        if address.netloc != self.visit.host:
-            if address.scheme in ("http", "https") and not request.is_navigation_request():
-                self.visit.outside.add(request.url[:200])
-        elif request.resource_type in ("document", "fetch", "xhr", "script", "stylesheet"):
-            self._activity += 1
-            self._requests[request] = asyncio.Event()
-            self.visit.background(self._follow(request, self._requests[request]))
+    def _on_error(self, text: str) -> None:
+        if not HARMLESS.search(text):
+            self.visit.errors.add(text[:200])
 
     def _on_navigated(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
             self._frame, self._world = event["frame"]["id"], None
-            self._activity += 1
-            # Requests of the page that has gone are never reported as finished.
-            for request in [request for request in self._requests if not request.is_navigation_request()]:
-                self._on_finished(request)
+            self._traffic.forget_old_page()
             if not (self.live or self._loading):
                 self.visit.abort("to stay where it is", "it navigate")
 
     def _on_leaving(self, event: dict[str, Any]) -> None:
-        self._activity += 1
+        self._traffic.activity += 1
         # The content policy stops a form's submission, so the page stays.
         stays = event["reason"].startswith("formSubmission") or event["url"].startswith(("javascript:", "blob:"))
         if not (self.live or stays) and event["frameId"] == self._frame:

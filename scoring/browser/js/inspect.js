@@ -43,14 +43,31 @@
     return element.matches("[type=checkbox], [type=radio], [type=file]") ? [...element.labels].find(painted) : null;
   }
 
+  // Whether two flex items read as one word, as the "01:05" and ".23" of a stopwatch do.
+  function touch(...nodes) {
+    if (nodes.some(node => node.firstElementChild)) return false;
+    const [left, right] = nodes.map(node => {
+      const range = new Range();
+      range.selectNodeContents(node);
+      return range.getBoundingClientRect();
+    });
+    const sameLine = left.top < right.bottom && right.top < left.bottom;
+    return sameLine && Math.abs(right.left - left.right) < 0.15 * Math.min(left.height, right.height);
+  }
+
   function rawText(element) {
     if (element.matches("select")) return element.selectedOptions[0]?.label ?? "";
     if (isField(element)) return element.matches("[type=checkbox], [type=radio]") ? "" : element.value;
     const own = style(element), inked = own.fontSize !== "0px" && own.visibility === "visible"
       && (own.color !== "rgba(0, 0, 0, 0)" || own.backgroundClip === "text");
-    let text = "";
+    let text = "", previous = null;
     for (const node of element.childNodes) {
-      if (node instanceof Text) text += inked ? node.data : "";
+      if (own.display.endsWith("flex") && node.textContent.trim() && !(node instanceof Comment)) {
+        if (node instanceof Element && !painted(node)) continue;
+        const piece = node instanceof Element ? rawText(node) : inked ? node.data : "";
+        text = previous && touch(previous, node) ? text.trimEnd() + piece.trimStart() : `${text}\n${piece}`;
+        previous = node;
+      } else if (node instanceof Text) text += inked ? node.data : "";
       else if (node.localName === "br") text += "\n";
       else if (node instanceof Element && !node.matches("title, desc, style, script") && painted(node)) {
         const inline = style(node).display.startsWith("inline") && !node.matches("text, tspan[x], tspan[dy], button");
@@ -143,6 +160,9 @@
     const spot = () => { const box = rect(element); return [box.left + box.width * (at?.[0] ?? 0.5), box.top + box.height * (at?.[1] ?? 0.5)]; };
     const hits = point => element.contains(document.elementFromPoint(...point));
     if (!hits(spot())) element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    // At the edge of the window it may be under a sticky header or footer.
+    const sticks = cover => cover && [...lineage(cover)].some(each => /sticky|fixed/.test(style(each).position));
+    if (!hits(spot()) && sticks(document.elementFromPoint(...spot()))) element.scrollIntoView({ block: "center", behavior: "instant" });
     const middle = spot(), away = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
     if (at || hits(middle)) return { point: middle };
     const spots = [...grid(rect(element), 11), ...outline(element, 21)].sort((a, b) => away(a) - away(b));

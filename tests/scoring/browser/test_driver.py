@@ -90,6 +90,22 @@ def test_only_what_is_visible_is_read(bench):
         await ui.enabled("far").is_false()
 
 
+def test_layout_choices_cost_a_solution_nothing(bench):
+    source = """<header style="position: sticky; top: 0; height: 100px; background: white">Title</header>
+      <p data-testid="time" style="display: flex; gap: 1px">01:05 <small>.23</small></p>
+      <p data-testid="words" style="display: flex; gap: 8px"><b>3</b><b>left</b></p>
+      <button data-testid="top" onclick="textContent = 'Hit'">Top</button>
+      <button data-testid="end" style="display: block; margin-top: 3000px">End</button>"""
+
+    @bench.passes(page(source))
+    async def steps(ui):
+        await ui.text("time").equals("01:05.23")
+        await ui.text("words").equals("3 left")
+        await ui.click("end")
+        await ui.click("top")
+        await ui.text("top").equals("Hit")
+
+
 def test_focus_and_modal_dialogs(bench):
     source = f"""<button data-testid="open" onclick="box.showModal()">Open</button>{LOG}
       <dialog id="box" onclose="log('closed')"><button>No</button><button data-testid="yes">Yes</button></dialog>"""
@@ -195,3 +211,16 @@ def test_geometry_is_measured_on_screen(bench):
         await ui.covers_each("ring", [centre, centre.toward(90, 200)]).equals([False, True])
         await ui.click("ring")
         await ui.attr("ring", "data-hit").equals("1")
+
+
+def test_boards_are_read_by_place(bench):
+    squares = [(1, 2, "8"), (0, 0, "2"), (1, 2, "4"), (0, 1, "")]
+    tiles = "".join(f'<p data-testid="t" data-row="{row}" data-col="{col}">{text}</p>' for row, col, text in squares)
+    source = f'{tiles}<div data-testid="far" style="margin-top: 2000px; height: 40px; background: #f00"></div>'
+
+    @bench.passes(page(source))
+    async def steps(ui):
+        await ui.places("t").equals([(0, 0), (0, 1), (1, 2), (1, 2)])
+        await ui.grid("t", 2, 3).equals(["2 . .", ". . 8+4"])
+        await ui.grid("t", 2, 3, "data-col").equals(["0 1 .", ". . 2+2"])
+        await ui.pixel_in("far").equals((255, 0, 0, 255))
