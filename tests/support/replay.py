@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -6,6 +7,16 @@ import httpx
 
 from tests.support.drawings import SHARED
 from tests.support.site import free_port, wait_for
+
+RECORDED = SHARED / "data/meowbench/runs/2026-07-04_run-001/generations"
+
+
+def recorded_models():
+    return [model["slug"] for model in json.loads((SHARED / "data/meowbench/models.json").read_text())]
+
+
+def replay_stats(url):
+    return httpx.get(url.replace("/api/v1", "/stats")).json()
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from granian.log import LogLevels
 
 from jobs.commands import DatabaseCommand
 from jobs.supervisor import Supervisor, clusters
+from leaderboard.tasks.demo import queue_demo
 
 # Each thread holds a database connection.
 THREADS = 6
@@ -57,6 +58,8 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
         check_port(host, port)
         self.greet(port)
+        if not options["no_demo"] and queue_demo():
+            self.stdout.write("The site is empty, so a labelled demo is loading. Use --no-demo to start without it.")
         site = {"site": partial(run_site, host, port, processes)}
         Supervisor(site if options["no_workers"] else {**site, **clusters()}).run()
 

@@ -1,0 +1,102 @@
+"""The demo, and the motion check on its swaying tails."""
+
+from collections import Counter
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from jobs.models import Job
+from jobs.queue import enqueue
+from leaderboard.demo import drawings
+from leaderboard.demo.cast import PLAYERS
+from leaderboard.demo.loading import SUITES
+from leaderboard.tasks.demo import load_demo_drawings, queue_demo
+from leaderboard.tasks.motion import queue_motion
+from scoring.browser import chromium
+from scoring.models import Measurement
+from scoring.suite import suites
+from scoring.svg.drawing import read_drawing
+from submissions.models import Board, Entry
+from tests.conftest import require
+from tests.support.drawings import drawing
+from tests.support.runs import script_draws, start, worked
+from tests.support.site import wait_for
+from tests.support.work import scored_upload, work
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_every_demo_drawing_is_clean_and_the_best_keep_the_rules():
+    for task in [task for suite in SUITES for task in suites()[suite].tasks]:
+        for player in PLAYERS:
+            assert read_drawing(player.draw(task.id, 1)).findings == ()
+        best = read_drawing(drawings.fine(task.id, 1))
+        assert best.animated == task.animated
+        assert best.elements <= (task.max_elements or best.elements)
+
+
+def test_the_demo_is_only_for_an_empty_local_site(settings):
+    settings.PRODUCTION = True
+    assert not queue_demo()
+    settings.PRODUCTION = False
+    scored_upload(drawing())
+    assert not queue_demo()
+    assert not Job.objects.filter(handler=load_demo_drawings.name).exists()
+
+
+@pytest.mark.slow
+def test_the_demo_fills_demo_boards_once_and_spends_nothing(provider, monkeypatch):
+    monkeypatch.setattr(chromium, "find_chromium", lambda: None)
+    for _ in range(2):
+        enqueue(load_demo_drawings, [0])
+        work()
+        work()
+
+    assert provider.requests == []
+    assert Entry.objects.count() == Entry.objects.listed().filter(demo=True).count() == 8 + 3 * 13 * 4
+    assert sorted(Board.objects.filter(demo=True).values_list("suite", "origin")) == [
+        ("cats", "run"),
+        ("pelican", "run"),
+        ("pelican", "upload"),
+        ("riders", "run"),
+    ]
+    assert not Board.objects.filter(demo=False).exists()
+    zeros = Counter(Entry.objects.exclude(outcome="valid").values_list("outcome", flat=True))
+    assert zeros == {"refused": 5, "cut_off": 6, "invalid": 6}
+
+
+@pytest.mark.slow
+def test_a_first_start_loads_the_demo(site):
+    site.serve(demo=True)
+    wait_for(lambda: len(site.http.get("/api/v1/boards").json()["results"]) >= 4, seconds=600, pause=1)
+    assert "Demo Master" in site.http.get("/").text
+
+
+def animated_run(provider):
+    script_draws(provider, *["No."] * 10, drawings.fine("animation", 0), drawings.rough("animation", 0))
+    worked(start("cats", attempts=2, concurrency=1))
+    return Entry.objects.filter(outcome="valid").order_by("pk")
+
+
+def test_a_tail_that_moves_is_shown_moving(provider, client):
+    require(chromium.find_chromium(), "Chromium")
+    entries = animated_run(provider)
+    revision = Board.objects.get().revision
+    work(hurry=True)
+
+    swaying, still = entries
+    assert (swaying.moves, still.moves, still.animation_hash) == (True, False, "")
+    assert Image.open(BytesIO(client.get(swaying.animation_url).content)).n_frames > 1
+    assert Measurement.objects.filter(kind="motion").count() == 2
+    assert Board.objects.get().revision > revision
+
+
+def test_without_a_browser_motion_stays_unchecked(provider, monkeypatch):
+    monkeypatch.setattr(chromium, "find_chromium", lambda: None)
+    entries = animated_run(provider)
+    queue_motion(entries.all())
+    work(hurry=True)
+
+    assert [entry.moves for entry in entries] == [None, None]
+    assert not Job.objects.filter(handler__contains="motion").exists()
