@@ -158,4 +158,4 @@ async def halfway_is_by_length(ui):
 
 @scene
 async def reshaped(ui):
-    await drag(ui, (250, 140), (270, 190))
+    await drag(ui, (200, 100), (150, 110))

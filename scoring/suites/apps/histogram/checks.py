@@ -119,6 +119,5 @@ async def axis_fits_small_counts(ui):
 
 
 @scene
-async def ten_bins(ui):
-    await ui.click("more")
+async def nine_bins(ui):
     await ui.click("more")

@@ -139,6 +139,6 @@ async def following_holds_terra_still(ui):
     await ui.center(hook("body", name="Sun")).near(before["Sun"], 2)
 
 
-@scene(query="?day=45")
+@scene(query="?day=35")
 async def comet_outbound(ui):
     await ui.advance(200)

@@ -125,5 +125,5 @@ async def escape_goes_up_one_level(ui):
 
 
 @scene
-async def inside_video(ui):
-    await ui.click(tile("Video"))
+async def whole_disk(ui):
+    await ui.hover(tile("Photos"))
