@@ -24,10 +24,10 @@ class VoterAdmin(ReadOnlyAdmin):
     actions = ["exclude_votes", "count_votes"]
     fields = ["hash", "votes", "excluded", "one_side", "one_model", "dissent", "last_vote_at", "recent_votes"]
 
-    def describe(self, voter: Voter, name: str, wording: str, **more: Any) -> str:
+    def describe(self, voter: Voter, kind: str, wording: str, **more: Any) -> str:
         if not voter.habits:
             return "Not reviewed"
-        habit = voter.habits[name]
+        habit = voter.habits[kind]
         text = wording.format(**{**habit, **more})
         return format_html("<strong>Sign: {}</strong>", text) if habit["sign"] else text
 

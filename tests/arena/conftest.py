@@ -1,0 +1,19 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.arena import exhibit
+
+
+@pytest.fixture
+def pair(db):
+    return exhibit("acme/tabby", marks={"acme/judge": 8}), exhibit("heron/calico", marks={"acme/judge": 3})
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops the clock that votes are stamped by. Call it to move on by some seconds."""
+    moments = [timezone.now()]
+    monkeypatch.setattr(timezone, "now", lambda: moments[-1])
+    return lambda seconds: moments.append(moments[-1] + timedelta(seconds=seconds))

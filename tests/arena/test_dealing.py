@@ -1,0 +1,156 @@
+import random
+from base64 import urlsafe_b64decode
+from collections import Counter
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from arena import pools, schemas
+from arena.ballots import read_ballot
+from arena.dealing import deal
+from arena.models import Exhibit, Standing
+from submissions import moderation
+from submissions.listing import changing
+from submissions.models import Entry
+from submissions.storage import attach
+from tests.support.arena import cast, exhibit, png, take
+from tests.support.drawings import drawing
+from tests.support.work import scored_upload
+
+pytestmark = pytest.mark.django_db
+BALLOTS = "/api/v1/arena/ballots"
+
+
+def dealt(times, **where):
+    random.seed(5)
+    return [(ballot.left, ballot.right) for ballot, _, _ in (deal(**where) for _ in range(times))]
+
+
+def pixels(response):
+    return Image.open(BytesIO(response.content)).tobytes()
+
+
+def test_a_pair_is_one_task_by_two_contestants_on_shuffled_sides():
+    entries = [exhibit(model, task) for model in ("a/1", "b/2", "c/3") for task in ("minimal", "minimal", "style")]
+    by_id = {entry.pk: entry for entry in entries}
+    exhibit("a/1", "action")
+    pairs = dealt(300)
+    assert {pk for pair in pairs for pk in pair} == set(by_id)
+    assert all(by_id[a].task == by_id[b].task and by_id[a].contestant_id != by_id[b].contestant_id for a, b in pairs)
+    assert 120 < sum(left < right for left, right in pairs) < 180
+
+
+def test_few_votes_and_close_ratings_are_favoured():
+    entries = [exhibit(f"acme/{number}") for number in range(20)]
+    Standing.objects.update(games=400)
+    Standing.objects.filter(exhibits__entry__in=entries[10:]).update(elo=1900)
+    Standing.objects.filter(exhibits__entry=entries[0]).update(games=0)
+    pairs, strong = dealt(400), {entry.pk for entry in entries[10:]}
+    seen = Counter(pk for pair in pairs for pk in pair)
+    assert seen[entries[0].pk] > 3 * max(seen[entry.pk] for entry in entries[1:]) and len(seen) == 20
+    assert sum((left in strong) == (right in strong) for left, right in pairs) > 320
+
+
+def test_uploads_meet_each_other_and_models():
+    upload, model = exhibit(), exhibit("acme/one", "pelican", suite="pelican")
+    assert {frozenset(pair) for pair in dealt(10)} == {frozenset({upload.pk, model.pk})}
+    other = exhibit()
+    assert {upload.pk, other.pk} in [set(pair) for pair in dealt(60)]
+
+
+def test_only_listed_drawings_with_something_on_them_are_dealt(pair):
+    exhibit("x/blank", blank=True), exhibit("x/invalid", outcome="invalid"), exhibit("x/held", visibility="held")
+    exhibit("x/app", suite="apps"), exhibit("y/app", suite="apps"), exhibit(wants_listing=False), exhibit()
+    moderation.hide(exhibit("x/hidden"))
+    moderation.delete(exhibit("x/deleted"))
+    with changing(exhibit("x/blanked-by-a-rescore").pk) as entry:
+        entry.blank = True
+    assert {pk for both in dealt(40) for pk in both} == {entry.pk for entry in pair}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_scored_uploads_join_the_pool_and_a_repeat_does_not(client, provider):
+    first, _ = scored_upload(drawing(1)), scored_upload(drawing(1))
+    assert client.post(BALLOTS).status_code == 404
+    second = scored_upload(drawing(2))
+    assert {pk for both in dealt(10) for pk in both} == {first.pk, second.pk}
+
+
+def test_hiding_closes_a_pool_and_approving_reopens_it(client, pair):
+    moderation.hide(pair[0])
+    assert client.post(BALLOTS).status_code == 404
+    assert b"Nothing to compare yet" in client.get("/arena/").content
+    moderation.approve(pair[0])
+    assert client.post(BALLOTS).status_code == 200
+
+
+def test_reconciling_finds_entries_changed_in_bulk(pair):
+    Entry.objects.filter(pk=pair[0].pk).update(shown=False)
+    late = Entry.objects.create(
+        suite="cats", task="minimal", contestant=pair[0].contestant, shown=True, render_hash="a"
+    )
+    pools.reconcile()
+    assert set(Exhibit.objects.values_list("pk", flat=True)) == {pair[1].pk, late.pk}
+
+
+def test_the_demo_stands_in_only_until_something_real_can_be_paired(client, settings):
+    demo = exhibit("a/1", demo=True), exhibit("b/2", demo=True)
+    exhibit("a/1")
+    cast(*demo)
+    assert take(client)["demo"] and client.get("/api/v1/arena/standings?suite=cats").json()["demo"]
+    for page in "/arena/", "/arena/standings/":
+        assert "Demo · Development Mock Score" in client.get(page).text
+    settings.PRODUCTION = True
+    assert client.post(BALLOTS).status_code == client.post(f"{BALLOTS}?demo=true").status_code == 404
+    settings.PRODUCTION = False
+    exhibit("b/2")
+    assert not any(take(client)["demo"] for _ in range(10)) and take(client, demo="true")["demo"]
+    assert [row["games"] for row in client.get("/api/v1/arena/standings?suite=cats").json()["results"]] == [0, 0]
+
+
+def test_a_suite_may_be_named_in_any_usual_way(client, pair):
+    exhibit(), exhibit()
+    for _ in range(5):
+        assert take(client, suite="cats")["suite"] == "cats"
+        assert client.post(BALLOTS, {"suite": "pelican"}).json()["suite"] == "pelican"
+        assert client.post(BALLOTS, {"suite": "cats"}, "application/json").json()["suite"] == "cats"
+    schemas.DealtBallot.model_validate(client.generic("POST", BALLOTS).json())
+    assert client.post(BALLOTS, {"suite": "riders"}).status_code == 404
+    for body in "{", "[]", '{"suite": 5}', '{"suite": "\\u0000"}':
+        assert client.post(BALLOTS, body, "application/json").status_code == 422
+
+
+def test_nothing_before_the_vote_names_a_drawing(client, pair):
+    ballot = take(client)
+    images = [client.get(ballot[side]["image_url"]) for side in ("left", "right")]
+    responses = [client.post(BALLOTS), client.get("/arena/"), *images]
+    seen = "".join(f"{response.headers}{response.content}" for response in responses)
+    for entry in pair:
+        for secret in entry.public_id, entry.render_hash[:12], entry.contestant.slug, *entry.name.split("/"):
+            assert secret not in seen
+        assert entry.pk.to_bytes(8, "big") not in urlsafe_b64decode(ballot["ballot"] + "==")[9:]
+    assert client.get(f"/arena/ballots/{ballot['ballot']}/").status_code == 404
+
+    public = client.get(Entry.objects.get(pk=read_ballot(ballot["ballot"]).left).image_url())
+    assert pixels(images[0]) == pixels(public) != pixels(images[1])
+    assert len(images[0].content) == len(images[1].content) != len(public.content)
+    assert images[0].content != client.get(ballot["left"]["image_url"]).content
+    assert not {"ETag", "Last-Modified"} & set(images[0].headers)
+
+
+def test_a_picture_goes_as_soon_as_its_entry_is_hidden(client, pair):
+    ballot = take(client)
+    moderation.hide(Entry.objects.get(pk=read_ballot(ballot["ballot"]).left))
+    assert [client.get(ballot[side]["image_url"]).status_code for side in ("left", "right")] == [404, 200]
+    assert client.get("/arena/ballots/nonsense/left-picture.png").status_code == 404
+
+
+def test_an_animation_plays_once_both_drawings_have_been_checked(client):
+    moving, still = exhibit("a/1", "animation"), exhibit("b/2", "animation")
+    Entry.objects.filter(pk=moving.pk).update(moves=True, animation_hash=attach(moving, png(0)))
+    ballot = take(client)
+    side = ballot["left" if read_ballot(ballot["ballot"]).left == moving.pk else "right"]
+    assert pixels(client.get(side["animation_url"])) == pixels(client.get(side["image_url"]))
+    Entry.objects.filter(pk=still.pk).update(moves=False)
+    assert pixels(client.get(side["animation_url"])) == Image.open(BytesIO(png(0))).tobytes()
