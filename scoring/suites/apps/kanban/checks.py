@@ -57,7 +57,7 @@ async def free_space_and_outside(ui):
     """Free space takes a card at the end, even in an empty column; a drop outside does nothing."""
     await drop_in(ui, "Login", "done")
     await drop_in(ui, "Search", "done")
-    await ui.drag(card("Charts"), "new-title")
+    await ui.drag(card("Charts"), (3, 3))
     await holds(ui, todo=TODO[1:], doing=["Charts"], done=["Login", "Search"])
 
 
