@@ -14,7 +14,7 @@ from scoring import files
 from scoring.suite import suites
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
-PAGE = 20
+PAGE = 16
 ANIMATION_BYTES = 300_000
 SOURCES = {"uploads": [Origin.UPLOAD], "attempts": [Origin.RUN, Origin.IMPORT]}
 
@@ -69,6 +69,12 @@ class Choice:
         ]
 
 
+def plates_of(board: Board, results: list[Result]) -> list[Plate]:
+    plates = [Plate(result.entry, result.value, maximum_of(board)) for result in results]
+    hold_still(plates)
+    return plates
+
+
 def newest(entries: QuerySet[Entry], after: str) -> Page:
     if after.isascii() and after.isdecimal() and len(after) <= 18:
         entries = entries.filter(pk__lt=int(after))
@@ -77,10 +83,11 @@ def newest(entries: QuerySet[Entry], after: str) -> Page:
     value = Subquery(Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("value")[:1])
     found = Entry.objects.filter(pk__in=ids[:PAGE]).select_related("contestant").defer("call").annotate(value=value)
     plates = [Plate(e, e.value, 100 if suites()[e.suite].method == "pelican" else 10) for e in found.order_by("-pk")]
+    hold_still(plates)
     return Page(plates, str(ids[PAGE - 1]) if len(ids) > PAGE else None)
 
 
-def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: int = PAGE) -> Page:
+def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: int) -> Page:
     boards = choice.boards()
     if not (board := next((board for board in boards if board.slug == board_slug), boards[0] if boards else None)):
         return Page([])
@@ -90,8 +97,7 @@ def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: 
     results = board.results.filter(ranked=True, score__isnull=False, **matching).exclude(entry__render_hash="")
     columns = results.values_list("value", "entry", "entry__public_id")
     found = by_value(columns, Cursor.parse(after), limit + 1, best=best)
-    shown = results_of(board, [public_id for *_, public_id in found[:limit]])
-    plates = [Plate(result.entry, result.value, maximum_of(board)) for result in shown]
+    plates = plates_of(board, results_of(board, [public_id for *_, public_id in found[:limit]]))
     return Page(plates, str(Cursor(*found[limit - 1][:2])) if len(found) > limit else None, board)
 
 
@@ -104,11 +110,8 @@ def real_or_demo(choice: Choice) -> Choice:
 
 def gallery_page(choice: Choice, sort: str = "newest", after: str = "", board_slug: str = "") -> Page:
     if sort == "newest":
-        page = newest(choice.entries().filter(outcome=Entry.Outcome.VALID).exclude(render_hash=""), after)
-    else:
-        page = by_score(choice, board_slug, after, best=sort == "best")
-    hold_still(page.plates)
-    return page
+        return newest(choice.entries().filter(outcome=Entry.Outcome.VALID).exclude(render_hash=""), after)
+    return by_score(choice, board_slug, after, best=sort == "best", limit=PAGE)
 
 
 def shame_page(choice: Choice, outcome: str = "", after: str = "") -> Page:

@@ -101,6 +101,16 @@ def save_score(sample: Sample, entry: Entry, engine: Engine) -> Score:
     )
 
 
+def explain(sample: Sample) -> str:
+    """The run's reason for a zero is terse. Where our own inspection objects too, it can name the line."""
+    try:
+        if sample.svg:
+            read_drawing(sample.svg)
+    except Refusal as refusal:
+        return f"{sample.reason} We find: {refusal}"
+    return sample.reason
+
+
 def save(
     sample: Sample, rendering: pipeline.Rendering | None, contestant: Contestant, board: Board, engine: Engine
 ) -> None:
@@ -125,7 +135,7 @@ def save(
         else:
             outcome = Entry.Outcome.REFUSED if sample.status == "refusal" else Entry.Outcome.INVALID
             cut_off = sample.call.get("finish_reason") == "length"
-            progress.record_zero(entry, board, Entry.Outcome.CUT_OFF if cut_off else outcome, sample.reason)
+            progress.record_zero(entry, board, Entry.Outcome.CUT_OFF if cut_off else outcome, explain(sample))
 
 
 async def draw(sample: Sample) -> pipeline.Rendering | None:

@@ -14,13 +14,13 @@ T = TypeVar("T")
 AXES = ("cat_likeness", "aesthetic", "technique", "prompt_fidelity")
 MAX_FILE_BYTES = 4 * 1024 * 1024
 FAULTS = {
-    "refusal": "The model declined to draw.",
-    "no-svg": "The reply holds no SVG.",
-    "error": "The call failed.",
-    "not-xml": "It is not well-formed XML.",
-    "render-failed": "The source's renderer could not draw it.",
-    "css-url": "Its CSS uses url(), which the source forbids even for a local id.",
-    "forbidden-tag": "It has a forbidden element.",
+    "refusal": "The model declined to draw",
+    "no-svg": "The reply holds no SVG",
+    "error": "The call failed",
+    "not-xml": "It is not well-formed XML",
+    "render-failed": "The source's renderer could not draw it",
+    "css-url": "Its CSS uses url(), which the source forbids even for a local id",
+    "forbidden-tag": "It has a forbidden element",
 }
 
 ModelId = Annotated[str, Field(pattern=r"^[!-~]+$", max_length=200)]
@@ -95,7 +95,7 @@ class Sample:
 
     @property
     def reason(self) -> str:
-        return " ".join(f"{FAULTS.get(fault.partition(':')[0], 'Rejected.')[:-1]} ({fault})." for fault in self.faults)
+        return " ".join(f"{FAULTS.get(fault.partition(':')[0], 'It was rejected')} ({fault})." for fault in self.faults)
 
 
 @dataclass(frozen=True)

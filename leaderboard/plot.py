@@ -26,13 +26,16 @@ class Point:
 
     @property
     def flipped(self) -> bool:
-        """Whether its label goes to the left."""
-        return self.x > (LEFT + RIGHT) / 2
+        """Whether its label goes to the left, where a point on the frontier has nothing above it."""
+        return self.x - self.label_width > LEFT
+
+    @property
+    def label_width(self) -> float:
+        return LETTER_WIDTH * len(self.label) + 10
 
     @property
     def label_span(self) -> tuple[float, float]:
-        width = LETTER_WIDTH * len(self.label) + 10
-        return (self.x - width, self.x) if self.flipped else (self.x, self.x + width)
+        return (self.x - self.label_width, self.x) if self.flipped else (self.x, self.x + self.label_width)
 
     def label_meets(self, other: "Point") -> bool:
         (start, end), (other_start, other_end) = self.label_span, other.label_span

@@ -7,10 +7,12 @@ from django.views.decorators.http import require_safe
 
 from arena.standings import upload_ratings
 from leaderboard.boards import APPS, drawing_boards, find_board, is_filled, listed_boards, maximum_of
+from leaderboard.gallery import plates_of
 from leaderboard.paging import Cursor
 from leaderboard.plot import cost_plot
 from leaderboard.standings import best_drawings, board_rows, results_of
 from leaderboard.upload_rows import upload_page
+from leaderboard.views.reuse import reused
 from leaderboard.views.table import Table, choose
 from scoring.suite import suites
 from submissions.models import Board, Origin
@@ -26,10 +28,11 @@ def card(board: Board) -> dict[str, Any]:
         leaders = {"uploads": upload_page(board, None, LEADERS)[0], "size": sum(board.histogram().values())}
     else:
         leaders = {"rows": board_rows(board)[:LEADERS], "size": len(board_rows(board))}
-    return {"board": board, "best": best_drawings(board, 1), "maximum": maximum_of(board), **leaders}
+    return {"board": board, "best": plates_of(board, best_drawings(board, 1)), **leaders}
 
 
 @require_safe
+@reused
 def boards(request: HttpRequest) -> HttpResponse:
     """The current board of each suite and origin as a card, and the rest as a list."""
     listed = listed_boards()
@@ -50,7 +53,7 @@ def uploads_context(request: HttpRequest, board: Board) -> dict[str, Any]:
     return {
         "lines": [(row, crowd.get(row.entry_id)) for row in rows],
         "size": sum(board.histogram().values()),
-        "podium": [] if after else results_of(board, [row.public_id for row in rows[:PODIUM]]),
+        "podium": [] if after else plates_of(board, results_of(board, [row.public_id for row in rows[:PODIUM]])),
         "after": after,
         "following": following,
     }
@@ -70,7 +73,7 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
         "sort": sort,
         "orders": [(name, label) for name, (label, _) in orders.items()],
         "makers": [(maker, maker) for maker in sorted({row.contestant.maker for row in rows})],
-        "podium": best_drawings(board, PODIUM),
+        "podium": plates_of(board, best_drawings(board, PODIUM)),
         "plot": lambda: cost_plot(rows),
         "has_gaps": any(row.tally.gap for row in rows),
     }
@@ -87,6 +90,7 @@ def without_board(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_safe
+@reused
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     everything = drawing_boards()
     try:
@@ -103,6 +107,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_safe
+@reused
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
     board = find_board(slug)
     if board.origin == Origin.UPLOAD:

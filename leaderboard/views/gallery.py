@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import APPS
-from leaderboard.gallery import SOURCES, Choice, by_score, gallery_page, hold_still, real_or_demo, shame_page
+from leaderboard.gallery import SOURCES, Choice, by_score, gallery_page, real_or_demo, shame_page
+from leaderboard.views.reuse import reused
 from scoring.suite import suites
 from submissions.models import Contestant, Entry
 
@@ -41,6 +42,7 @@ def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
 
 
 @require_safe
+@reused
 def gallery(request: HttpRequest) -> HttpResponse:
     choice, context = read_filters(request)
     sort = asked(request, "sort", SORTS) or "newest"
@@ -56,6 +58,7 @@ def gallery(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@reused
 def shame(request: HttpRequest) -> HttpResponse:
     choice, context = read_filters(request)
     outcome, after = asked(request, "outcome", OUTCOMES), request.GET.get("after", "")
@@ -63,5 +66,4 @@ def shame(request: HttpRequest) -> HttpResponse:
     if not (outcome or after):
         attempts = Choice(choice.suite, choice.task, "attempts", choice.contestant, choice.demo)
         context["lowest"] = by_score(attempts, "", "", best=False, limit=LOWEST)
-        hold_still(context["lowest"].plates)
     return render(request, "leaderboard/shame.html", context)

@@ -1,5 +1,6 @@
 """A board's rows as its pages show them: sorted, filtered, and with a cell for each task."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,8 @@ from scoring.suite import Task
 from submissions.models import Board
 from submissions.templatetags.pelicat import figure
 
-SHADES = 5
+# The shares of the maximum at which a cell gets darker. Most scores are high, so the steps crowd there.
+SHADES = [0.5, 0.7, 0.8, 0.9]
 
 
 class Cell(NamedTuple):
@@ -52,7 +54,7 @@ class Table:
     def cell(self, row: Row, task: Task) -> Cell:
         if not (tally := row.tally.tasks.get(task.id)):
             return Cell(task, None, "–", "–", 0, "", False)
-        shade = min(int(SHADES * tally.median / self.maximum), SHADES - 1)
+        shade = bisect_right(SHADES, tally.median / self.maximum)
         return Cell(task, tally, figure(tally.median), figure(tally.best), shade, *rule_kept(row, task))
 
     def line(self, row: Row) -> Line:
