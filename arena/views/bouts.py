@@ -83,7 +83,7 @@ def vote(request: HttpRequest) -> HttpResponse:
         if declined.status == 429 and (exhibit := Exhibit.objects.filter(pk=ballot.left).first()):
             return show(request, "arena/pair.html", pair_context(ballot, exhibit.pool, exhibit.task), declined)
         return show(request, "arena/lapsed.html", {}, declined)
-    return redirect(ballot.folder + query)
+    return redirect(f"{ballot.folder}{query}#bout")
 
 
 @never_cache

@@ -20,6 +20,7 @@ ENOUGH_DISPUTE_VOTES = 10
 # The plot's square, in the units of its viewBox.
 LEFT, TOP, SIDE = 46, 14, 400
 NAMED = 4
+LABEL_WIDTH = 130
 LINE = 16
 
 
@@ -60,11 +61,9 @@ def gauge(stored: list[Any] | None, start: float, end: float) -> dict[str, Any] 
 def describe(judge: dict[str, Any]) -> dict[str, Any]:
     scales = {"crowd": (0, 100), "peers": (-1, 1), "severity": (-25, 25), "lean": (-25, 25)}
     gauges = {name: gauge(judge[name], *scale) for name, scale in scales.items()}
-    leaning = ""
-    if (lean := gauges["lean"]) and not lean["thin"]:
-        limit = judge_figures.NEGLIGIBLE_LEAN
-        leaning = "for" if lean["low"] > limit else "against" if lean["high"] < -limit else "none"
-    return {**judge, **gauges, "leaning": leaning}
+    lean = gauges["lean"]
+    plain = lean and max(lean["low"], -lean["high"]) > judge_figures.NEGLIGIBLE_LEAN
+    return {**judge, **gauges, "plain_lean": plain}
 
 
 def ranking(scores: dict[int, float]) -> dict[str, Any] | None:
@@ -99,12 +98,14 @@ def ranking(scores: dict[int, float]) -> dict[str, Any] | None:
 
 
 def name_outliers(points: list[dict[str, Any]]) -> None:
-    """Label the furthest from the diagonal, one to a line, each towards the middle."""
+    """Label the furthest from the diagonal, one to a line, and on its far side where there is room."""
     lines: list[int] = []
     for point in sorted(points, key=lambda point: -point["gap"]):
         if len(lines) < NAMED and all(abs(point["y"] - line) >= LINE for line in lines):
             lines.append(point["y"])
-            point |= {"label": point["name"].rpartition("/")[2], "flipped": point["x"] > LEFT + SIDE / 2}
+            across, down = point["x"] - LEFT, point["y"] - TOP
+            flipped = across > (LABEL_WIDTH if across + down < SIDE else SIDE - LABEL_WIDTH)
+            point |= {"label": point["name"].rpartition("/")[2], "flipped": flipped}
 
 
 def galleries(figures: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:

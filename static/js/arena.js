@@ -3,7 +3,9 @@
 const bout = () => document.getElementById("bout");
 const nextLink = () => bout().querySelector("[data-next]");
 const tally = { votes: 0, compared: 0, agreed: 0 };
-let upcoming, busy, countdown;
+// A pair that has waited longer is fetched again: a drawing may have been hidden since.
+const FRESH_MS = 30_000;
+let upcoming, fetchedAt, busy, countdown;
 
 async function boutOf(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -13,6 +15,7 @@ async function boutOf(response) {
 }
 
 function preload() {
+  fetchedAt = Date.now();
   upcoming = nextLink() && fetch(nextLink().href).then(boutOf).catch(() => null);
 }
 
@@ -68,6 +71,7 @@ async function vote(form, button) {
     if (response.status === 429) return waitOut(Number(response.headers.get("Retry-After")));
     show(await boutOf(response));
     if (response.ok) keepTally();
+    if (!response.ok || Date.now() - fetchedAt > FRESH_MS) preload();
   } catch {
     clearInterval(countdown);
     warn("The vote did not get through. Try again.");
@@ -78,7 +82,7 @@ async function vote(form, button) {
 
 async function advance(link) {
   const fresh = await upcoming;
-  if (!fresh) return location.assign(link.href);
+  if (!fresh) return location.assign(link.pathname + link.search);
   show(fresh);
   preload();
 }
@@ -95,6 +99,8 @@ async function oneAtATime(event, action) {
 document.addEventListener("submit", (event) => oneAtATime(event, () => vote(event.target, event.submitter)));
 
 document.addEventListener("click", (event) => {
+  // The second half of a double click would land on the next pair's buttons.
+  if (event.detail > 1 && event.target.closest("#bout button")) return event.preventDefault();
   const link = event.target.closest("[data-next]");
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) oneAtATime(event, () => advance(link));
 });
@@ -110,3 +116,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 preload();
+// On a phone, both pictures fit only once the masthead is out of the way.
+if (matchMedia("(max-width: 36rem)").matches) bout().querySelector("form")?.scrollIntoView({ block: "nearest" });

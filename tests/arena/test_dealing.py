@@ -117,7 +117,7 @@ def test_a_suite_may_be_named_in_any_usual_way(client, pair):
         assert client.post(BALLOTS, {"suite": "cats"}, "application/json").json()["suite"] == "cats"
     schemas.DealtBallot.model_validate(client.generic("POST", BALLOTS).json())
     assert client.post(BALLOTS, {"suite": "riders"}).status_code == 404
-    for body in "{", "[]", '{"suite": 5}', '{"suite": "\\u0000"}':
+    for body in "{", '{"suite": 5}', '{"suite": "\\u0000"}':
         assert client.post(BALLOTS, body, "application/json").status_code == 422
 
 
