@@ -98,6 +98,12 @@ class Driver(Reader):
             await self._keyboard.press(key)
             await self._settle()
 
+    async def walk(self, *moves: tuple[str, Where]) -> None:
+        """Press each key in turn, and expect the focus on the target paired with it."""
+        for key, target in moves:
+            await self.press(key)
+            await self.focused(target).is_true()
+
     async def key_down(self, key: str) -> None:
         self._note(f"hold {key}")
         await self._keyboard.down(key)

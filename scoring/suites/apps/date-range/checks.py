@@ -16,12 +16,6 @@ async def pick(ui, *dates):
         await ui.click(day(date))
 
 
-async def walk(ui, *moves):
-    for key, date in moves:
-        await ui.press(key)
-        await ui.focused(day(date)).is_true()
-
-
 @scene
 async def a_long_weekend(ui):
     await pick(ui, "03-13", "03-17")
@@ -118,8 +112,15 @@ async def arrows_cross_months(ui):
     await pick(ui, "03-14")
     await ui.click("clear")
     await ui.focus(day("03-14"))
-    await walk(ui, ("ArrowUp", "03-12"), ("ArrowRight", "03-13"), ("ArrowDown", "03-20"), ("ArrowDown", "03-27"))
-    await walk(ui, ("Enter", "03-27"), ("ArrowDown", "04-03"), ("ArrowLeft", "04-02"), ("Enter", "04-02"))
+    await ui.walk(
+        ("ArrowUp", day("03-12")),
+        ("ArrowRight", day("03-13")),
+        ("ArrowDown", day("03-20")),
+        ("ArrowDown", day("03-27")),
+    )
+    await ui.walk(
+        ("Enter", day("03-27")), ("ArrowDown", day("04-03")), ("ArrowLeft", day("04-02")), ("Enter", day("04-02"))
+    )
     await ui.number("nights").equals(6)
 
 
@@ -127,4 +128,4 @@ async def arrows_cross_months(ui):
 async def page_keys_clamp_to_the_month(ui):
     """Page Down from 30 January is 29 February, and Page Up from there stops at today."""
     await ui.focus(day("2028-01-30"))
-    await walk(ui, ("PageDown", "2028-02-29"), ("PageUp", "2028-01-30"))
+    await ui.walk(("PageDown", day("2028-02-29")), ("PageUp", day("2028-01-30")))

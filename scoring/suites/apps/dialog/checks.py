@@ -14,9 +14,7 @@ async def open_dialogs(ui, *wanted):
 
 
 async def walk(ui, key, *stops):
-    for stop in stops:
-        await ui.press(key)
-        await ui.focused(stop).is_true()
+    await ui.walk(*((key, stop) for stop in stops))
 
 
 @scene

@@ -16,12 +16,6 @@ async def is_selected(ui, name):
     await ui.attrs(SELECTED, "data-name").equals([name])
 
 
-async def lands(ui, *moves):
-    for key, name in moves:
-        await ui.press(key)
-        await ui.focused(tab(name)).is_true()
-
-
 @scene
 async def a_note(ui):
     await choose(ui, "Birds")
@@ -44,13 +38,12 @@ async def each_tab_keeps_its_note(ui):
 async def arrows_skip_and_wrap(ui):
     """Arrows pass over the disabled tab and wrap, without selecting."""
     await ui.focus(tab("Overview"))
-    await lands(
-        ui,
-        ("ArrowLeft", "Weather"),
-        ("ArrowRight", "Overview"),
-        ("ArrowRight", "Birds"),
-        ("ArrowRight", "Plants"),
-        ("ArrowLeft", "Birds"),
+    await ui.walk(
+        ("ArrowLeft", tab("Weather")),
+        ("ArrowRight", tab("Overview")),
+        ("ArrowRight", tab("Birds")),
+        ("ArrowRight", tab("Plants")),
+        ("ArrowLeft", tab("Birds")),
     )
     await is_selected(ui, "Overview")
 
@@ -59,9 +52,9 @@ async def arrows_skip_and_wrap(ui):
 async def enter_and_space_select(ui):
     """End and Home move the focus, and Enter and Space select."""
     await ui.focus(tab("Overview"))
-    await lands(ui, ("End", "Weather"), ("Enter", "Weather"), ("Home", "Overview"))
+    await ui.walk(("End", tab("Weather")), ("Enter", tab("Weather")), ("Home", tab("Overview")))
     await is_selected(ui, "Weather")
-    await lands(ui, ("ArrowRight", "Birds"), ("Space", "Birds"))
+    await ui.walk(("ArrowRight", tab("Birds")), ("Space", tab("Birds")))
     await is_selected(ui, "Birds")
 
 
@@ -70,11 +63,11 @@ async def one_stop_in_the_tab_order(ui):
     """Tab leaves the strip even from before the selected tab, and Shift+Tab returns to the selected one."""
     await choose(ui, "Plants")
     await ui.focus(tab("Plants"))
-    await lands(ui, ("Home", "Overview"))
+    await ui.walk(("Home", tab("Overview")))
     await ui.press("Tab")
     await ui.focused("tab").is_false()
     await ui.focused("close").is_false()
-    await lands(ui, ("Shift+Tab", "Plants"))
+    await ui.walk(("Shift+Tab", tab("Plants")))
 
 
 @check
@@ -105,7 +98,7 @@ async def delete_closes_the_focused_tab(ui):
     """Delete closes the focused tab, not the selected one, and the focus skips the disabled tab."""
     await choose(ui, "Weather")
     await ui.focus(tab("Weather"))
-    await lands(ui, ("Home", "Overview"), ("ArrowRight", "Birds"), ("Delete", "Plants"))
+    await ui.walk(("Home", tab("Overview")), ("ArrowRight", tab("Birds")), ("Delete", tab("Plants")))
     await ui.attrs("tab", "data-name").equals(["Overview", "Archive", "Plants", "Weather"])
     await is_selected(ui, "Weather")
 
@@ -114,8 +107,12 @@ async def delete_closes_the_focused_tab(ui):
 async def a_disabled_tab_at_the_end(ui):
     """With Archive last, Delete, End and wrapping all stop short of it."""
     await ui.focus(tab("Overview"))
-    await lands(
-        ui, ("End", "Weather"), ("Delete", "Plants"), ("Delete", "Birds"), ("ArrowRight", "Overview"), ("End", "Birds")
+    await ui.walk(
+        ("End", tab("Weather")),
+        ("Delete", tab("Plants")),
+        ("Delete", tab("Birds")),
+        ("ArrowRight", tab("Overview")),
+        ("End", tab("Birds")),
     )
 
 

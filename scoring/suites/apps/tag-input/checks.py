@@ -22,12 +22,6 @@ async def shows(ui, tags, typed=""):
     await ui.value("input").equals(typed)
 
 
-async def walk(ui, *moves):
-    for key, target in moves:
-        await ui.press(key)
-        await ui.focused(target).is_true()
-
-
 @scene
 async def four_tags(ui):
     await paste(ui, "one pot, autumn")
@@ -105,8 +99,8 @@ async def pasting_keeps_the_leftovers(ui):
 async def arrows_walk_the_chips(ui):
     """Left enters the chips only from an empty input, and Right comes back."""
     await ui.fill("input", "x")
-    await walk(ui, ("Backspace", "input"), ("ArrowLeft", chip("quick")), ("ArrowLeft", chip("vegan")))
-    await walk(ui, ("ArrowLeft", chip("vegan")), ("ArrowRight", chip("quick")), ("ArrowRight", "input"))
+    await ui.walk(("Backspace", "input"), ("ArrowLeft", chip("quick")), ("ArrowLeft", chip("vegan")))
+    await ui.walk(("ArrowLeft", chip("vegan")), ("ArrowRight", chip("quick")), ("ArrowRight", "input"))
     await shows(ui, START)
 
 
@@ -115,8 +109,8 @@ async def removal_by_keyboard(ui):
     """The first Backspace only focuses a chip; then Backspace moves back and Delete forward."""
     await add(ui, "soup")
     await add(ui, "hot")
-    await walk(ui, ("Backspace", chip("hot")), ("ArrowLeft", chip("soup")), ("Backspace", chip("quick")))
-    await walk(ui, ("Delete", chip("hot")), ("Delete", "input"))
+    await ui.walk(("Backspace", chip("hot")), ("ArrowLeft", chip("soup")), ("Backspace", chip("quick")))
+    await ui.walk(("Delete", chip("hot")), ("Delete", "input"))
     await shows(ui, ["vegan"])
 
 

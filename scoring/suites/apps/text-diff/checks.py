@@ -65,7 +65,7 @@ async def finds_the_shortest_edit(ui):
 @check
 async def the_longest_run_is_not_always_best(ui):
     """Four scattered matches beat a block of three that moved."""
-    await compare(ui, "XYZa1b2c3d", "a4b5c6dXYZ")
+    await compare(ui, "XYZa1b2c3d", "a45b6cdXYZ")
     await totals(ui, removed=6, added=6)
 
 

@@ -26,12 +26,6 @@ async def rows_are(ui, *names):
     await ui.attrs("row", "data-name").equals(list(names))
 
 
-async def walk(ui, *moves):
-    for key, name in moves:
-        await ui.press(key)
-        await ui.focused(row(name)).is_true()
-
-
 @scene
 async def part_of_the_photos(ui):
     await expand(ui, "Photos", "Holiday", "System")
@@ -122,8 +116,18 @@ async def filtered_toggles_touch_only_matches(ui):
 async def up_and_down_follow_the_rows(ui):
     """Up, Down, Home and End visit only rows on show, without wrapping."""
     await ui.focus(row("Documents"))
-    await walk(ui, ("ArrowUp", "Documents"), ("ArrowRight", "Documents"), ("End", "System"), ("ArrowDown", "System"))
-    await walk(ui, ("ArrowUp", "Photos"), ("ArrowUp", "Letter.txt"), ("ArrowUp", "Taxes"), ("Home", "Documents"))
+    await ui.walk(
+        ("ArrowUp", row("Documents")),
+        ("ArrowRight", row("Documents")),
+        ("End", row("System")),
+        ("ArrowDown", row("System")),
+    )
+    await ui.walk(
+        ("ArrowUp", row("Photos")),
+        ("ArrowUp", row("Letter.txt")),
+        ("ArrowUp", row("Taxes")),
+        ("Home", row("Documents")),
+    )
 
 
 @check
@@ -131,7 +135,7 @@ async def left_right_and_space(ui):
     """Right opens and descends, Space toggles in place, and Left climbs and closes."""
     await ui.focus(row("Documents"))
     await ui.press("ArrowRight", times=4)
-    await walk(ui, ("ArrowRight", "Return.pdf"), ("ArrowDown", "Receipts.zip"), ("Space", "Receipts.zip"))
-    await walk(ui, ("ArrowLeft", "Taxes"), ("ArrowLeft", "Taxes"), ("ArrowLeft", "Documents"))
+    await ui.walk(("ArrowRight", row("Return.pdf")), ("ArrowDown", row("Receipts.zip")), ("Space", row("Receipts.zip")))
+    await ui.walk(("ArrowLeft", row("Taxes")), ("ArrowLeft", row("Taxes")), ("ArrowLeft", row("Documents")))
     await rows_are(ui, "Documents", "Taxes", "Letter.txt", "Photos", "System")
     await ui.number("size").equals(30)
