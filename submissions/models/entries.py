@@ -149,10 +149,9 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         indexes = [
             models.Index(fields=["suite", "-id"], condition=models.Q(shown=True), name="entry_listed"),
-            models.Index(fields=["suite", "task", "-id"], condition=models.Q(shown=True), name="entry_listed_task"),
-            models.Index(fields=["origin", "-id"], condition=models.Q(shown=True), name="entry_listed_origin"),
-            models.Index(
-                fields=["-id"], condition=models.Q(shown=True) & ~models.Q(outcome="valid"), name="entry_zero"
+            *(
+                models.Index(fields=["suite", "origin", "outcome", *rest], condition=models.Q(shown=True), name=name)
+                for name, rest in [("entry_shelf", ["-id"]), ("entry_shelf_task", ["task", "-id"])]
             ),
             models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
             models.Index(fields=["status"]),
