@@ -295,21 +295,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(
-                condition=models.Q(("shown", True)), fields=["suite", "task", "-id"], name="entry_listed_task"
+                condition=models.Q(("shown", True)), fields=["suite", "origin", "outcome", "-id"], name="entry_shelf"
             ),
         ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(
-                condition=models.Q(("shown", True)), fields=["origin", "-id"], name="entry_listed_origin"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="entry",
-            index=models.Index(
-                condition=models.Q(("shown", True), models.Q(("outcome", "valid"), _negated=True)),
-                fields=["-id"],
-                name="entry_zero",
+                condition=models.Q(("shown", True)),
+                fields=["suite", "origin", "outcome", "task", "-id"],
+                name="entry_shelf_task",
             ),
         ),
         migrations.AddIndex(
