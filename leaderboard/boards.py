@@ -1,7 +1,7 @@
 """Finding and describing the boards of the drawing suites."""
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
 from leaderboard.tally import Rules
@@ -13,10 +13,10 @@ KINDS: dict[str, str] = {Origin.UPLOAD: "uploads", Origin.RUN: "benchmark runs",
 
 
 def drawing_boards() -> list[Board]:
-    """Every board, and of each suite the most current first. Each knows whether it is `filled`."""
-    filled = Exists(Result.objects.filter(board=OuterRef("pk"), ranked=True))
-    boards = Board.objects.public().exclude(suite=APPS).annotate(filled=filled)
-    return sorted(boards, key=lambda b: (b.demo, not b.filled, b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
+    """Every board, and of each suite the most current first."""
+    top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
+    boards = Board.objects.public().exclude(suite=APPS).annotate(top_value=Subquery(top))
+    return sorted(boards, key=lambda b: (b.demo, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
 
 
 def is_todays(board: Board) -> bool:
@@ -34,7 +34,8 @@ def listed_boards() -> list[Board]:
 
 
 def is_filled(board: Board) -> bool:
-    return bool(getattr(board, "filled", True))
+    """Whether a board from `drawing_boards` has any ranked result."""
+    return vars(board)["top_value"] is not None
 
 
 def find_board(name: str, boards: list[Board] | None = None) -> Board:

@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
 
 from leaderboard.boards import drawing_boards, is_filled, maximum_of
-from leaderboard.paging import Cursor, by_value
-from leaderboard.standings import board_rows, results_of
+from leaderboard.paging import Cursor, by_value, by_value_in
+from leaderboard.standings import attempts_by, board_rows, results_of
 from scoring import files
-from scoring.suite import suites
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
 PAGE = 16
 ANIMATION_BYTES = 300_000
 SOURCES = {"uploads": [Origin.UPLOAD], "attempts": [Origin.RUN, Origin.IMPORT]}
+ZEROS: list[str] = [outcome for outcome in Entry.Outcome.values if outcome != Entry.Outcome.VALID]
 
 
 class Plate(NamedTuple):
@@ -35,88 +36,107 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Choice:
-    """An empty field matches everything."""
+    """An empty field matches everything. `boards` are those that hold a match, the most current first."""
 
-    suite: str = ""
-    task: str = ""
-    source: str = ""
-    contestant: Contestant | None = None
-    demo: bool = False
+    suite: str
+    task: str
+    source: str
+    contestant: Contestant | None
+    demo: bool
+    boards: list[Board]
 
-    @property
-    def suites(self) -> list[str]:
-        chosen = [suite for suite in suites().values() if self.suite in {"", suite.id}]
-        chosen = [suite for suite in chosen if self.source != "uploads" or suite.method == "pelican"]
-        return [suite.id for suite in chosen if not self.task or any(task.id == self.task for task in suite.tasks)]
+    def attempts_only(self) -> "Choice":
+        return replace(self, boards=[board for board in self.boards if board.origin != Origin.UPLOAD])
 
-    def entries(self) -> QuerySet[Entry]:
-        entries = Entry.objects.listed().filter(suite__in=self.suites, demo=self.demo)
-        if self.task:
-            entries = entries.filter(task=self.task)
-        if self.source:
-            entries = entries.filter(origin__in=SOURCES[self.source])
-        return entries.filter(contestant=self.contestant) if self.contestant else entries
 
-    def boards(self) -> list[Board]:
-        """The boards that could hold a match, the most current first."""
-        return [
-            board
-            for board in drawing_boards()
-            if board.suite in self.suites
-            and board.demo == self.demo
-            and (not self.source or board.origin in SOURCES[self.source])
-            and (not self.contestant or any(row.contestant == self.contestant for row in board_rows(board)))
-        ]
+def holds(board: Board, task: str, contestant: Contestant | None) -> bool:
+    if board.origin == Origin.UPLOAD:
+        return not contestant and (not task or task in board.setup["tasks"])
+    rows = (row for row in board_rows(board) if not contestant or row.contestant.pk == contestant.pk)
+    return any(not task or task in row.tally.tasks for row in rows)
+
+
+def choose(suite: str = "", task: str = "", source: str = "", contestant: Contestant | None = None) -> Choice:
+    """The demo stands in only where there is nothing real to show."""
+    boards = [
+        board
+        for board in drawing_boards()
+        if is_filled(board)
+        and suite in {"", board.suite}
+        and (not source or board.origin in SOURCES[source])
+        and holds(board, task, contestant)
+    ]
+    real = [board for board in boards if not board.demo]
+    return Choice(suite, task, source, contestant, bool(boards and not real), real or boards)
+
+
+def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: int) -> list[int]:
+    """Each suite, origin and outcome is a shelf with an index of its own, so a rare match costs no more than any."""
+    shelves = {(board.suite, board.origin, outcome) for board, outcome in product(choice.boards, outcomes)}
+    entries = Entry.objects.listed().filter(demo=choice.demo)
+    if before is not None:
+        entries = entries.filter(pk__lt=before)
+    if choice.task:
+        entries = entries.filter(task=choice.task)
+    if Entry.Outcome.VALID in outcomes:
+        entries = entries.exclude(render_hash="")
+    if choice.contestant:
+        theirs = entries.filter(contestant=choice.contestant).values_list("pk", "suite", "origin", "outcome")
+        ids = [row[0] for row in theirs if row[1:] in shelves]
+    else:
+        latest = entries.order_by("-pk").values_list("pk", flat=True)
+        ids = [pk for s, origin, o in shelves for pk in latest.filter(suite=s, origin=origin, outcome=o)[:limit]]
+    return sorted(ids, reverse=True)[:limit]
+
+
+def newest(choice: Choice, outcomes: list[str], after: str) -> Page:
+    before = int(after) if after.isascii() and after.isdecimal() and len(after) <= 18 else None
+    ids = newest_ids(choice, outcomes, before, PAGE + 1)
+    # A result's value, since an entry's newest score may be a mock that no board holds.
+    value = Subquery(Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("value")[:1])
+    found = Entry.objects.filter(pk__in=ids[:PAGE]).select_related("contestant").defer("call").annotate(value=value)
+    maximums = {board.suite: maximum_of(board) for board in choice.boards}
+    plates = [Plate(entry, entry.value, maximums[entry.suite]) for entry in found.order_by("-pk")]
+    hold_still(plates)
+    return Page(plates, str(ids[PAGE - 1]) if len(ids) > PAGE else None)
+
+
+def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: int) -> Page:
+    if not choice.boards:
+        return Page([])
+    board = next((board for board in choice.boards if board.slug == board_slug), choice.boards[0])
+    if choice.contestant:
+        drawn = (a for a in attempts_by(choice.contestant, board) if a.score and a.render_hash)
+        rows = ((a.value, a.id, a.public_id) for a in drawn if choice.task in {"", a.task})
+        found = by_value_in(rows, Cursor.parse(after), limit + 1, best=best)
+    else:
+        task: dict[str, Any] = {"entry__task": choice.task} if choice.task else {}
+        results = board.results.filter(ranked=True, score__isnull=False, **task).exclude(entry__render_hash="")
+        columns = results.values_list("value", "entry", "entry__public_id")
+        found = by_value(columns, Cursor.parse(after), limit + 1, best=best)
+    plates = plates_of(board, results_of(board, [public_id for *_, public_id in found[:limit]]))
+    return Page(plates, str(Cursor(*found[limit - 1][:2])) if len(found) > limit else None, board)
+
+
+def gallery_page(choice: Choice, sort: str = "newest", after: str = "", board_slug: str = "") -> Page:
+    if sort == "newest":
+        return newest(choice, [Entry.Outcome.VALID], after)
+    return by_score(choice, board_slug, after, best=sort == "best", limit=PAGE)
+
+
+def shame_page(choice: Choice, outcome: str = "", after: str = "") -> Page:
+    return newest(choice.attempts_only(), [outcome] if outcome else ZEROS, after)
+
+
+def lowest_scores(choice: Choice, limit: int) -> Page:
+    """Uploads are left out: a visitor's drawing is not ours to shame."""
+    return by_score(choice.attempts_only(), "", "", best=False, limit=limit)
 
 
 def plates_of(board: Board, results: list[Result]) -> list[Plate]:
     plates = [Plate(result.entry, result.value, maximum_of(board)) for result in results]
     hold_still(plates)
     return plates
-
-
-def newest(entries: QuerySet[Entry], after: str) -> Page:
-    if after.isascii() and after.isdecimal() and len(after) <= 18:
-        entries = entries.filter(pk__lt=int(after))
-    ids = list(entries.order_by("-pk").values_list("pk", flat=True)[: PAGE + 1])
-    # A result's value, since an entry's newest score may be a mock that no board holds.
-    value = Subquery(Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("value")[:1])
-    found = Entry.objects.filter(pk__in=ids[:PAGE]).select_related("contestant").defer("call").annotate(value=value)
-    plates = [Plate(e, e.value, 100 if suites()[e.suite].method == "pelican" else 10) for e in found.order_by("-pk")]
-    hold_still(plates)
-    return Page(plates, str(ids[PAGE - 1]) if len(ids) > PAGE else None)
-
-
-def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: int) -> Page:
-    boards = choice.boards()
-    if not (board := next((board for board in boards if board.slug == board_slug), boards[0] if boards else None)):
-        return Page([])
-    matching: dict[str, Any] = {"entry__task": choice.task} if choice.task else {}
-    if choice.contestant:
-        matching["entry__in"] = choice.contestant.entries.all()
-    results = board.results.filter(ranked=True, score__isnull=False, **matching).exclude(entry__render_hash="")
-    columns = results.values_list("value", "entry", "entry__public_id")
-    found = by_value(columns, Cursor.parse(after), limit + 1, best=best)
-    plates = plates_of(board, results_of(board, [public_id for *_, public_id in found[:limit]]))
-    return Page(plates, str(Cursor(*found[limit - 1][:2])) if len(found) > limit else None, board)
-
-
-def real_or_demo(choice: Choice) -> Choice:
-    """The demo stands in only for suites that have nothing real to show."""
-    if choice.contestant:
-        return replace(choice, demo=choice.contestant.demo)
-    return replace(choice, demo=not any(map(is_filled, choice.boards())))
-
-
-def gallery_page(choice: Choice, sort: str = "newest", after: str = "", board_slug: str = "") -> Page:
-    if sort == "newest":
-        return newest(choice.entries().filter(outcome=Entry.Outcome.VALID).exclude(render_hash=""), after)
-    return by_score(choice, board_slug, after, best=sort == "best", limit=PAGE)
-
-
-def shame_page(choice: Choice, outcome: str = "", after: str = "") -> Page:
-    zeros = choice.entries().exclude(outcome=Entry.Outcome.VALID)
-    return newest(zeros.filter(outcome=outcome) if outcome else zeros, after)
 
 
 @lru_cache(maxsize=4096)

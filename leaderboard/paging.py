@@ -1,6 +1,8 @@
 """Keyset paging through results in order of value, at the same cost on the last page as on the first."""
 
+import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +25,14 @@ class Cursor:
     def parse(cls, text: str | None) -> "Cursor | None":
         found = re.match(CURSOR, text or "", re.ASCII)
         return cls(float(found[1]), int(found[2])) if found else None
+
+
+def by_value_in(rows: Iterable[Any], after: Cursor | None, limit: int, *, best: bool = True) -> list[Any]:
+    """The same as `by_value`, for rows in memory that begin with their value and entry id."""
+    sign = 1 if best else -1
+    start = (-sign * after.value, sign * after.entry) if after else (-math.inf, 0)
+    keyed = sorted(((-sign * row[0], sign * row[1]), row) for row in rows)
+    return [row for key, row in keyed if key > start][:limit]
 
 
 def by_value(results: QuerySet[Any, Any], after: Cursor | None, limit: int, *, best: bool = True) -> list[Any]:

@@ -95,8 +95,8 @@ def cost_plot(rows: Sequence[Row]) -> Plot | None:
 
     points = []
     for cost, score, row in sorted(known, key=lambda item: (item[0], -item[1].value)):
-        ends = (score.value if end is None else end for end in (score.low, score.high))
-        points.append(Point(row, score.value, across(cost), height_of(score.value), *map(height_of, ends)))
+        low, high = (height_of(score.value if end is None else end) for end in (score.low, score.high))
+        points.append(Point(row, score.value, across(cost), height_of(score.value), low, high))
     mark_frontier(points)
     ticks = [*free, *(10.0**power for power in range(first, last + 1))]
     return Plot(points, [(across(cost), cost) for cost in ticks], [(height_of(n), n) for n in range(0, 101, 20)])

@@ -117,6 +117,10 @@ def attempts_among(board: Board, results: QuerySet[Result]) -> list[Attempt]:
     return [attempt for attempt in attempts if attempt.contestant and attempt.task in board.setup["tasks"]]
 
 
+def attempts_by(contestant: Contestant, board: Board) -> list[Attempt]:
+    return attempts_among(board, Result.objects.filter(entry__contestant=contestant))
+
+
 def count(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
     by_contestant = defaultdict(list)
     for attempt in attempts_among(board, results):

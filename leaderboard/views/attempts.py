@@ -93,9 +93,9 @@ def source_in(reply: str, entry: Entry) -> str:
 
 def siblings_of(entry: Entry) -> list[str]:
     """The public ids of the contestant's other drawings for the task."""
-    theirs = Entry.objects.filter(contestant=entry.contestant_id, task=entry.task, suite=entry.suite).listed()
-    others = theirs.exclude(pk=entry.pk).exclude(render_hash="").order_by("-pk")
-    return list(others.values_list("public_id", flat=True)[:SIBLINGS])
+    theirs = Entry.objects.listed().filter(contestant=entry.contestant_id, task=entry.task).exclude(render_hash="")
+    others = sorted(theirs.exclude(pk=entry.pk).values_list("pk", "suite", "public_id"), reverse=True)
+    return [public_id for _, suite, public_id in others if suite == entry.suite][:SIBLINGS]
 
 
 @require_safe

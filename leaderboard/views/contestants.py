@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import APPS, drawing_boards
-from leaderboard.standings import Row, attempts_among, board_rows, results_of
+from leaderboard.standings import Row, attempts_by, board_rows, results_of
 from leaderboard.views.table import Table
 from submissions.models import Board, Contestant, Entry, Result
 
@@ -18,7 +18,7 @@ def attempts_context(request: HttpRequest, board: Board, row: Row) -> dict[str, 
     """A page of the contestant's attempts on one board, by task and then from the best down."""
     table = Table(board)
     line, order = table.line(row), {task.id: index for index, task in enumerate(table.tasks)}
-    attempts = attempts_among(board, Result.objects.filter(entry__contestant=row.contestant))
+    attempts = attempts_by(row.contestant, board)
     attempts.sort(key=lambda attempt: (order[attempt.task], -attempt.value, attempt.id))
     page = Paginator(attempts, PAGE).get_page(request.GET.get("page"))
     results = results_of(board, [attempt.public_id for attempt in page])

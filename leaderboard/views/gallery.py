@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import APPS
-from leaderboard.gallery import SOURCES, Choice, by_score, gallery_page, real_or_demo, shame_page
+from leaderboard.gallery import SOURCES, ZEROS, Choice, choose, gallery_page, lowest_scores, shame_page
 from leaderboard.views.reuse import reused
 from scoring.suite import suites
 from submissions.models import Contestant, Entry
 
 SORTS = {"newest": "Newest", "best": "Best first", "worst": "Worst first"}
-OUTCOMES = {value: label for value, label in Entry.Outcome.choices if value != Entry.Outcome.VALID}
+OUTCOMES = {value: label for value, label in Entry.Outcome.choices if value in ZEROS}
 LOWEST = 4
 
 
@@ -30,7 +30,7 @@ def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
     if (model := request.GET.get("model")) and not slug_re.match(model):
         raise Http404
     contestant = get_object_or_404(Contestant, slug=model) if model else None
-    choice = real_or_demo(Choice(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant))
+    choice = choose(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant)
     drawings = Entry.objects.listed().filter(contestant=OuterRef("pk"), demo=choice.demo).exclude(suite=APPS)
     return choice, {
         "choice": choice,
@@ -52,7 +52,7 @@ def gallery(request: HttpRequest) -> HttpResponse:
         "sort": sort,
         "sorts": SORTS.items(),
         "sources": [(source, source.capitalize()) for source in SOURCES],
-        "other_boards": [board for board in choice.boards() if board != page.board] if page.board else [],
+        "other_boards": [board for board in choice.boards if board != page.board] if page.board else [],
     }
     return render(request, "leaderboard/gallery.html", context)
 
@@ -64,6 +64,5 @@ def shame(request: HttpRequest) -> HttpResponse:
     outcome, after = asked(request, "outcome", OUTCOMES), request.GET.get("after", "")
     context |= {"page": shame_page(choice, outcome, after), "outcome": outcome, "outcomes": OUTCOMES.items()}
     if not (outcome or after):
-        attempts = Choice(choice.suite, choice.task, "attempts", choice.contestant, choice.demo)
-        context["lowest"] = by_score(attempts, "", "", best=False, limit=LOWEST)
+        context["lowest"] = lowest_scores(choice, LOWEST)
     return render(request, "leaderboard/shame.html", context)
