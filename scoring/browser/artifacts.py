@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 LARGEST_BYTES = 500 * 1024
-FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
+FENCE = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)([^`\n]*)$", re.MULTILINE)
 MOST_FENCES = 60
 OPENINGS = {"html": re.compile(r"<!doctype\s+html|<html[\s>]", re.IGNORECASE), "svg": re.compile(r"<svg[\s>]")}
 ENDINGS = {"html": re.compile(r"</html\s*>", re.IGNORECASE), "svg": re.compile(r"</svg\s*>")}

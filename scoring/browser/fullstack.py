@@ -9,6 +9,7 @@ import httpx
 
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed
+from scoring.browser.expectations import show
 from scoring.browser.patience import patiently
 from scoring.browser.tab import Tab
 from scoring.browser.traffic import ANSWER_SECONDS
@@ -45,8 +46,10 @@ class Client:
         self._visit = visit
         self.cookies = dict(cookies or {})
 
-    async def request(self, method: str, path: str, *, headers: dict[str, str] | None = None, **body: Any) -> Response:
-        """The body is one of httpx's: `json`, `data` (a form), `files` or `content`."""
+    async def request(
+        self, method: str, path: str, *, headers: dict[str, str] | None = None, status: int | None = None, **body: Any
+    ) -> Response:
+        """The body is one of httpx's: `json`, `data` (a form), `files` or `content`. `status` is the one expected."""
         what = f"{method} {path}"
         self._visit.steps.append(what)
         cookies = {"Cookie": "; ".join(map("=".join, self.cookies.items()))} if self.cookies else {}
@@ -61,6 +64,9 @@ class Client:
             self.cookies[name] = value
             if re.search(r"max-age=(0|-)|expires=[^;]* 1970", header, re.IGNORECASE):
                 del self.cookies[name]
+        if status not in (None, response.status):
+            sent = "".join(f" with {show(value)}" for value in body.values() if value is not None)
+            raise Failed(what + sent, f"status {status}", repr(response))
         return response
 
     async def _send(self, request: httpx.Request, what: str) -> Response:

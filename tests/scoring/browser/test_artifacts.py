@@ -30,6 +30,11 @@ def test_the_file_is_found_in_a_reply(kind, reply):
     assert disqualifications(FILES[kind], kind) == []
 
 
+@pytest.mark.parametrize("piece", ["~", "`", "```\n", "<svg ", "</html "])
+def test_a_reply_that_repeats_itself_is_read_in_one_go(piece):
+    assert all(extract_artifact(piece * 200_000 + "x`", kind) is None for kind in ["html", "fullstack"])
+
+
 def test_markup_needs_no_fence():
     assert extract_artifact(f"Sure. {SVG} Enjoy!", "svg") == SVG
 

@@ -55,6 +55,7 @@ def test_an_endless_loop_fails_that_check_alone(bench, monkeypatch):
     assert passed.passed
 
 
+@pytest.mark.slow
 def test_an_endless_loop_on_loading_fails_the_gate(bench, monkeypatch):
     monkeypatch.setattr(tab, "CPU_SECONDS", 1)
     judgement = bench.run(page("<script>for (;;);</script>"), probe=True)
