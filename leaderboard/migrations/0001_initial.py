@@ -4,6 +4,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import submissions.models.entries
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -93,6 +95,95 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "standings",
             },
+        ),
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "public_id",
+                    models.CharField(default=submissions.models.entries.new_public_id, max_length=14, unique=True),
+                ),
+                ("revision", models.PositiveBigIntegerField()),
+                (
+                    "setup",
+                    models.JSONField(
+                        help_text="The board's, with the number of attempts that make a contestant complete."
+                    ),
+                ),
+                ("size", models.PositiveIntegerField(default=0, help_text="How many results it holds.")),
+                (
+                    "rows",
+                    models.JSONField(
+                        default=list, help_text="The contestants' rows; for uploads, each score with its count."
+                    ),
+                ),
+                (
+                    "fingerprint",
+                    models.CharField(blank=True, help_text="The hash of all its evidence, once sealed.", max_length=64),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "board",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="snapshots",
+                        to="submissions.board",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="snapshots",
+                        to="leaderboard.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrozenResult",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.FloatField()),
+                (
+                    "raw_hash",
+                    models.CharField(
+                        help_text="A deleted entry forgets it, but the fingerprint must stand.", max_length=64
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="submissions.entry",
+                    ),
+                ),
+                (
+                    "score",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scoring.score",
+                    ),
+                ),
+                (
+                    "snapshot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to="leaderboard.snapshot",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Call",
@@ -206,5 +297,13 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [models.Index(fields=["run", "state"], name="leaderboard_run_id_29e7b5_idx")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(fields=("board", "revision"), name="one_snapshot_per_revision"),
+        ),
+        migrations.AddIndex(
+            model_name="frozenresult",
+            index=models.Index(fields=["snapshot", "-value", "entry"], name="frozen_ranking"),
         ),
     ]

@@ -14,6 +14,20 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="ApiKey",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(help_text="Who it is for.", max_length=120)),
+                ("hash", models.CharField(max_length=64, unique=True)),
+                ("ending", models.CharField(help_text="Its last characters, to tell it by.", max_length=4)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("revoked_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "verbose_name": "API key",
+            },
+        ),
+        migrations.CreateModel(
             name="BlockedPicture",
             fields=[
                 ("render_hash", models.CharField(max_length=64, primary_key=True, serialize=False)),
