@@ -43,6 +43,11 @@ def decline(request: HttpRequest, declined: Declined, form: UploadForm | None = 
     return declined.render(request, "message.html", {"title": "Not this time", "text": str(declined)})
 
 
+def outage(request: HttpRequest, error: Exception) -> Declined:
+    logger.error("%s %s met an outage: %s", request.method, request.path, error)
+    return Declined(503, "Our storage is out of reach just now. Try again in a moment.", retry_after=5)
+
+
 def guard_writes(get_response: View) -> View:
     """Refuse what can be refused before the body is read."""
 
@@ -62,6 +67,4 @@ class Declines(MiddlewareMixin):
             return decline(request, error)
         if not isinstance(error, OUTAGE):
             return None
-        logger.error("%s %s met an outage: %s", request.method, request.path, error)
-        declined = Declined(503, "Our storage is out of reach just now. Try again in a moment.", retry_after=5)
-        return decline(request, declined, UploadForm(request.POST))
+        return decline(request, outage(request, error), UploadForm(request.POST))

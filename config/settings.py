@@ -55,6 +55,8 @@ SUITE_FOLDERS: list[Path] = env.read("PELICAT_SUITES", parse.folders, [], "Name 
 
 RATE = parse.matching(r"\d+/([1-9]\d*)?[smhd]")
 UPLOAD_RATE = env.read("PELICAT_UPLOAD_RATE", RATE, "30/h", "Give a rate such as 30/h or 5/10m.")
+API_RATE = env.read("PELICAT_API_RATE", RATE, "6000/m", "Give a rate such as 6000/m or 100/s.")
+EXPORT_RATE = env.read("PELICAT_EXPORT_RATE", RATE, "60/h", "Give a rate such as 60/h.")
 DAILY_UPLOADS = env.read("PELICAT_DAILY_UPLOADS", parse.count, 300, "Give a whole number.")
 REVIEW_UPLOADS = env.read("PELICAT_REVIEW_UPLOADS", parse.switch, False, "Use true or false.")
 
@@ -93,6 +95,7 @@ REDIS_CACHE = {"BACKEND": "config.redis.ForgivingCache", "LOCATION": REDIS_URL, 
 CACHES = {
     "default": REDIS_CACHE if REDIS_URL else MEMORY_CACHE,
     "pages": {**MEMORY_CACHE, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 200}},
+    "rates": REDIS_CACHE if REDIS_URL else {**MEMORY_CACHE, "LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 20_000}},
     "counters": {"BACKEND": "submissions.ratelimit.CounterCache"},
     "nowhere": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }

@@ -1,11 +1,13 @@
 from typing import Any, Literal
 
+from django.conf import settings
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Header, Path, Router, Schema, Status, UploadedFile
 
 from submissions import moderation, uploads
 from submissions.forms import UploadForm
+from submissions.keys import key_of, raised
 from submissions.models import Entry, Origin
 from submissions.schemas import Error, PublicId
 from submissions.views.access import find_own_entry, may_see
@@ -72,7 +74,8 @@ def describe(request: HttpRequest, entry: Entry, *, visible: bool = True) -> dic
 def create_submission(request: HttpRequest, upload: Form[Upload], file: File[UploadedFile | None] = None) -> Status:
     """Upload a pelican on a bicycle. Poll the submission until it is scored or has failed."""
     mode = "check" if not upload.judge else "listed" if upload.listed else "unlisted"
-    entry, token = uploads.receive(request, UploadForm({**upload.dict(), "mode": mode}, request.FILES))
+    form = UploadForm({**upload.dict(), "mode": mode}, request.FILES)
+    entry, token = uploads.receive(request, form, rate=raised(settings.UPLOAD_RATE, key_of(request)))
     return Status(202, {**describe(request, entry), "token": token})
 
 

@@ -24,6 +24,7 @@ def _isolated(settings, tmp_path):
     settings.STORAGES = {**settings.STORAGES, "default": {**default, "OPTIONS": options}}
     cache.clear()
     caches["pages"].clear()
+    caches["rates"].clear()
     salt.cache_clear()
 
 

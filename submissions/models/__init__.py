@@ -1,8 +1,10 @@
 from submissions.models.boards import Board, Result
 from submissions.models.entries import BlockedPicture, Complaint, Contestant, Entry, EntryFile, Origin, ReviewEntry
+from submissions.models.keys import ApiKey
 from submissions.models.visitors import Counter, Salt
 
 __all__ = [
+    "ApiKey",
     "BlockedPicture",
     "Board",
     "Complaint",
