@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 LEASE_SECONDS = 15
 POLL_SECONDS = 0.03
+# With this many jobs in hand, a new one gains nothing from being claimed at once.
+BUSY_JOBS, BUSY_POLL_SECONDS = 64, 0.15
 GRACE_SECONDS = 3
 LONGEST_BACKOFF_SECONDS = 120
 LONGEST_SHIFT_SECONDS = 12 * 3600
@@ -85,7 +87,7 @@ class Drain:
                     self.running[asyncio.create_task(self.work(job))] = job
             if not self.running:
                 return
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS if len(self.running) < BUSY_JOBS else BUSY_POLL_SECONDS)
         await self.stop()
 
     def claim(self, running: list[Job]) -> list[Job]:

@@ -86,7 +86,7 @@ class RunAdmin(ReadOnlyAdmin):
         return self.has_manage_permission(request)
 
     def get_urls(self) -> list[URLPattern]:
-        views = {
+        views: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
             "rescore/": ("run-rescore", self.rescore_view),
             "<int:pk>/resume/": ("run-resume", self.resume_view),
             "<int:pk>/stop/": ("run-stop", require_POST(self.stop_view)),

@@ -1,5 +1,7 @@
 """Changes to a run and its slots. Each holds the run's lock, so a pause, a resume and a worker never cross."""
 
+from typing import Any
+
 from django.utils import timezone
 
 from jobs.database import locked
@@ -7,7 +9,9 @@ from jobs.models import Job
 from jobs.queue import HANDLERS, enqueue
 from leaderboard.models.runs import Run, Slot
 from leaderboard.runs.ledger import write_off
+from leaderboard.runs.track import Prompt
 from leaderboard.runs.tracks import tracks
+from scoring.hashing import digest, sha256
 from scoring.provider.replies import Reply
 from submissions.models import Entry, Origin
 from submissions.progress import record_failure
@@ -38,7 +42,7 @@ def go(run: Run) -> None:
 
 
 def reopen(slot: Slot) -> None:
-    Entry.objects.filter(pk=slot.entry_id, status=Entry.Status.FAILED).update(status=Entry.Status.QUEUED, reason="")
+    Entry.objects.filter(slots=slot, status=Entry.Status.FAILED).update(status=Entry.Status.QUEUED, reason="")
     slot.state, slot.reason = Slot.State.DRAW if slot.needs_reply else Slot.State.SCORE, ""
     slot.save(update_fields=["state", "reason"])
 
@@ -93,28 +97,31 @@ def step_aside(job: Job, slot: Slot) -> bool:
         return True
 
 
-def entry_for(slot: Slot) -> Entry:
-    if not slot.entry:
-        fields = {"suite": slot.suite, "task": slot.task, "contestant_id": slot.contestant_id, "attempt": slot.attempt}
-        slot.entry = Entry.objects.create(origin=Origin.RUN, **fields)
+def entry_for(slot: Slot, **fields: Any) -> Entry:
+    """The slot's entry with these fields. After a failed call there already is one."""
+    if slot.entry_id:
+        Entry.objects.filter(pk=slot.entry_id).update(**fields)
+    else:
+        place = {"suite": slot.suite, "task": slot.task, "contestant_id": slot.contestant_id, "attempt": slot.attempt}
+        slot.entry = Entry.objects.create(origin=Origin.RUN, **place, **fields)
+    assert slot.entry
     return slot.entry
 
 
-def keep_reply(slot: Slot, reply: Reply) -> None:
+def keep_reply(slot: Slot, prompt: Prompt, reply: Reply) -> None:
     """The first reply for a slot is the one that stands, even when the run was cancelled while it was in flight."""
-    run = slot.run
+    run, raw = slot.run, reply.text.encode()
     with locked(run.batch):
-        slot = Slot.objects.select_related("entry").get(pk=slot.pk)
+        slot = Slot.objects.get(pk=slot.pk)
         if not slot.needs_reply:
             return
-        entry = entry_for(slot)
-        entry.raw_hash, entry.call, entry.cost = attach(entry, reply.text.encode()), reply.record(), reply.cost
         if slot.state == Slot.State.CANCELLED:
-            entry.status, entry.reason = Entry.Status.FAILED, CANCELLED
+            status, reason = Entry.Status.FAILED, CANCELLED
         else:
-            entry.status, entry.reason, slot.state = Entry.Status.QUEUED, "", Slot.State.SCORE
+            status, reason, slot.state = Entry.Status.QUEUED, "", Slot.State.SCORE
             queue(run, slot.state, [slot.pk])
-        entry.save(update_fields=["raw_hash", "call", "cost", "status", "reason"])
+        call = {**reply.record(), "prompt_hash": digest(prompt)}
+        attach(entry_for(slot, raw_hash=sha256(raw), call=call, cost=reply.cost, status=status, reason=reason), raw)
         slot.save(update_fields=["entry", "state"])
 
 
@@ -132,7 +139,7 @@ def fail(job: Job, reason: str) -> None:
         # Gone before the lock is, so that a retry can queue the slot again at once.
         Job.objects.filter(pk=job.pk).delete()
         if slot := Slot.objects.filter(pk=job.subject, state__in=Slot.OPEN).first():
-            record_failure(entry_for(slot).pk, reason)
+            record_failure(slot.entry_id or entry_for(slot).pk, reason)
             slot.state, slot.reason = Slot.State.FAILED, reason
             slot.save(update_fields=["entry", "state", "reason"])
             end_if_done(run)

@@ -15,12 +15,14 @@ from submissions.models import Board, Entry, Origin, Result
 
 
 def candidates(track: Track) -> Iterator[Entry]:
-    """An entry whose first judging is still under way, or that another run still owes, is left to that."""
+    """It leaves out entries that are still being judged, and those drawn here from a prompt that has since changed."""
     entries = Entry.objects.filter(suite=track.id, task__in=track.tasks(), demo=False, check_only=False)
     settled = Q(status=Entry.Status.SCORED) | Q(status=Entry.Status.FAILED) & ~Q(raw_hash="")
     kept = entries.filter(settled, visibility__in=[Entry.Visibility.VISIBLE, Entry.Visibility.HELD])
     owed = Slot.objects.filter(state__in=Slot.OPEN, run__status=Run.Status.RUNNING, entry__isnull=False)
-    return kept.exclude(pk__in=owed.values("entry")).only("task", "origin", "outcome", "raw_hash").iterator()
+    prompts = [digest(track.prompt(task)) for task in track.tasks()]
+    kept = kept.filter(~Q(origin=Origin.RUN) | Q(call__prompt_hash__in=prompts)).exclude(pk__in=owed.values("entry"))
+    return kept.only("task", "origin", "outcome", "raw_hash").iterator()
 
 
 def board_for(engine: Engine, suite: str, origin: str, source: Board | None) -> Board:

@@ -110,7 +110,8 @@ class Follower:
         self.interrupts += 1 if number == signal.SIGINT else 2
 
     def follow(self) -> None:
-        before = {ending: signal.signal(ending, self.interrupt) for ending in (signal.SIGINT, signal.SIGTERM)}
+        endings = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+        before = {ending: signal.signal(ending, self.interrupt) for ending in endings}
         running = Run.objects.filter(status=Run.Status.RUNNING)
         flying = self.run.calls.filter(state=Call.State.FLYING)
         try:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
+from django.db.models import prefetch_related_objects
 from django.dispatch import receiver
 
 from jobs.database import db
@@ -30,8 +31,12 @@ def give_up(job: Job) -> None:
 
 
 def load(slot_id: int, state: str) -> Slot | None:
-    slots = Slot.objects.select_related("run", "engine", "board", "contestant", "entry__report")
-    return slots.filter(pk=slot_id, state=state).first()
+    """With only the rows that this step reads, since a wide join costs more to build than to run."""
+    related = ["contestant"] if state == Slot.State.DRAW else ["board", "entry"]
+    slot = Slot.objects.select_related("run", "engine", *related).filter(pk=slot_id, state=state).first()
+    if slot and slot.entry and slot.entry.report_id:
+        prefetch_related_objects([slot.entry], "report")
+    return slot
 
 
 def pinned_track(slot: Slot) -> Track:
@@ -72,7 +77,7 @@ async def draw(job: Job) -> None:
         prompt = track.prompt(slot.task)
         question = Question(slot.contestant.model, *prompt, temperature=TEMPERATURE, effort=slot.contestant.effort)
         async with Meter(job, slot, Call.Purpose.DRAW) as meter:
-            await db(control.keep_reply, slot, await persist(meter.ask, question))
+            await db(control.keep_reply, slot, prompt, await persist(meter.ask, question))
 
     await attend(job, Slot.State.DRAW, step)
 

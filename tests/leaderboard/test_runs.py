@@ -19,6 +19,7 @@ from leaderboard.runs.progress import progress_of
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.tracks import track_for, tracks
 from scoring import files
+from scoring.suite import suites
 from submissions import moderation
 from submissions.models import Board, Contestant, Entry, Result
 from tests.support.drawings import drawing
@@ -280,3 +281,9 @@ def test_staff_who_may_only_look_cannot_spend(provider, client, django_user_mode
     assert "Pause" not in client.get(f"/admin/leaderboard/run/{run.pk}/change/").text
     for path in "add", "rescore", f"{run.pk}/resume", f"{run.pk}/stop":
         assert client.post(f"/admin/leaderboard/run/{path}/", {"confirmed": "1"}).status_code == 403
+
+
+def test_rescoring_leaves_out_attempts_at_an_older_prompt(provider, monkeypatch):
+    worked(start(attempts=1))
+    monkeypatch.setitem(suites(), "pelican", suites()["pelican"].model_copy(update={"system": "Draw well."}))
+    assert "Nothing to rescore" in command("rescore", "pelican")
