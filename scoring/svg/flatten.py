@@ -17,7 +17,7 @@ from scoring.svg.findings import Findings, brief
 from scoring.svg.frame import WINDOW, absolute, declared_size, measured_size
 from scoring.svg.geometry import IDENTITY, Box, Geometry, Size, fit, pixels, shapes_of, translation, union, view_box
 from scoring.svg.lettering import mend_text
-from scoring.svg.limits import MAX_STYLED_BYTES, Allowance, style_steps
+from scoring.svg.limits import MAX_STYLE_STEPS, MAX_STYLED_BYTES, Allowance, style_steps
 from scoring.svg.paths import NUMBER
 from scoring.svg.strokes import mend_strokes
 from scoring.svg.tree import Element, index_ids, resolve, serialize
@@ -28,7 +28,7 @@ NOT_DRAWN = ANIMATIONS | {"style", "view", "mpath"}
 ONLY_IN_STYLE = ("mix-blend-mode", "isolation", "font-kerning")  # resvg ignores them as attributes
 VIEWPORT = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "overflow")
 POINTS = re.compile(rf"\s*+(?:(?>{NUMBER})\s*+,?\s*+)*+", re.A)
-MOSTLY = 0.7
+WORTHWHILE = 0.05  # a gain in the share of the drawing that is in view
 CLONE_STEPS = 15
 
 
@@ -36,11 +36,14 @@ def flatten(root: Element, findings: Findings) -> tuple[str, Size]:
     """The markup for resvg, and its size."""
     flattener = _Flattener(root, findings)
     picture, size = flattener.picture(phase=0)
-    # A rider that loops across the picture starts outside it.
-    if flattener.cascade.travels and (seen := _share_in_view(picture, size)) < MOSTLY:
-        halfway = flattener.picture(phase=0.5)
-        if _share_in_view(*halfway) > seen + 0.1:
-            picture, size = halfway
+    # A rider that loops across the picture starts outside it, and a tail may start swung out of view.
+    if flattener.cascade.travels and flattener.steps.left > MAX_STYLE_STEPS * 0.75:
+        seen = _share_in_view(picture, size)
+        for phase in (0.5, 0.25):
+            if seen < 1 - WORTHWHILE:
+                later = flattener.picture(phase)
+                if (share := _share_in_view(*later)) > seen + WORTHWHILE:
+                    (picture, size), seen = later, share
     return serialize(picture), size
 
 
