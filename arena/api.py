@@ -1,6 +1,7 @@
 from typing import Any
 
 import pydantic
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import Query, Router
 from ninja.errors import ValidationError
@@ -95,6 +96,9 @@ def list_standings(
 
 def standing_rows(pool: Pool, below: tuple[float, int] | None, count: int) -> list[dict[str, Any]]:
     names = ["contestant__name", "contestant__model", "entry__public_id", "entry__claimed_model"]
+    # Two runs of the index, because SQLite would walk through every equal Elo to answer one.
+    runs = [Q(elo=below[0], pk__lt=below[1]), Q(elo__lt=below[0])] if below else [Q()]
+    queries = [by_elo(pool, kind).filter(run) for kind in Standing.Kind for run in runs]
     rows = [
         {
             "contestant": name or typed or Entry().name,
@@ -103,8 +107,8 @@ def standing_rows(pool: Pool, below: tuple[float, int] | None, count: int) -> li
             "self_reported": not name,
             **dict(zip(FIGURES, figures, strict=True)),
         }
-        for kind in Standing.Kind
-        for name, model, entry, typed, *figures in by_elo(pool, kind, below).values_list(*names, *FIGURES)[:count]
+        for query in queries
+        for name, model, entry, typed, *figures in query.values_list(*names, *FIGURES)[:count]
     ]
     return sorted(rows, key=lambda row: (row["elo"], row["id"]), reverse=True)
 

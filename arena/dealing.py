@@ -89,8 +89,8 @@ def pick_pair(pool: Pool, task: str) -> list[int] | None:
 
 
 def pick_rival(pool: Pool, task: str, first: Candidate, own_kind: str) -> Candidate | None:
-    above = ("AND (elo, id) > (%s, %s) ORDER BY elo, id", first.elo, first.id)
-    below = ("AND (elo, id) < (%s, %s) ORDER BY elo DESC, id DESC", first.elo, first.id)
+    above = ("AND elo > %s ORDER BY elo", first.elo)
+    below = ("AND elo <= %s ORDER BY elo DESC", first.elo)
     for kind in kinds_in_turn(pool, own_kind):
         if options := [option for option in candidates(pool, kind, task, above, below) if option.id != first.id]:
             weights = [option.need * math.exp(-abs(option.elo - first.elo) / REACH) for option in options]

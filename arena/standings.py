@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import BooleanField, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import QuerySet
 
 from arena.models import Pool, Standing
 
@@ -30,8 +29,5 @@ def choose_pool(pools: list[Pool], suite: str = "", demo: bool | None = None) ->
     return min(matching, key=lambda pool: not (pool.tasks or pool.votes), default=None)
 
 
-def by_elo(pool: Pool, kind: str, below: tuple[float, int] | None = None) -> QuerySet[Standing]:
-    """Best first, starting after the standing with the Elo and id in `below`."""
-    rows = Standing.objects.filter(pool=pool, kind=kind, active=True).order_by("-elo", "-pk")
-    keyset = "(arena_standing.elo, arena_standing.id) < (%s, %s)"
-    return rows.filter(RawSQL(keyset, below, BooleanField())) if below else rows
+def by_elo(pool: Pool, kind: str) -> QuerySet[Standing]:
+    return Standing.objects.filter(pool=pool, kind=kind, active=True).order_by("-elo", "-pk")

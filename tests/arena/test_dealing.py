@@ -4,6 +4,7 @@ from collections import Counter
 from io import BytesIO
 
 import pytest
+from django.db import connection
 from PIL import Image
 
 from arena import pools, schemas
@@ -14,7 +15,7 @@ from submissions import moderation
 from submissions.listing import changing
 from submissions.models import Entry
 from submissions.storage import attach
-from tests.support.arena import cast, exhibit, png, take
+from tests.support.arena import cast, exhibit, png, send, take
 from tests.support.drawings import drawing
 from tests.support.work import scored_upload
 
@@ -154,3 +155,21 @@ def test_an_animation_plays_once_both_drawings_have_been_checked(client):
     assert pixels(client.get(side["animation_url"])) == pixels(client.get(side["image_url"]))
     Entry.objects.filter(pk=still.pk).update(moves=False)
     assert pixels(client.get(side["animation_url"])) == Image.open(BytesIO(png(0))).tobytes()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="it counts SQLite's own steps")
+def test_dealing_voting_and_paging_do_not_walk_a_pool_of_equal_ratings(client):
+    def steps_with(more):
+        upload = {"suite": "pelican", "task": "pelican", "origin": "upload", "shown": True, "render_hash": "a"}
+        Entry.objects.bulk_create(Entry(**upload) for _ in range(more))
+        pools.reconcile()
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 10)
+        for number in range(10):
+            send(client, take(client)["ballot"], REMOTE_ADDR=f"10.0.{number}.{more % 251}")
+        assert len(client.get("/api/v1/arena/standings?cursor=1500.0_9&page_size=5").json()["results"]) == 5
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    small, large = steps_with(200), steps_with(1800)
+    assert large < 1.5 * small
