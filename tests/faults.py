@@ -56,7 +56,9 @@ class Traffic:
     def __init__(self, site):
         self.site, self.done = site, threading.Event()
         self.uploads, self.votes, self.votes_unheard = {}, 0, 0
-        self.threads = [threading.Thread(target=self.repeat, args=[act], daemon=True) for act in (self.upload, self.vote)]
+        self.threads = [
+            threading.Thread(target=self.repeat, args=[act], daemon=True) for act in (self.upload, self.vote)
+        ]
 
     def __enter__(self):
         for thread in self.threads:

@@ -103,8 +103,9 @@ def test_real_pelicans_through_a_faulty_judge(tmp_path):
         replies = [site.upload(path.read_bytes()) for path in sorted(SHARED.glob("data/pelicans/*/*.svg"))]
         refusals = [reply.json()["detail"] for reply in replies if reply.status_code == 422]
         entries = [site.finished(reply.json()["id"]) for reply in replies if reply.status_code == 202]
-        assert len(refusals) == 4 and all("line " in refusal for refusal in refusals)
-        assert [entry["status"] for entry in entries] == ["scored"] * 61
+        # Four files are not XML, but two of those are chat replies around a well-formed drawing.
+        assert len(refusals) == 2 and all("line " in refusal for refusal in refusals)
+        assert [entry["status"] for entry in entries] == ["scored"] * 63
         (board,) = site.http.get("/api/v1/boards").json()["results"]
         scores = [row["score"] for row in site.http.get(f"/api/v1/boards/{board['slug']}").json()["rows"]]
         assert scores == sorted((entry["score"] for entry in entries if entry["listed"]), reverse=True)[: len(scores)]
