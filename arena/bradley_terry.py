@@ -6,6 +6,7 @@ The intervals come from a parametric bootstrap that draws both again: every draw
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,7 +131,7 @@ def resample(games: Games, players: Ints, wins: Floats, strengths: Floats) -> Fl
     return errors - errors.mean(axis=1, keepdims=True)
 
 
-def luck_evidence(surprise: Floats, weight: Floats, dispersion: float) -> tuple[float, float, int]:
+def luck_evidence(surprise: NDArray[Any], weight: NDArray[Any], dispersion: float) -> tuple[float, float, int]:
     """DerSimonian and Laird's terms for one contestant's drawings: excess scatter, its scale, degrees of freedom."""
     total, freedom = weight.sum(), len(weight) - 1
     scatter = (surprise**2 / weight).sum() - surprise.sum() ** 2 / total

@@ -82,9 +82,9 @@ def pick_pair(pool: Pool, task: str) -> list[int] | None:
     for kind in kinds_in_turn(pool):
         if options := candidates(pool, kind, task, ("ORDER BY games, lot",)):
             first = random.choices(options, [option.need for option in options])[0]
-            rival = pick_rival(pool, task, first, kind)
-            pair = list(rows(f"SELECT {DRAWING}, {DRAWING}", first.id, task, rival.id, task)[0]) if rival else [None]
-            return pair if all(pair) else None
+            if rival := pick_rival(pool, task, first, kind):
+                [pair] = rows(f"SELECT {DRAWING}, {DRAWING}", first.id, task, rival.id, task)
+                return list(pair) if all(pair) else None
     return None
 
 

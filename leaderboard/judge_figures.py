@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     value: float
     low: float
     high: float
-    count: int
+    sample: int
     thin: bool
 
 

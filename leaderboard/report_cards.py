@@ -17,7 +17,7 @@ from scoring.judges.panel import AXIS_MAXIMUM
 from scoring.models import Measurement, Score
 from submissions.models import Board, Contestant
 
-PLOTTED = 60
+PLOTTED = 50
 # More than the page shows, since some may be hidden before the next refresh.
 DISPUTES = 12
 
@@ -60,9 +60,8 @@ class Sheet:
         self.scores = table[:, 3] * 100 / maximum_of(board)
 
         contestants = pool.standings.filter(contestant__isnull=False)
-        models = {pk: rest for pk, *rest in contestants.values_list("pk", "contestant__model", "rating", "provisional")}
-        makers = {pk: maker_of(model) for pk, (model, _, _) in models.items()}
-        firm = {pk: rating for pk, (_, rating, provisional) in models.items() if provisional is False}
+        makers = {pk: maker_of(model) for pk, model in contestants.values_list("pk", "contestant__model")}
+        firm = dict(contestants.filter(provisional=False).values_list("pk", "rating"))
         self.makers = np.array([makers.get(pk, "") for pk in self.standings.tolist()], str)
         self.crowd = np.array([firm.get(pk, np.nan) for pk in self.standings.tolist()], float)
 

@@ -8,9 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from arena.ballots import read_ballot
-from arena.models import Exhibit
 from scoring import files
 from submissions.errors import Declined
+from submissions.models import Entry
 from submissions.pictures import png_response
 
 STEP_BYTES = 16_384
@@ -32,14 +32,10 @@ def image(request: HttpRequest, token: str, side: str, image: str) -> HttpRespon
         ballot = read_ballot(token)
     except Declined as declined:
         raise Http404 from declined
-    exhibits = Exhibit.objects.filter(pk__in=[ballot.left, ballot.right])
-    pair = {
-        pk: rest
-        for pk, *rest in exhibits.values_list("pk", "entry__render_hash", "entry__animation_hash", "entry__moves")
-    }
-    if getattr(ballot, side) not in pair:
+    entries = Entry.objects.filter(pk__in=[ballot.left, ballot.right], exhibit__isnull=False)
+    pair = entries.only("render_hash", "animation_hash", "moves").in_bulk()
+    if not (entry := pair.get(getattr(ballot, side))):
         raise Http404
-    still, animation, _ = pair[getattr(ballot, side)]
     # Until both have been checked, one moving beside one that only waits its turn would be unfair.
-    moving = image == "animation" and all(moves is not None for *_, moves in pair.values())
-    return png_response(disguise(files.get(animation if moving and animation else still)))
+    moving = image == "animation" and entry.animation_hash and all(one.moves is not None for one in pair.values())
+    return png_response(disguise(files.get(entry.animation_hash if moving else entry.render_hash)))

@@ -12,7 +12,7 @@ from arena.standings import by_elo, choose_pool, stocked_pools
 from arena.views.bouts import asked_pool
 from scoring.suite import suites
 
-PAGE = 50
+PAGE = 30
 BEST_UPLOADS = 8
 
 
@@ -40,7 +40,7 @@ def table(request: HttpRequest, pool: Pool) -> dict[str, Any]:
     )
     page = Paginator(figures, PAGE).get_page(request.GET.get("page"))
     rows = Standing.objects.select_related("contestant").in_bulk([row[0] for row in page])
-    ends = [end for row in figures if row[2] is not None for end in row[3:]] or [elo.START]
+    ends = [end for row in figures for end in row[3:] if end is not None] or [elo.START]
     floor, ceiling = 100 * math.floor(min(ends) / 100), 100 * math.floor(max(ends) / 100) + 100
 
     def place(value: float | None) -> str:

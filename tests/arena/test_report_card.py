@@ -58,7 +58,7 @@ def test_the_page_tells_a_biased_judge_from_a_fair_one_and_a_harsh_one(client):
     assert "harsher than" in harsh["text"] and harsh["severity"]["value"] == pytest.approx(12, abs=2)
     assert fair["crowd"]["value"] > max(partial["crowd"]["value"], 75)
     assert all(
-        f"from {count}" in fair["text"] for count in (f"{fair['crowd']['count']} votes", "84 drawings", "12 drawings")
+        f"from {count}" in fair["text"] for count in (f"{fair['crowd']['sample']} votes", "84 drawings", "12 drawings")
     )
     assert "thin evidence" not in fair["text"]
     assert len(response.context["ranking"]["points"]) == 14 and response.context["ranking"]["fit"].value > 0.8
