@@ -14,7 +14,9 @@ from scoring.svg.render import FONT, RENDERER_VERSION, Canvas
 
 CANVASES = {"pelican": Canvas(1024, 1024), "panel": Canvas(800, None)}
 # Scores stay comparable when only these change.
-PATCHABLE = {"sanitizer", "renderer", "font", "browser", "axe"}
+PATCHABLE = {"sanitizer", "renderer", "font", "browser", "axe", "driver", "playwright"}
+# The apps track has an engine for each task and design panel, and one board, whose pages keep them apart.
+PATCHABLE |= {"task", "task_hash", "design"}
 
 
 class NoJudge(Exception):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import models
@@ -37,6 +38,27 @@ class Engine(Immutable):
     @property
     def mock(self) -> bool:
         return bool(self.description.get("mock"))
+
+
+class AdmissionManager(models.Manager["Admission"]):
+    def record(self, description: dict[str, Any], problems: list[str]) -> None:
+        self.update_or_create(engine=Engine.objects.described(description), defaults={"problems": problems})
+
+    def problems(self, descriptions: Iterable[dict[str, Any]]) -> dict[str, list[str]]:
+        """By task, for those that these engines have tested. A task with no problems is admitted."""
+        tasks = {digest(description): description["task"] for description in descriptions}
+        tested = self.filter(engine__hash__in=tasks).values_list("engine__hash", "problems")
+        return {tasks[engine]: problems for engine, problems in tested}
+
+
+class Admission(models.Model):
+    """The latest test of a task of the apps track. The engine names the task's files, the judge and the browser."""
+
+    engine = models.OneToOneField(Engine, models.PROTECT, primary_key=True, related_name="+")
+    problems = models.JSONField()
+    tested_at = models.DateTimeField(auto_now=True)
+
+    objects = AdmissionManager()
 
 
 class Measurement(Immutable):

@@ -1,3 +1,4 @@
+from leaderboard.models.apps import Artifact as Artifact
 from leaderboard.models.report_cards import ReportCard as ReportCard
 from leaderboard.models.runs import Run as Run
 from leaderboard.models.standings import Standings as Standings
