@@ -17,6 +17,61 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Artifact",
+            fields=[
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="artifact",
+                        serialize=False,
+                        to="submissions.entry",
+                    ),
+                ),
+                ("kind", models.CharField(max_length=9)),
+                (
+                    "ending",
+                    models.CharField(
+                        choices=[
+                            ("completed", "Ended by itself"),
+                            ("refused", "Refused"),
+                            ("time_limit", "Stopped by a time limit"),
+                            ("step_limit", "Stopped by a step limit"),
+                            ("token_limit", "Stopped by a token limit"),
+                            ("error", "Stopped by an error"),
+                        ],
+                        max_length=11,
+                    ),
+                ),
+                ("prompt_hash", models.CharField(max_length=64)),
+                (
+                    "source_hash",
+                    models.CharField(blank=True, help_text="Empty when nothing was generated.", max_length=64),
+                ),
+                ("disqualification", models.TextField(blank=True, help_text="Empty when it is qualified.")),
+                ("import_key", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("picture_hash", models.CharField(blank=True, max_length=64)),
+                (
+                    "screenshots",
+                    models.JSONField(default=dict, help_text="The hash of each failed check's screenshot."),
+                ),
+                (
+                    "fault",
+                    models.TextField(
+                        blank=True,
+                        help_text="While there is one, no result is published.",
+                        verbose_name="judge failure",
+                    ),
+                ),
+                ("audited_by", models.CharField(blank=True, max_length=150)),
+                ("audited_at", models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                "verbose_name": "app artifact",
+            },
+        ),
+        migrations.CreateModel(
             name="ReportCard",
             fields=[
                 (
@@ -184,6 +239,47 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="DesignScore",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("share", models.FloatField()),
+                ("pairs", models.PositiveSmallIntegerField(help_text="Opponents × judges, each asked in both orders.")),
+                ("consistent", models.PositiveSmallIntegerField(help_text="Pairs whose two verdicts agree.")),
+                (
+                    "bouts",
+                    models.JSONField(help_text="For each pair: the opponent's entry id and both verdicts' keys."),
+                ),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="design_scores",
+                        to="leaderboard.artifact",
+                    ),
+                ),
+                (
+                    "engine",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scoring.engine",
+                    ),
+                ),
+                ("verdicts", models.ManyToManyField(related_name="+", to="scoring.measurement")),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="leaderboard.run"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("artifact", "run"), name="one_design_score_per_pool")],
+            },
         ),
         migrations.CreateModel(
             name="Call",

@@ -22,6 +22,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Admission",
+            fields=[
+                (
+                    "engine",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="scoring.engine",
+                    ),
+                ),
+                ("problems", models.JSONField()),
+                ("tested_at", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Measurement",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
