@@ -20,9 +20,9 @@ MIX = {("cats", "contestant"): 0.7, ("pelican", "contestant"): 0.1, ("pelican", 
 
 
 def seed_site(site, scale=1.0):
-    done = site.run("migrate")
-    assert done.returncode == 0, done.stderr
-    site.shell(f"from tests.benchmarks.seed import seed; seed({scale})")
+    for command in ["migrate"], ["shell", "--command", f"from tests.benchmarks.seed import seed; seed({scale})"]:
+        done = site.run(*command, timeout=None)
+        assert done.returncode == 0, done.stderr
 
 
 def seed(scale=1.0):
