@@ -160,11 +160,10 @@ class Migration(migrations.Migration):
                     models.CharField(default=submissions.models.entries.new_public_id, max_length=14, unique=True),
                 ),
                 ("revision", models.PositiveBigIntegerField()),
+                ("setup", models.JSONField(help_text="The board's, as it was.")),
                 (
-                    "setup",
-                    models.JSONField(
-                        help_text="The board's, with the number of attempts that make a contestant complete."
-                    ),
+                    "attempts",
+                    models.PositiveSmallIntegerField(help_text="How many at each task made a contestant complete."),
                 ),
                 ("size", models.PositiveIntegerField(default=0, help_text="How many results it holds.")),
                 (
