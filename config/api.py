@@ -1,15 +1,26 @@
-"""The root of /api/v1, and its one error shape."""
+"""The root of /api/v1. What all its answers share is in api_layers."""
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI
+from django.shortcuts import redirect
 from ninja.errors import ValidationError
 
+from config.api_layers.reference import Reference
+from config.api_layers.schema import Api
 from submissions.errors import Declined
 
-api = NinjaAPI(title="Pelicat API", version="1", urls_namespace="api")
+api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference())
 api.add_router("", "submissions.api.router")
 api.add_router("", "leaderboard.api.boards.router")
+api.add_router("", "leaderboard.api.apps.router")
+api.add_router("", "leaderboard.api.entries.router")
+api.add_router("", "leaderboard.api.snapshots.router")
+api.add_router("", "leaderboard.api.catalogue.router")
 api.add_router("", "arena.api.router")
+
+
+@api.get("/", include_in_schema=False)
+def root(request: HttpRequest) -> HttpResponse:
+    return redirect("api:openapi-view")
 
 
 @api.exception_handler(Declined)

@@ -50,6 +50,9 @@ class Track(ABC):
     def judging(self, engine: Description) -> Iterable[Demand]:
         """The paid calls that scoring one entry takes, for the estimate."""
 
+    async def prepare(self, task: str) -> None:  # noqa: B027
+        """Free work that must succeed before a model is asked for the task. Raise RunError or CallFailed."""
+
     @abstractmethod
     async def score(self, entry: Entry, slot: Slot, hearing: Hearing) -> None:
         """Turn the stored reply into a Result on `slot.board`, under `slot.engine`. It must be safe to repeat.

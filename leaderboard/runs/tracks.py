@@ -1,5 +1,6 @@
 """The suites that can be run."""
 
+from leaderboard.apps_track.track import Apps
 from leaderboard.runs.drawings import Drawings
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.track import Track
@@ -7,7 +8,7 @@ from scoring.suite import suites
 
 
 def tracks() -> dict[str, Track]:
-    return {suite.id: Drawings(suite) for suite in suites().values()}
+    return {suite.id: Drawings(suite) for suite in suites().values()} | {Apps.id: Apps()}
 
 
 def track_for(suite: str) -> Track:

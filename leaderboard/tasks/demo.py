@@ -6,6 +6,7 @@ from django.db import transaction
 from jobs.models import Job
 from jobs.queue import enqueue, handler
 from leaderboard.demo.loading import load_drawings
+from leaderboard.tasks.apps import load_demo_apps
 from submissions.models import Entry
 
 
@@ -16,7 +17,7 @@ async def load_demo_drawings(job: Job) -> None:
 
 
 # Each track's part is one job, which lasts until that part has loaded.
-PARTS = [load_demo_drawings]
+PARTS = [load_demo_apps, load_demo_drawings]
 
 
 @transaction.atomic

@@ -74,6 +74,7 @@ async def attend(job: Job, state: str, step: Callable[[Slot, Track], Awaitable[N
 async def draw(job: Job) -> None:
     async def step(slot: Slot, track: Track) -> None:
         assert slot.contestant
+        await track.prepare(slot.task)
         prompt = track.prompt(slot.task)
         question = Question(slot.contestant.model, *prompt, temperature=TEMPERATURE, effort=slot.contestant.effort)
         async with Meter(job, slot, Call.Purpose.DRAW) as meter:

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards import APPS, maximum_of, tasks_of
 from leaderboard.templatetags.boards import usd
+from leaderboard.views.artifacts import attempt_page
 from scoring import files
 from scoring.arithmetic import DIMENSIONS, vision_total
 from scoring.models import Measurement, Score
@@ -105,7 +106,7 @@ def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
     if entry.origin == Origin.UPLOAD:
         return redirect(entry)
     if entry.suite == APPS:
-        return redirect("/apps/")
+        return attempt_page(request, entry, call_record(entry.call, entry.cost))
     related = entry.results.select_related("board", "score__engine").prefetch_related("score__measurements")
     results = list(related.order_by("pk"))
     system, task = assignment(entry, results)

@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import APPS, drawing_boards
@@ -49,8 +49,10 @@ def contestant(request: HttpRequest, slug: str) -> HttpResponse:
         "standings": standings,
         "gap": next(({"board": board, "estimate": row.tally.gap} for board, row in standings if row.tally.gap), None),
         "unscored": unscored[:PAGE],
-        "builds_apps": APPS in entries.values_list("suite", flat=True).distinct(),
+        "builds_apps": entries.filter(suite=APPS, artifact__isnull=False).exists(),
     }
+    if context["builds_apps"] and not standings and not unscored.exists():
+        return redirect("app-model", slug)
     if standings:
         chosen = next((pair for pair in standings if pair[0].slug == request.GET.get("board")), standings[0])
         context |= attempts_context(request, *chosen)

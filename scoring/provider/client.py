@@ -66,11 +66,16 @@ def parameters_for(question: Question, listing: Listing) -> dict[str, Any]:
     return parameters
 
 
+def data_url(image: bytes) -> str:
+    kind = "jpeg" if image.startswith(b"\xff\xd8") else "png"
+    return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+
+
 def messages_for(question: Question) -> list[dict[str, Any]]:
-    urls = [f"data:image/png;base64,{base64.b64encode(image).decode()}" for image in question.images]
+    urls = [data_url(image) for image in question.images]
     parts = [{"type": "text", "text": question.prompt}, *({"type": "image_url", "image_url": {"url": u}} for u in urls)]
     return [
-        {"role": "system", "content": question.system},
+        *([{"role": "system", "content": question.system}] if question.system else []),
         {"role": "user", "content": parts if urls else question.prompt},
     ]
 

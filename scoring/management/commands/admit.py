@@ -5,8 +5,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from jobs.commands import migrate
+from scoring import models
 from scoring.browser.admission import JUDGEMENTS, Admission, admit, hollow_problems
 from scoring.browser.chromium import BrowserMissing
+from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault, TaskError
 from scoring.browser.judge import Judge, open_judge
 from scoring.browser.tasks import load_task, task_folders
@@ -21,10 +24,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("tasks", nargs="*", metavar="TASK", help="all of them if none is named")
         parser.add_argument("--json", action="store_true", help="print a line of JSON for each task")
-        parser.add_argument("--quick", action="store_true", help="judge the reference once, while writing a task")
+        parser.add_argument("--quick", action="store_true", help="judge the reference once, and record nothing")
         parser.add_argument("--hollow", action="store_true", help="also require pages without behaviour to fail")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        self.tested: list[tuple[dict[str, str], list[str]]] = []
+        if not options["quick"]:
+            migrate()
         try:
             known = task_folders()
             if unknown := [slug for slug in options["tasks"] if slug not in known]:
@@ -32,6 +38,9 @@ class Command(BaseCommand):
             admissions = asyncio.run(self.admit_all(options["tasks"] or list(known), options))
         except (BrowserMissing, JudgeFault, TaskError) as error:
             raise CommandError(error) from error
+        finally:
+            for engine, problems in self.tested:
+                models.Admission.objects.record(engine, problems)
         if refused := [admission.task for admission in admissions if not admission.admitted]:
             raise CommandError(f"Not admitted: {', '.join(refused)}.")
         if not options["json"]:
@@ -58,6 +67,8 @@ class Command(BaseCommand):
             task = load_task(slug)
             admission = await admit(judge, task, judgements=1 if options["quick"] else JUDGEMENTS)
             hollow = await hollow_problems(judge, task) if options["hollow"] else []
+            if not options["quick"]:
+                self.tested.append((await asyncio.to_thread(describe_engine, task), admission.problems + hollow))
             return admission.model_copy(update={"problems": admission.problems + hollow})
         except (JudgeFault, TaskError) as error:
             problem = f"The judge could not finish. {error}" if task else str(error)

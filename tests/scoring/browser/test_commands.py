@@ -28,6 +28,7 @@ def folder(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.django_db
 def test_one_task_of_each_kind_is_admitted(sandbox):
     lines = map(json.loads, run(admit, "combobox", "bar-chart", "todo-server", "--json").splitlines())
     assert [(line["task"], line["kind"], line["admitted"], line["checks"], line["mutants"]) for line in lines] == [

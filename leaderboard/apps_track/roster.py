@@ -1,0 +1,62 @@
+"""The tasks of the apps track. Each is read when a process first needs it, and only once."""
+
+import logging
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from scoring.browser.errors import TaskError
+from scoring.browser.tasks import Task, read_task, task_folders
+from scoring.hashing import sha256
+
+logger = logging.getLogger(__name__)
+
+KINDS = {"html": "HTML", "svg": "SVG", "fullstack": "Full stack"}
+
+
+class Heading(NamedTuple):
+    """What lists need of a task. Reading it runs none of the task's code."""
+
+    slug: str
+    title: str
+    kind: str
+    folder: Path
+
+    @property
+    def kind_name(self) -> str:
+        return KINDS[self.kind]
+
+
+def read_heading(folder: Path) -> Heading:
+    try:
+        manifest = tomllib.loads((folder / "task.toml").read_text("utf-8-sig"))
+    except ValueError:
+        manifest = {}  # It keeps its place, so that the roster does not quietly shrink. `find_task` reports it.
+    kind = next((kind for kind in KINDS if kind == manifest.get("kind")), "html")
+    return Heading(folder.name, str(manifest.get("title", folder.name)), kind, folder)
+
+
+@cache
+def roster() -> dict[str, Heading]:
+    """By slug, in order of kind and title."""
+    headings = sorted(map(read_heading, task_folders().values()), key=lambda h: (list(KINDS).index(h.kind), h.title))
+    return {heading.slug: heading for heading in headings}
+
+
+@cache
+def _read(folder: Path) -> Task | None:
+    try:
+        return read_task(folder)
+    except TaskError as error:
+        logger.error("%s", error)
+        return None
+
+
+def find_task(slug: str) -> Task | None:
+    """None for a task that has left the roster, or whose folder cannot be read."""
+    return _read(roster()[slug].folder) if slug in roster() else None
+
+
+def prompt_hash(task: Task) -> str:
+    return sha256(task.prompt.encode())

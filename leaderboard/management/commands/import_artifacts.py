@@ -1,0 +1,93 @@
+import time
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.urls import reverse
+
+from jobs.models import Queue
+from jobs.supervisor import Supervisor, clusters
+from leaderboard.apps_track.importing import import_items
+from leaderboard.apps_track.manifest import MANIFEST, BrokenFolder, read_folder
+from leaderboard.apps_track.plans import plan_design
+from leaderboard.models.apps import Artifact
+from leaderboard.models.runs import Run
+from leaderboard.runs.errors import RunError
+from leaderboard.runs.lineup import require_provider
+from leaderboard.runs.plans import Plan
+from leaderboard.runs.progress import worker_is_alive
+from leaderboard.runs.terminal import PaidCommand
+from leaderboard.tasks.apps import judging_jobs, queue_judging
+from scoring.browser.judge import missing_tools
+from submissions.models import Entry
+
+POLL_SECONDS, LOG_SECONDS = 0.25, 5
+
+
+class Command(PaidCommand):
+    help = "Import and judge artifacts that an outside harness made. Safe to repeat, and free without --design."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", metavar="DIR", type=Path, help=f"holds {MANIFEST} and the files that it names")
+        after = parser.add_mutually_exclusive_group()
+        after.add_argument("--no-wait", action="store_true", help="leave the judging to the site's workers")
+        after.add_argument("--design", action="store_true", help="then have the vision panel measure D, which is paid")
+        super().add_arguments(parser)
+
+    def plan(self, existing: Run | None, limits: dict[str, Any], **options: Any) -> Plan | None:
+        if existing:
+            raise RunError(f"There is a run named {existing.name}. Choose a new name, or resume it with `pelicat run`.")
+        if options["design"]:
+            require_provider()
+        elif options["estimate"]:
+            raise RunError("Importing and checking cost nothing. --estimate goes with --design.")
+        entries = self.store(options["folder"])
+        if not options["no_wait"]:
+            self.wait()
+            self.report(entries)
+        tasks = sorted({entry.task for entry in entries})
+        return plan_design(tasks, name=options["name"], **limits) if options["design"] else None
+
+    def store(self, folder: Path) -> list[Entry]:
+        try:
+            items = read_folder(folder)
+        except BrokenFolder as error:
+            raise CommandError(f"Nothing was imported.\n{error}") from error
+        stored = import_items(folder, items)
+        new = sum(is_new for _, is_new in stored)
+        self.console.print(f"{new:,} new, {len(stored) - new:,} already here.")
+        for problem in filter(None, {missing_tools(kind) for kind in {item.task.kind for item in items}}):
+            self.console.print(f"Some artifacts cannot be judged here, and stay pending. {problem}", style="yellow")
+        entries = [entry for entry, _ in stored if entry.visibility != Entry.Visibility.DELETED]
+        # A result that staff withheld is theirs to send back.
+        withheld = set(Artifact.objects.exclude(fault="").exclude(entry__score=None).values_list("pk", flat=True))
+        queue_judging(entry for entry in entries if entry.pk not in withheld)
+        return entries
+
+    def wait(self) -> None:
+        """Lend the queue a worker whenever none is alive."""
+        logged_at = time.monotonic()
+        try:
+            with Supervisor(clusters(Queue.RUNS)) as supervisor:
+                while left := judging_jobs().count():
+                    if supervisor.pids or not worker_is_alive():
+                        supervisor.tend()
+                    if time.monotonic() - logged_at > LOG_SECONDS:
+                        logged_at = time.monotonic()
+                        self.console.print(f"{left:,} to judge")
+                    time.sleep(POLL_SECONDS)
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted. The site's workers, or this command again, will carry on.") from None
+
+    def report(self, entries: list[Entry]) -> None:
+        now = Entry.objects.select_related("artifact").in_bulk([entry.pk for entry in entries]).values()
+        failed = [entry for entry in now if entry.artifact.fault or entry.status == Entry.Status.FAILED]
+        pending = sum(entry.pending for entry in now)
+        self.console.print(f"{len(now) - len(failed) - pending:,} scored, {pending:,} pending.")
+        self.console.print(f"Results: {settings.SITE_URL}{reverse('apps')}")
+        if failed:
+            causes = dict.fromkeys(f"  {entry.task}: {entry.artifact.fault or entry.reason}" for entry in failed)
+            again = "Their results are withheld. Send them back to be judged again from App artifacts in the admin."
+            raise CommandError("\n".join([f"The judge failed on {len(failed):,}:", *list(causes)[:5], again]))
