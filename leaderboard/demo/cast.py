@@ -17,6 +17,10 @@ def runs_out(svg: str) -> tuple[str, str]:
     return svg[: len(svg) * 2 // 3], "length"
 
 
+def forgets_namespace(svg: str) -> tuple[str, str]:
+    return svg.replace(' xmlns="http://www.w3.org/2000/svg"', ""), "stop"
+
+
 def slips_in(markup: str) -> Mishap:
     return lambda svg: (svg.replace("</svg>", f"  {markup}\n</svg>"), "stop")
 
@@ -40,6 +44,8 @@ JOURNEYMAN: dict[tuple[str, str, int], Mishap] = {
     ("cats", "realistic", 4): runs_out,
     ("riders", "otter", 1): slips_in('<text x="20" y="390">Otter & unicycle</text>'),
     ("riders", "otter", 3): runs_out,
+    ("pelican", "pelican", 1): forgets_namespace,
+    ("pelican", "pelican", 3): forgets_namespace,
     ("pelican", "pelican", 4): runs_out,
 }
 APPRENTICE: dict[tuple[str, str, int], Mishap] = {

@@ -17,6 +17,7 @@ from submissions.storage import create_entry
 
 SUITES = ["pelican", "cats", "riders"]
 UPLOADS_EACH = [4, 2, 2]
+OPENING_TASK = 2
 # Few, so that a visitor's own first upload finds a free core.
 AT_ONCE = 3
 
@@ -35,7 +36,10 @@ def store_attempts(suite: Suite) -> list[Entry]:
     with locked("demo"):
         if not entries.exists():
             cast = [(player, demo_contestant(player.model, player.title)) for player in PLAYERS]
-            places = product(range(1, suite.attempts + 1), enumerate(suite.tasks), cast)
+            # Ties go to the earliest entry, so each board opens with the master's work, and not with one more pelican.
+            tasks = suite.tasks[OPENING_TASK:] + suite.tasks[:OPENING_TASK]
+            places = list(product(range(1, suite.attempts + 1), enumerate(tasks), cast))
+            places.sort(key=lambda place: (place[0], place[2]) != (1, cast[0]))
             for attempt, (index, task), (player, contestant) in places:
                 text, finish = player.reply(suite.id, task.id, attempt, variation=index + attempt - 1)
                 place = {"suite": suite.id, "task": task.id, "contestant": contestant, "attempt": attempt}
