@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
-from django.db.models import OuterRef, Subquery
+from django.db import connection
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from leaderboard.boards import drawing_boards, is_filled, maximum_of
 from leaderboard.paging import Cursor, by_value, by_value_in
@@ -44,6 +46,7 @@ class Choice:
     contestant: Contestant | None
     demo: bool
     boards: list[Board]
+    models: list[tuple[str, str]]  # the slug and name of each contestant that could be chosen
 
     def attempts_only(self) -> "Choice":
         return replace(self, boards=[board for board in self.boards if board.origin != Origin.UPLOAD])
@@ -58,16 +61,27 @@ def holds(board: Board, task: str, contestant: Contestant | None) -> bool:
 
 def choose(suite: str = "", task: str = "", source: str = "", contestant: Contestant | None = None) -> Choice:
     """The demo stands in only where there is nothing real to show."""
+    filled = list(filter(is_filled, drawing_boards()))
     boards = [
         board
-        for board in drawing_boards()
-        if is_filled(board)
-        and suite in {"", board.suite}
+        for board in filled
+        if suite in {"", board.suite}
         and (not source or board.origin in SOURCES[source])
         and holds(board, task, contestant)
     ]
     real = [board for board in boards if not board.demo]
-    return Choice(suite, task, source, contestant, bool(boards and not real), real or boards)
+    demo = bool(boards and not real)
+    models = {row.contestant.slug: row.name for board in filled if board.demo == demo for row in board_rows(board)}
+    return Choice(suite, task, source, contestant, demo, real or boards, sorted(models.items(), key=itemgetter(1)))
+
+
+def on_shelf(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
+    """The newest first."""
+    entries = entries.filter(suite=suite, origin=origin)
+    if connection.vendor == "postgresql":
+        # Asked for the order of ids alone, it walks the primary key back through every newer shelf.
+        return entries.filter(outcome__range=(outcome, outcome)).order_by("outcome", "-pk")
+    return entries.filter(outcome=outcome).order_by("-pk")
 
 
 def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: int) -> list[int]:
@@ -84,8 +98,7 @@ def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: i
         theirs = entries.filter(contestant=choice.contestant).values_list("pk", "suite", "origin", "outcome")
         ids = [row[0] for row in theirs if row[1:] in shelves]
     else:
-        latest = entries.order_by("-pk").values_list("pk", flat=True)
-        ids = [pk for s, origin, o in shelves for pk in latest.filter(suite=s, origin=origin, outcome=o)[:limit]]
+        ids = [pk for shelf in shelves for pk in on_shelf(entries, *shelf).values_list("pk", flat=True)[:limit]]
     return sorted(ids, reverse=True)[:limit]
 
 

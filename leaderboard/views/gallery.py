@@ -2,12 +2,10 @@ from collections.abc import Container
 from typing import Any
 
 from django.core.validators import slug_re
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards import APPS
 from leaderboard.gallery import SOURCES, ZEROS, Choice, choose, gallery_page, lowest_scores, shame_page
 from leaderboard.views.reuse import reused
 from scoring.suite import suites
@@ -31,12 +29,10 @@ def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
         raise Http404
     contestant = get_object_or_404(Contestant, slug=model) if model else None
     choice = choose(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant)
-    drawings = Entry.objects.listed().filter(contestant=OuterRef("pk"), demo=choice.demo).exclude(suite=APPS)
     return choice, {
         "choice": choice,
         "suites": [(each.id, each.title) for each in suites().values()],
         "tasks": tasks.items(),
-        "models": Contestant.objects.filter(Exists(drawings)).order_by("name").values_list("slug", "name"),
         "filtered": bool(suite or choice.task or choice.source or contestant),
     }
 

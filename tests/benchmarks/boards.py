@@ -1,6 +1,7 @@
 """The leaderboard's pages and endpoints at 100,000 entries and 300 models, against a tenth of that.
 
-Requests go through Django's test client, with the page cache emptied before each. Set DATABASE_URL for PostgreSQL.
+Requests go through Django's test client, with the page cache emptied before each. Set DATABASE_URL for PostgreSQL,
+and REPEATS for more or fewer requests.
 """
 
 import os
@@ -19,13 +20,14 @@ from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 
+from leaderboard.models import Standings  # noqa: E402
 from leaderboard.standings import board_rows  # noqa: E402
 from submissions.models import Board, Contestant, Entry, Origin, Result  # noqa: E402
 from tests.support.boards import add_attempt, add_upload, make_board  # noqa: E402
 
 ENTRIES, MODELS = 100_000, 300
 P95_TARGET_MS, GROWTH_TARGET = 50, 1.5
-REPEATS = 20
+REPEATS = int(os.environ.get("REPEATS", 40))
 client = Client(headers={"host": "localhost"})
 
 
@@ -110,6 +112,8 @@ def measure(url, before=lambda: None):
 
 
 def measure_all(cats, uploads):
+    # The rows were copied in behind the back of `listing`, so nothing marks them as changed.
+    Standings.objects.all().delete()
     began = time.process_time()
     rows = board_rows(Board.objects.get(pk=cats.pk))
     print(f"Counting {len(rows)} models from nothing: {time.process_time() - began:.2f} s of CPU")
