@@ -16,12 +16,10 @@ from arena.voting import cast_vote
 from scoring.suite import suites
 from submissions.addresses import address_hash
 from submissions.models import Entry
-from submissions.schemas import Error
+from submissions.schemas import LARGEST_PAGE, PAGE, Error
 
 router = Router(tags=["Arena"])
 
-PAGE = 100
-LARGEST_PAGE = 500
 OPTIONAL_BODY = {"requestBody": {"content": {"application/json": {"schema": schemas.PoolChoice.json_schema()}}}}
 FIGURES = ["id", "elo", "games", "both_bad", "rating", "low", "high", "rank_low", "rank_high", "provisional"]
 

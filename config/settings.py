@@ -154,6 +154,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.api_layers.middleware.api_layers",
     "django.middleware.common.CommonMiddleware",
     "config.middleware.guard_writes",
     "config.middleware.Declines",

@@ -7,6 +7,8 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
+from scoring.hashing import digest
+
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 CHUNK_CHARACTERS = 64_000
 
@@ -33,6 +35,14 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> Iterator
     yield buffer.getvalue()
 
 
-def csv_response(name: str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+def download_headers(filename: str, version: str = "") -> dict[str, str]:
+    """A stream cannot be hashed before it is sent, so its ETag comes from the version of what it shows."""
+    etag = {"ETag": f'W/"{digest([filename, version])}"'} if version else {}
+    return {"Content-Disposition": f'attachment; filename="{filename}"', **etag}
+
+
+def csv_response(
+    name: str, header: Sequence[str], rows: Iterable[Iterable[Any]], *, version: str = ""
+) -> StreamingHttpResponse:
+    headers = download_headers(f"{name}.csv", version)
     return StreamingHttpResponse(csv_chunks(header, rows), content_type="text/csv; charset=utf-8", headers=headers)

@@ -20,7 +20,7 @@ router = Router(tags=["Apps"])
 
 ERRORS = {frozenset({404, 422}): Error}
 TaskName = Annotated[str, Field(max_length=80, examples=["combobox"])]
-Slugs = Annotated[list[str], Field(description="Contestants' slugs, to share a subset among these alone.")]
+COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")  # type: ignore[type-arg]
 Data = dict[str, Any]
 
 
@@ -60,7 +60,7 @@ def describe_attempt(attempt: Attempt, parts: Parts) -> Data:
 
 
 @router.get("/apps/results", response={200: AppResults, 422: Error}, summary="Results of the apps track")
-def app_results(request: HttpRequest, model: Query[Slugs] = []) -> Data:  # noqa: B006
+def app_results(request: HttpRequest, model: list[str] = COMPARED) -> Data:
     """Each configuration against the whole roster, and on the tasks that those compared have in common."""
     results = current_results()
     shared = results.shared_by(results.chosen(model)) if model else results.shared_by_all

@@ -1,6 +1,6 @@
 """A board's rows as plain data, for JSON and CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from leaderboard.boards import tasks_of
@@ -61,16 +61,21 @@ def describe_upload(row: UploadRow) -> dict[str, Any]:
     }
 
 
-def as_table(board: Board) -> tuple[list[str], Iterator[list[Any]]]:
+def flatten(
+    board: Board, rows: Iterable[dict[str, Any]], columns: list[str], tasks: Iterable[str] = ()
+) -> tuple[list[str], Iterator[list[Any]]]:
     """The header and every row. A demo's rows each say so, since a spreadsheet has nowhere else to."""
     label = {"demo": LABEL} if board.demo else {}
-    if board.origin == Origin.UPLOAD:
-        columns, rows, parts = UPLOAD_COLUMNS, map(describe_upload, upload_rows(board)), []
-    else:
-        columns, rows = CONTESTANT_COLUMNS, map(describe_row, board_rows(board))
-        parts = [(task.id, part) for task in tasks_of(board) for part in TASK_COLUMNS]
+    parts = [(task, part) for task in tasks for part in TASK_COLUMNS]
     lines = (
         [*map(row.get, columns), *(row["tasks"].get(task, {}).get(part) for task, part in parts), *label.values()]
         for row in rows
     )
     return [*columns, *(f"{task}_{part}" for task, part in parts), *label], lines
+
+
+def as_table(board: Board) -> tuple[list[str], Iterator[list[Any]]]:
+    if board.origin == Origin.UPLOAD:
+        return flatten(board, map(describe_upload, upload_rows(board)), UPLOAD_COLUMNS)
+    tasks = [task.id for task in tasks_of(board)]
+    return flatten(board, map(describe_row, board_rows(board)), CONTESTANT_COLUMNS, tasks)

@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from django.http import HttpRequest, StreamingHttpResponse
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from ninja import Path, Query, Router, Schema
 from pydantic import BaseModel, Field
@@ -12,12 +14,12 @@ from leaderboard.paging import CURSOR, Cursor
 from leaderboard.spreadsheets import csv_response
 from leaderboard.standings import board_rows
 from leaderboard.upload_rows import upload_page
+from scoring.hashing import digest
 from submissions.models import Board, Origin
-from submissions.schemas import Error
+from submissions.schemas import LARGEST_PAGE, PAGE, Error
 
 router = Router(tags=["Boards"])
 
-PAGE, LONGEST_PAGE = 100, 500
 ERRORS = {frozenset({404, 422}): Error}
 CSV_REPLY = {"description": "Every row", "content": {"text/csv": {"schema": {"type": "string"}}}}
 BoardName = Annotated[
@@ -101,6 +103,12 @@ def describe(request: HttpRequest, board: Board) -> dict[str, Any]:
     }
 
 
+def as_json(request: HttpRequest, board: Board, rows: Iterable[dict[str, Any]], next_url: str | None = None) -> str:
+    """A row has only the fields of its kind."""
+    detail = BoardDetail.model_validate({**describe(request, board), "rows": list(rows), "next": next_url})
+    return detail.model_dump_json(exclude_unset=True)
+
+
 @router.get("/boards", response=BoardList)
 def list_boards(request: HttpRequest) -> dict[str, Any]:
     """The boards of the drawing suites, with the most current of each suite first."""
@@ -111,21 +119,23 @@ def list_boards(request: HttpRequest) -> dict[str, Any]:
 def board_csv(request: HttpRequest, slug: Path[BoardName]) -> StreamingHttpResponse:
     """A whole board as CSV. Text that starts like a formula gets a leading apostrophe."""
     board = find_board(slug)
-    return csv_response(board.slug, *as_table(board))
+    return csv_response(board.slug, *as_table(board), version=board.version)
 
 
-@router.get("/boards/{slug}", response={200: BoardDetail, **ERRORS}, exclude_unset=True)
+@router.get("/boards/{slug}", response={200: BoardDetail, **ERRORS})
 def get_board(
     request: HttpRequest,
     slug: Path[BoardName],
     cursor: str | None = Query(None, pattern=CURSOR, description="From the `next` of the page before."),
-    limit: int = Query(PAGE, ge=1, le=LONGEST_PAGE, description="Rows in a page of uploads."),
-) -> dict[str, Any]:
+    page_size: int = Query(PAGE, ge=1, le=LARGEST_PAGE, description="Rows in a page of uploads."),
+) -> HttpResponse:
     """A board with its rows, in rank order."""
     board = find_board(slug)
     if board.origin != Origin.UPLOAD:
-        return {**describe(request, board), "rows": list(map(describe_row, board_rows(board))), "next": None}
-    rows, following = upload_page(board, Cursor.parse(cursor), limit)
-    path = f"{reverse('api:get_board', args=[board.slug])}?limit={limit}&cursor={following}"
-    next_url = following and request.build_absolute_uri(path)
-    return {**describe(request, board), "rows": list(map(describe_upload, rows)), "next": next_url}
+        key = f"api-board:{digest([board.version, request.build_absolute_uri('/')])}"
+        body = cache.get_or_set(key, lambda: as_json(request, board, map(describe_row, board_rows(board))))
+        return HttpResponse(body, content_type="application/json")
+    rows, following = upload_page(board, Cursor.parse(cursor), page_size)
+    path = f"{reverse('api:get_board', args=[board.slug])}?page_size={page_size}&cursor={following}"
+    body = as_json(request, board, map(describe_upload, rows), request.build_absolute_uri(path) if following else None)
+    return HttpResponse(body, content_type="application/json")

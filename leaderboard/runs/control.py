@@ -7,6 +7,7 @@ from django.utils import timezone
 from jobs.database import locked
 from jobs.models import Job
 from jobs.queue import HANDLERS, enqueue
+from leaderboard.evidence.snapshots import freeze_boards_of
 from leaderboard.models.runs import Run, Slot
 from leaderboard.runs.ledger import write_off
 from leaderboard.runs.track import Prompt
@@ -151,6 +152,7 @@ def end_if_done(run: Run) -> None:
     status = Run.Status.CANCELLED if run.slots.filter(state=Slot.State.CANCELLED).exists() else Run.Status.DONE
     Run.objects.filter(pk=run.pk).update(status=status, reason="", finished_at=timezone.now())
     write_off(run.pk)
+    freeze_boards_of(run)
     for suite, track in tracks().items():
         scored = Entry.objects.filter(slots__run=run, suite=suite, status=Entry.Status.SCORED)
         track.afterwards(scored.defer("call").iterator())

@@ -45,7 +45,8 @@ def schema_of(form: type[BaseModel]) -> dict[str, Any]:
 
 def parse(text: str, form: type[BaseModel]) -> dict[str, Any]:
     """The verdict in a reply, fenced or not. Raises ValueError."""
-    text = without_reasoning(text)
+    # PostgreSQL cannot store an escaped NUL.
+    text = without_reasoning(text.replace("\\u0000", "\\ufffd"))
     try:
         return form.model_validate_json(text[text.find("{") : text.rfind("}") + 1], strict=True).model_dump()
     except ValidationError as error:
@@ -63,8 +64,7 @@ def lookup(key: str, since: datetime) -> tuple[Measurement | None, int]:
 def keep(key: str, judge: str, reply: Reply, form: type[BaseModel]) -> Measurement:
     fields = {"key": key, "judge": judge, "reply": reply.text, "call": reply.record()}
     try:
-        # PostgreSQL cannot store an escaped NUL.
-        data = parse(reply.text.replace("\\u0000", "\\ufffd"), form)
+        data = parse(reply.text, form)
         with transaction.atomic():
             return Measurement.objects.create(kind=Measurement.Kind.VERDICT, data=data, **fields)
     except ValueError as error:

@@ -34,7 +34,7 @@ def test_uploads_come_by_cursor_in_json_and_whole_in_csv(client, monkeypatch):
     monkeypatch.setattr(upload_rows, "BATCH", 2)
     board = make_board("pelican", "upload")
     entries = [add_upload(board, value, claimed_model="openai/gpt-5") for value in (90, 70, 70, 70, 30)]
-    url, rows = f"/api/v1/boards/{board.slug}?limit=2", []
+    url, rows = f"/api/v1/boards/{board.slug}?page_size=2", []
     while url:
         page = client.get(url).json()
         url, rows = page["next"], rows + page["rows"]
@@ -60,7 +60,7 @@ def test_a_demo_is_marked_in_both_forms(client):
 
 
 @pytest.mark.parametrize(
-    ("path", "status"), [("none", 404), ("none.csv", 404), ("a%00", 422), ("a?limit=501", 422), ("a?cursor=x", 422)]
+    ("path", "status"), [("none", 404), ("none.csv", 404), ("a%00", 422), ("a?page_size=501", 422), ("a?cursor=x", 422)]
 )
 def test_errors_have_one_shape(client, path, status):
     response = client.get(f"/api/v1/boards/{path}")

@@ -1,0 +1,68 @@
+"""A long download holds a thread for as long as its reader likes, so only a few may run at once."""
+
+import threading
+from collections.abc import Iterator
+from itertools import chain
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+from django.http import HttpRequest, StreamingHttpResponse
+
+from config.api_layers.limits import caller, spend
+from scoring.hashing import sha256
+from submissions.errors import Declined
+from submissions.keys import raised
+from submissions.models import ApiKey
+
+SHORT_BYTES = 128_000
+AT_ONCE = 2
+BUSY_SECONDS = 5
+
+
+class Download:
+    """Holds one of this process's places until the server closes it or drops it."""
+
+    running: WeakValueDictionary[str, "Download"] = WeakValueDictionary()
+    lock = threading.Lock()
+
+    def __init__(self, who: str, chunks: Iterator[bytes]) -> None:
+        self.who, self.chunks = who, chunks
+        with self.lock:
+            if who in self.running:
+                raise Declined(429, "Take one large export at a time.", retry_after=BUSY_SECONDS)
+            if len(self.running) >= AT_ONCE:
+                raise Declined(503, "Other exports are running. Try again in a moment.", retry_after=BUSY_SECONDS)
+            self.running[who] = self
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from self.chunks
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        with self.lock:
+            if self.running.get(self.who) is self:
+                del self.running[self.who]
+
+
+def rationed(request: HttpRequest, key: ApiKey | None, response: StreamingHttpResponse) -> StreamingHttpResponse:
+    """A short table goes freely. An archive or a long table needs a place. Raises Declined."""
+    chunks, start = iter(response), b""
+    while response["Content-Type"].startswith("text/") and len(start) < SHORT_BYTES:
+        if (chunk := next(chunks, None)) is None:
+            response.streaming_content = [start]
+            response.setdefault("ETag", f'"{sha256(start)}"')
+            return response
+        start += chunk
+    if request.META["REQUEST_METHOD"] == "HEAD":
+        response.streaming_content = []
+        return response
+    download = Download(caller(request, key), chain([start], chunks))
+    try:
+        spend("large exports", download.who, raised(settings.EXPORT_RATE, key))
+    except Declined:
+        download.close()
+        raise
+    response.streaming_content = download
+    return response

@@ -1,0 +1,73 @@
+"""Writing a board's evidence bundle."""
+
+import json
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+
+from django.template.loader import render_to_string
+
+from leaderboard.boards import APPS, find_board
+from leaderboard.evidence import records
+from leaderboard.evidence.gathering import as_gap, header_of, records_of
+from leaderboard.evidence.records import Fingerprint, Mark, Record, files_of, rows_of
+from leaderboard.evidence.spooling import Archive, Spool
+from leaderboard.models import Snapshot
+from scoring import files
+from scoring.models import Engine
+from submissions.errors import Declined
+from submissions.models import Board, Entry
+
+NOT_FOR_APPS = (
+    "An apps board has no snapshots or bundles: its scores come from a browser, so arithmetic cannot prove them. "
+    "To check one, judge its artifact again with `pelicat judge`."
+)
+
+
+def provable_board(name: str) -> Board:
+    """Raises Http404, or Declined for an apps board."""
+    if name in {APPS, f"{APPS}-v1"} or Board.objects.public().filter(slug=name, suite=APPS).exists():
+        raise Declined(404, NOT_FOR_APPS)
+    return find_board(name)
+
+
+def line(value: object, indent: int | None = None) -> bytes:
+    return json.dumps(value, indent=indent).encode() + b"\n"
+
+
+def with_files(record: Record, origin: str) -> tuple[Record, list[tuple[str, bytes, str]]]:
+    """The record, and each of its files as a name, content and hash."""
+    if not (evidence := record["evidence"]):
+        return record, []
+    try:
+        return record, [(name, files.get(hashed), hashed) for name, hashed in files_of(evidence, origin).items()]
+    except FileNotFoundError:
+        # It was deleted since its batch was read. Any other loss must not pass for a gap.
+        if Entry.objects.public().filter(public_id=evidence["entry"]).exists():
+            raise
+        return as_gap(record), []
+
+
+def bundle(board: Board, snapshot: Snapshot | None = None) -> Iterator[bytes]:
+    """The bytes of the zip: of the snapshot, or else of the board as it is now."""
+    header, engines = header_of(board, snapshot), set()
+    fingerprint, stamp = Fingerprint(header), snapshot.created_at if snapshot else board.updated_at
+    with Archive(stamp) as archive, Spool() as marks, TemporaryFile() as lines, TemporaryFile() as rows:
+        for found in records_of(board, snapshot):
+            record, contents = with_files(found, board.origin)
+            for content in contents:
+                yield from archive.add(*content)
+            if record["evidence"] and (score := record["evidence"]["score"]):
+                engines.add(score["engine"])
+            lines.write(line(record))
+            marks.append(Mark.of(record))
+            fingerprint.add(record)
+        # A snapshot's own fingerprint stands, so that damage to the database would show.
+        header["results"], header["fingerprint"] = len(marks), header["fingerprint"] or str(fingerprint)
+        rows.writelines(map(line, rows_of(header, marks)))
+        descriptions = Engine.objects.filter(hash__in=engines).order_by("hash").values_list("hash", "description")
+        yield from archive.add_file(records.RECORDS, lines)
+        yield from archive.add_file(records.ROWS, rows)
+        yield from archive.add(records.ENGINES, line(dict(descriptions), indent=2))
+        yield from archive.add(records.HEADER, line(header, indent=2))
+        yield from archive.add(records.README, render_to_string("evidence/readme.txt", dict(header)).encode())
+        yield from archive.finish(records.CHECKSUMS)

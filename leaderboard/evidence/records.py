@@ -1,0 +1,171 @@
+"""The contents of a bundle as plain values, and what its writer and `verify` both work out from them."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from leaderboard import tally
+from leaderboard.tally import Place, Rules, Tally
+from scoring.hashing import digest
+
+FORMAT: Literal["pelicat-evidence-1"] = "pelicat-evidence-1"
+HEADER, ENGINES, RECORDS, ROWS = "board.json", "engines.json", "results.jsonl", "rows.jsonl"
+README, CHECKSUMS = "README.txt", "SHA256SUMS"
+
+Json = dict[str, Any]
+exactly = with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
+
+
+@exactly
+class Header(TypedDict):
+    format: Literal["pelicat-evidence-1"]
+    slug: str
+    suite: str
+    origin: Literal["upload", "run", "import"]
+    demo: bool
+    credit: str
+    credit_url: str
+    setup: Json
+    attempts: int
+    snapshot: str | None
+    as_of: str
+    results: int
+    fingerprint: str
+
+
+@exactly
+class Verdict(TypedDict):
+    judge: str
+    data: Json
+    reply: str
+    call: Json
+    hash: str
+
+
+@exactly
+class Scored(TypedDict):
+    engine: str
+    input_hash: str
+    render_hash: str
+    value: float
+    detail: Json
+    machine: Json | None
+    machine_hash: str | None
+    verdicts: list[Verdict]
+
+
+@exactly
+class Evidence(TypedDict):
+    """What never changes about a result. An attempt that is not valid has no score."""
+
+    entry: Annotated[str, Field(pattern=r"^[a-z0-9]{1,40}$")]
+    attempt: int | None
+    raw_hash: str
+    source_hash: str
+    score: Scored | None
+
+
+@exactly
+class Who(TypedDict):
+    slug: str
+    name: str
+    model: str
+
+
+@exactly
+class Record(TypedDict):
+    """One result. A gap keeps only what the rows and the fingerprint need: `seal` is the hash of its evidence."""
+
+    contestant: Who | None
+    task: str
+    value: float
+    seal: str
+    gap: bool
+    evidence: Evidence | None
+    notes: Json
+
+
+def verdict_hash(judge: str, data: Json, reply: str) -> str:
+    return digest([judge, data, reply])
+
+
+def files_of(evidence: Evidence, origin: str) -> dict[str, str]:
+    """The names of a result's files, each with its hash. An upload's own file is never one."""
+    entry, score = evidence["entry"], evidence["score"]
+    files = {f"renders/{entry}.png": score["render_hash"] if score else ""}
+    if origin != "upload":
+        # Named as text, so that opening one cannot run a script inside it.
+        files |= {f"replies/{entry}.txt": evidence["raw_hash"], f"sources/{entry}.txt": evidence["source_hash"]}
+    return {name: content_hash for name, content_hash in files.items() if content_hash}
+
+
+class Fingerprint:
+    """One hash over the rules and every result. A gap does not change it."""
+
+    def __init__(self, header: Header) -> None:
+        rules = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]  # type: ignore[literal-required]
+        self.hash = hashlib.sha256(digest(rules).encode())
+
+    def add(self, record: Record) -> None:
+        self.hash.update(digest([record["contestant"], record["task"], record["value"], record["seal"]]).encode())
+
+    def __str__(self) -> str:
+        return self.hash.hexdigest()
+
+
+class Mark(NamedTuple):
+    """As much of a record as the rows need."""
+
+    contestant: tuple[str, str, str] | None
+    task: str
+    value: float
+    entry: str | None = None
+
+    @classmethod
+    def of(cls, record: Record) -> "Mark":
+        who, evidence = record["contestant"], record["evidence"]
+        contestant = (who["slug"], who["name"], who["model"]) if who else None
+        return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
+
+
+def contestant_row(who: tuple[str, str, str], counted: Tally, place: Place | None) -> Json:
+    score, gap = counted.score, counted.gap
+    return {
+        "rank": place and place.rank,
+        **dict(zip(["contestant_slug", "contestant", "model"], who, strict=True)),
+        "score": score and score.value,
+        "low": score and score.low,
+        "high": score and score.high,
+        "rank_best": place and place.best,
+        "rank_worst": place and place.worst,
+        "complete": counted.complete,
+        "attempts": counted.attempts,
+        "pelican_gap": gap and gap.value,
+        "pelican_gap_low": gap and gap.low,
+        "pelican_gap_high": gap and gap.high,
+        "tasks": {task: vars(figures) for task, figures in counted.tasks.items()},
+    }
+
+
+def contestant_rows(marks: Iterable[Mark], rules: Rules) -> list[Json]:
+    values: dict[Any, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for mark in marks:
+        values[mark.contestant][mark.task].append(mark.value)
+    tallies = {who: tally.tally(by_task, rules) for who, by_task in values.items()}
+    places = tally.places(tallies)
+    rows = [contestant_row(who, counted, places.get(who)) for who, counted in tallies.items()]
+    return sorted(rows, key=lambda r: (not r["rank"], 1 if r["score"] is None else -r["score"], r["contestant"]))
+
+
+def rows_of(header: Header, marks: Iterable[Mark]) -> Iterator[Json]:
+    """The board's rows. For uploads, `marks` is read twice."""
+    if header["origin"] != "upload":
+        yield from contestant_rows(marks, Rules.of(header["setup"], header["attempts"]))
+        return
+    rank_of = tally.ranks(Counter(mark.value for mark in marks))
+    for mark in marks:
+        yield {"rank": rank_of[mark.value], "score": mark.value, "entry": mark.entry}

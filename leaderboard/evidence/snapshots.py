@@ -1,0 +1,118 @@
+"""Freezing a board, and reading it back without the entries that have left since."""
+
+from collections import Counter
+from typing import Any, cast
+
+from django.core.cache import cache
+from django.db import connection
+from django.db.models import Count, QuerySet, Value
+
+from jobs.database import locked
+from jobs.models import Job
+from jobs.queue import enqueue, handler
+from leaderboard.boards import APPS, rules_of, title_of
+from leaderboard.evidence.gathering import header_of, is_gone, records_of
+from leaderboard.evidence.records import Fingerprint, Json, Mark, contestant_rows
+from leaderboard.models import FrozenResult, Run, Snapshot
+from leaderboard.paging import Cursor, by_value
+from leaderboard.tally import Rules, ranks
+from scoring.judges.mock import LABEL
+from submissions.models import Board, Entry, Origin
+
+WHO = ["entry__contestant__slug", "entry__contestant__name", "entry__contestant__model"]
+UPLOAD = ["value", "entry", "entry__visibility", "entry__wants_listing"]
+UPLOAD += ["entry__public_id", "entry__claimed_model", "entry__author"]
+
+
+def public_snapshots() -> QuerySet[Snapshot]:
+    return Snapshot.objects.filter(board__in=Board.objects.public()).select_related("board", "run")
+
+
+def copy_results(snapshot: Snapshot) -> int:
+    """In one statement, so that it is of one moment and a large board takes no memory."""
+    ranked = snapshot.board.results.filter(ranked=True).order_by("-value", "entry")
+    rows = ranked.values_list(Value(snapshot.pk), "entry", "score", "value", "entry__raw_hash")
+    select, parameters = rows.query.sql_with_params()
+    columns = "snapshot_id, entry_id, score_id, value, raw_hash"
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {FrozenResult._meta.db_table} ({columns}) {select}", parameters)
+        return int(cursor.rowcount)
+
+
+def count_rows(snapshot: Snapshot) -> list[Any]:
+    if snapshot.board.origin == Origin.UPLOAD:
+        return list(snapshot.results.values_list("value").annotate(Count("value")))
+    best_first = snapshot.results.order_by("-value", "entry")
+    found = list(best_first.values_list(*WHO, "entry__task", "value", "entry__public_id", "score__render_hash"))
+    best = {slug: public_id for slug, *_, public_id, render_hash in reversed(found) if render_hash}
+    marks = (Mark((slug, name, model), task, value) for slug, name, model, task, value, *_ in found)
+    rows = contestant_rows(marks, Rules.of(snapshot.setup, snapshot.attempts))
+    return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
+
+
+def freeze(board: Board, *, run: Run | None = None) -> Snapshot | None:
+    """A board that has not changed keeps its last snapshot. An empty one, or one of apps, gets none."""
+    with locked(f"snapshot of {board.slug}"):
+        board = Board.objects.get(pk=board.pk)
+        if board.suite == APPS or not board.results.filter(ranked=True).exists():
+            return None
+        fields = {"run": run, "setup": board.setup, "attempts": rules_of(board).attempts}
+        snapshot, new = Snapshot.objects.get_or_create(board=board, revision=board.revision, defaults=fields)
+        if new:
+            snapshot.size = copy_results(snapshot)
+            snapshot.rows = count_rows(snapshot)
+            snapshot.save(update_fields=["size", "rows"])
+            enqueue(seal, [snapshot.pk])
+    return snapshot
+
+
+def freeze_boards_of(run: Run) -> None:
+    for board in run.boards().order_by("pk"):
+        freeze(board, run=run)
+
+
+@handler()
+def seal(job: Job) -> None:
+    """This reads every verdict, so it is not done under a run's lock. What it hashes never changes."""
+    snapshot = Snapshot.objects.select_related("board").get(pk=job.subject)
+    fingerprint = Fingerprint(header_of(snapshot.board, snapshot))
+    for record in records_of(snapshot.board, snapshot):
+        fingerprint.add(record)
+    Snapshot.objects.filter(pk=snapshot.pk, fingerprint="").update(fingerprint=str(fingerprint))
+
+
+def citation(snapshot: Snapshot, url: str) -> str:
+    board = snapshot.board
+    parts = [
+        f"Pelicat. {title_of(board)} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
+        board.demo and f"Demo · {LABEL}.",
+        board.credit and f"Drawings and verdicts from {board.credit}.",
+        snapshot.fingerprint and f"Fingerprint {snapshot.fingerprint}.",
+        url,
+    ]
+    return " ".join(part for part in parts if part)
+
+
+def frozen_contestants(snapshot: Snapshot) -> list[Json]:
+    """The rows as they stood. `gaps` counts the attempts that have left; their values still count."""
+    gone = snapshot.results.exclude(entry__visibility=Entry.Visibility.VISIBLE)
+    key = f"gaps:{snapshot.public_id}:{snapshot.board.version}"
+    left = cast(Json, cache.get_or_set(key, lambda: dict(gone.values_list("entry__public_id", WHO[0]))))
+    gaps = Counter(left.values())
+    return [
+        {**row, "entry": None if row["entry"] in left else row["entry"], "gaps": gaps[row["contestant_slug"]]}
+        for row in snapshot.rows
+    ]
+
+
+def frozen_uploads(snapshot: Snapshot, after: Cursor | None, limit: int) -> tuple[list[Json], Cursor | None]:
+    """A page of rows, and the next one's cursor. An upload that has left keeps only its rank and score."""
+    found = by_value(snapshot.results.values_list(*UPLOAD), after, limit + 1)
+    rank_of, rows = ranks(dict(snapshot.rows)), []
+    for value, _, visibility, wants_listing, public_id, model, author in found[:limit]:
+        row = {"rank": rank_of[value], "score": value, "model": None, "low": None, "high": None}
+        if is_gone(visibility, wants_listing):
+            rows.append({**row, "gaps": 1, "entry": None, "contestant": None, "author": None})
+        else:
+            rows.append({**row, "gaps": 0, "entry": public_id, "contestant": model or Entry().name, "author": author})
+    return rows, Cursor(*found[limit - 1][:2]) if len(found) > limit else None
