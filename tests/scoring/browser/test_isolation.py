@@ -152,6 +152,16 @@ def test_users_have_their_own_cookies(bench, sandbox):
             expect((await user.request("POST", "/", content="x" * 999)).text, "the reply").contains(f"user={name}")
 
 
+def test_a_request_can_expect_its_status(bench, sandbox):
+    @check
+    async def steps(ui):
+        await ui.request("GET", "/", status=200)
+        await ui.request("POST", "/", json={"seats": 2}, status=409)
+
+    result = bench.run(server("return 'booked'"), steps, kind="fullstack").checks[0]
+    assert (result.what, result.expected, result.seen) == ("POST / with {'seats': 2}", "status 409", "200 'booked'")
+
+
 def test_forms_that_navigate_are_waited_for(bench, sandbox):
     source = server("""
         import time
