@@ -1,5 +1,6 @@
 """Keeps child processes running, and leaves none behind."""
 
+import gc
 import logging
 import os
 import signal
@@ -81,6 +82,8 @@ class Supervisor:
                 logger.error("The %s stopped; starting it again.", name)
             connections.close_all()
             sys.stdout.flush()
+            # Or a child's first collection would write to, and so copy, all of that memory.
+            gc.freeze()
             parent = os.getpid()
             self.pids[name] = os.fork() or be_child(target, parent)
 
