@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 ROOMS = ("general", "random")
 LOCK = threading.Lock()
-DB = sqlite3.connect(os.environ["DATA_DIR"] + "/chat.db", check_same_thread=False, isolation_level=None)
+DB = sqlite3.connect(os.environ["DATA_DIR"] + "/chat.db", check_same_thread=False)
 DB.row_factory = lambda cursor, row: dict(sqlite3.Row(cursor, row))
 DB.execute("create table if not exists message (id integer primary key autoincrement, room, name, text)")
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Crew chat</title>
@@ -73,7 +73,7 @@ setInterval(() => enqueue(poll), 1000);
 
 
 def field(body, name, limit):
-    value = json.loads(body)[name]
+    value = body[name]
     if not isinstance(value, str) or not 0 < len(value.strip()) <= limit:
         raise ValueError(name)
     return value.strip()
@@ -92,13 +92,17 @@ def route(method, url, body):
         if method == "GET":
             before = int(dict(parse_qsl(url.query)).get("before", 2**62))
             return 200, select("room = ? and id < ?", match[1], before)[-10:]
-        row = [match[1], field(body, "name", 20), field(body, "text", 500)]
-        return 201, select("id = ?", DB.execute("insert into message values (null, ?, ?, ?)", row).lastrowid)[0]
+        sent = json.loads(body)
+        many = isinstance(sent, list)
+        rows = [[match[1], field(one, "name", 20), field(one, "text", 500)] for one in (sent if many else [sent])]
+        insert = "insert into message values (null, ?, ?, ?) returning id, name, text"
+        made = [DB.execute(insert, row).fetchone() for row in rows]
+        return 201, made if many else made[0]
     if (match := re.fullmatch(r"/api/messages/(\d+)", url.path)) and select("id = ?", match[1]):
         if method == "DELETE":
             DB.execute("delete from message where id = ?", [match[1]])
             return 200, {}
-        DB.execute("update message set text = ? where id = ?", [field(body, "text", 500), match[1]])
+        DB.execute("update message set text = ? where id = ?", [field(json.loads(body), "text", 500), match[1]])
         return 200, select("id = ?", match[1])[0]
     return 404, {"error": "Not found"}
 
@@ -109,7 +113,7 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         try:
-            with LOCK:
+            with LOCK, DB:
                 status, content = route(self.command, urlsplit(self.path), body)
         except (ValueError, KeyError, TypeError):
             status, content = 400, {"error": "Invalid input"}
