@@ -230,6 +230,10 @@ class Driver(Reader):
         await self._tab.load(path)
         await self._settle()
 
+    async def scroll_to(self, target: Where) -> None:
+        """Bring an element into view, so that points worked out from its box are in the window."""
+        await self._aim("scroll to", target, (0.5, 0.5))
+
     async def resize(self, width: int, height: int) -> None:
         self._note(f"resize to {width} × {height}")
         await self._tab.page.set_viewport_size({"width": width, "height": height})

@@ -54,6 +54,16 @@ def test_fields(bench):
         await ui.text("log").within(5).equals("d A 12 34 x,y")
 
 
+def test_points_can_be_worked_out_below_the_fold(bench):
+    source = f"""{LOG}<p data-testid="track" style="margin-top: 2000px" onclick="log('hit')">Track</p>"""
+
+    @bench.passes(page(source))
+    async def steps(ui):
+        await ui.scroll_to("track")
+        await ui.click((await ui.box("track")).at(0.9, 0.5))
+        await ui.text("log").equals("hit")
+
+
 def test_both_kinds_of_dragging(bench):
     source = f"""<p data-testid="card" draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Card</p>
       <p data-testid="bin" style="padding: 50px" ondragover="return false"

@@ -135,7 +135,8 @@ async def arrows_stop_at_the_edges(ui):
     await ui.press("Space")
     await ui.click(square("2022-01-09"))
     await ui.focus(square("2022-01-09"))
-    await expect_moves(ui, [("Up", "2022-01-09"), ("Down", "2022-01-10")])
+    # The pointer is now on a day too, so the detail may be of either.
+    await ui.walk(("ArrowUp", square("2022-01-09")), ("ArrowDown", square("2022-01-10")))
 
 
 @scene

@@ -43,6 +43,7 @@ async def fast_strokes_have_no_gaps(ui):
 @check
 async def release_outside_ends_the_stroke(ui):
     """After a release beside the grid the pointer paints no more, and the stroke can be undone."""
+    await ui.scroll_to(pixel(3, 9))
     box = await ui.box(pixel(3, 9))
     await ui.drag(pixel(3, 9), (box.right + 30, box.center.y))
     await ui.hover(pixel(7, 2), steps=2)

@@ -2,6 +2,7 @@ from scoring.browser.checks import check, expect, scene
 
 
 async def spot(ui, value, below=0):
+    await ui.scroll_to("track")
     track = await ui.box("track")
     return track.at((value - 100) / 1000, 0.5).moved(0, below)
 
