@@ -60,7 +60,7 @@ def rationed(request: HttpRequest, key: ApiKey | None, response: StreamingHttpRe
         return response
     download = Download(caller(request, key), chain([start], chunks))
     try:
-        spend("large exports", download.who, raised(settings.EXPORT_RATE, key))
+        spend("exports", download.who, raised(settings.EXPORT_RATE, key))
     except Declined:
         download.close()
         raise

@@ -50,7 +50,7 @@ def answer(request: HttpRequest, get_response: Callable[[HttpRequest], Any]) -> 
     if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
         return HttpResponse(status=204, headers=PREFLIGHT)
     if request.method == "HEAD":
-        # The server leaves out the body.
+        # Ninja knows only GET. The server leaves out the body.
         request.method = "GET"
     key = admit(request)
     check_query(request)
@@ -82,6 +82,7 @@ def api_layers(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequ
             response = decline(request, outage(request, error))
         except Exception as error:
             response = in_one_shape(response_for_exception(request, error))
+        request.method = request.META["REQUEST_METHOD"]
         # Caches must ask again each time, or a hidden entry would live on in them.
         response.setdefault("Cache-Control", "private, no-cache")
         if response.status_code == 401:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from leaderboard.api.pages import ById, Name, Next, Number, given, newest_first
 from leaderboard.models.runs import Run, Slot
 from scoring.models import Engine
-from scoring.suite import Suite, suites
+from scoring.suite import suites
 from submissions.models import Contestant
 
 router = Router()
@@ -112,11 +112,11 @@ def list_suites(request: HttpRequest) -> dict[str, Any]:
 
 
 @router.get("/suites/{id}", response=SuiteOut, tags=["Suites"])
-def get_suite(request: HttpRequest, id: Path[Annotated[Name, Field(examples=["cats"])]]) -> Suite:
+def get_suite(request: HttpRequest, id: Path[Annotated[Name, Field(examples=["cats"])]]) -> dict[str, Any]:
     """One suite with its tasks."""
     if id not in suites():
         raise Http404
-    return suites()[id]
+    return suites()[id].model_dump()
 
 
 def describe_contestant(request: HttpRequest, contestant: Contestant) -> dict[str, Any]:
@@ -139,9 +139,10 @@ def get_contestant(request: HttpRequest, slug: Path[Name]) -> dict[str, Any]:
 
 
 @router.get("/engines/{hash}", response=EngineOut, tags=["Entries and scores"])
-def get_engine(request: HttpRequest, hash: Path[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]) -> Engine:
+def get_engine(request: HttpRequest, hash: Path[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]) -> dict[str, Any]:
     """Everything that could change a score: versions, prompts, judges and renderer."""
-    return get_object_or_404(Engine, hash=hash)
+    engine = get_object_or_404(Engine, hash=hash)
+    return {**vars(engine), "mock": engine.mock}
 
 
 @router.get("/runs", response=RunList, tags=["Runs"])
