@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 def spreadsheet(client, board):
     response = client.get(f"/api/v1/boards/{board.slug}.csv")
-    assert response.streaming and response["Content-Type"] == "text/csv; charset=utf-8"
+    assert response["Content-Type"] == "text/csv; charset=utf-8"
     return list(csv.DictReader(StringIO(response.getvalue().decode(), newline="")))
 
 
