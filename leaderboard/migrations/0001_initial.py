@@ -66,6 +66,12 @@ class Migration(migrations.Migration):
                 ),
                 ("audited_by", models.CharField(blank=True, max_length=150)),
                 ("audited_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "revision",
+                    models.PositiveBigIntegerField(
+                        db_index=True, default=0, help_text="The board's, at its last change."
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "app artifact",
