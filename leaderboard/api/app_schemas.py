@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from leaderboard.api.pages import Next
 from leaderboard.apps_track.attempts import State
 from leaderboard.models.apps import Artifact
 from scoring.browser.judgement import CheckResult, Finding
@@ -64,6 +65,7 @@ class AppResults(BaseModel):
     full: AppComparison
     shared: AppComparison = Field(description="The tasks that are judged for everyone compared.")
     results: list[AppRow]
+    next: Next
 
 
 class AppTaskSummary(BaseModel):
@@ -109,6 +111,7 @@ class AppTask(AppTaskSummary):
     checks: list[AppCheck]
     comparison: AppComparison
     results: list[AppTaskRow]
+    next: Next
 
 
 class AppArtifact(AppAttempt, AppContestant):

@@ -5,11 +5,13 @@ from django.urls import reverse
 from ninja import Path, Query, Router
 from pydantic import Field
 
+from arena.api import next_page
 from leaderboard.api.app_schemas import AppArtifact, AppResults, AppTask, AppTaskList
+from leaderboard.api.pages import ById
 from leaderboard.apps_track.attempts import EVIDENCE, Attempt
 from leaderboard.apps_track.evidence import evidence_for
-from leaderboard.apps_track.figures import Comparison, Parts, comparable, quality_of
-from leaderboard.apps_track.results import Row, current_results
+from leaderboard.apps_track.figures import S_ALONE, Comparison, Parts, Row, comparable, quality_of
+from leaderboard.apps_track.results import current_results
 from leaderboard.apps_track.roster import Heading, find_task, roster
 from leaderboard.views.artifacts import find_artifact
 from scoring.browser.judgement import PRESENTATION
@@ -22,6 +24,13 @@ ERRORS = {frozenset({404, 422}): Error}
 TaskName = Annotated[str, Field(max_length=80, examples=["combobox"])]
 COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")  # type: ignore[type-arg]
 Data = dict[str, Any]
+
+
+def page_of(request: HttpRequest, rows: list[Row], page: ById) -> tuple[list[Row], str | None]:
+    """The rows are in memory and in rank order, so the cursor is a position."""
+    start = page.cursor or 0
+    end = start + page.page_size
+    return rows[start:end], next_page(request, str(end)) if end < len(rows) else None
 
 
 def describe_contestant(contestant: Contestant) -> Data:
@@ -44,7 +53,7 @@ def describe_task(heading: Heading) -> Data:
     return {"task": heading.slug, "title": heading.title, "kind": heading.kind, "url": url}
 
 
-def describe_attempt(attempt: Attempt, parts: Parts) -> Data:
+def describe_attempt(attempt: Attempt, parts: Parts | None) -> Data:
     return {
         "id": attempt.public_id,
         "attempt": attempt.number,
@@ -54,16 +63,17 @@ def describe_attempt(attempt: Attempt, parts: Parts) -> Data:
         "S": attempt.specified,
         "I": attempt.implicit,
         "D": attempt.design and attempt.design.share,
-        "Q": quality_of(attempt, parts),
+        "Q": quality_of(attempt, parts or comparable([attempt]) or S_ALONE),
         "strict": attempt.strict,
     }
 
 
 @router.get("/apps/results", response={200: AppResults, 422: Error}, summary="Results of the apps track")
-def app_results(request: HttpRequest, model: list[str] = COMPARED) -> Data:
+def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMPARED) -> Data:
     """Each configuration against the whole roster, and on the tasks that those compared have in common."""
     results = current_results()
     shared = results.shared_by(results.chosen(model)) if model else results.shared_by_all
+    shown, following = page_of(request, results.ordered, page)
     rows = [
         {
             **describe_contestant(row.contestant),
@@ -75,15 +85,16 @@ def app_results(request: HttpRequest, model: list[str] = COMPARED) -> Data:
             "full": figures_in(results.full, row),
             "shared": figures_in(shared, row),
         }
-        for row in results.ordered
+        for row in shown
     ]
     comparisons = {"full": describe_comparison(results.full), "shared": describe_comparison(shared)}
     return {
         "demo": results.demo,
         "roster": len(roster()),
-        "design_panel": results.panel,
+        "design_panel": results.pools.judges,
         **comparisons,
         "results": rows,
+        "next": following,
     }
 
 
@@ -93,17 +104,14 @@ def app_tasks(request: HttpRequest) -> Data:
 
 
 @router.get("/apps/tasks/{task}", response={200: AppTask, **ERRORS}, summary="A task and every attempt at it")
-def app_task(request: HttpRequest, task: Path[TaskName]) -> Data:
+def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> Data:
     if not (found := find_task(task)):
         raise Http404
     results = current_results()
-    comparison, attempts = results.on_task(task), results.by_task.get(task, [])
-    parts = comparable([attempt for attempt in attempts if attempt.judged])
-    theirs: dict[int, list[Data]] = {key: [] for key in comparison.figures}
-    for attempt in attempts:
-        shown_by = parts if attempt.judged else comparable([attempt])
-        theirs.setdefault(attempt.contestant, []).append(describe_attempt(attempt, shown_by))
-    rows = [(results.rows[key], described) for key, described in theirs.items()]
+    comparison = results.on_task(task)
+    parts = comparable(attempt for attempt in results.attempts_at(task) if attempt.judged)
+    entrants = dict.fromkeys([*comparison.figures, *(key for key, row in results.rows.items() if task in row.by_task)])
+    rows, following = page_of(request, [results.rows[key] for key in entrants], page)
     return {
         **describe_task(roster()[task]),
         **{name: getattr(found, name) for name in ("hash", "brief", "prompt")},
@@ -111,9 +119,14 @@ def app_task(request: HttpRequest, task: Path[TaskName]) -> Data:
         "checks": [{"name": c.name, "description": c.description, "critical": c.critical} for c in found.checks],
         "comparison": describe_comparison(comparison),
         "results": [
-            {**describe_contestant(row.contestant), "figures": figures_in(comparison, row), "attempts": described}
-            for row, described in rows
+            {
+                **describe_contestant(row.contestant),
+                "figures": figures_in(comparison, row),
+                "attempts": [describe_attempt(one, parts if one.judged else None) for one in row.by_task[task]],
+            }
+            for row in rows
         ],
+        "next": following,
     }
 
 

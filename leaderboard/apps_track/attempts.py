@@ -1,12 +1,12 @@
 """Reading attempts, and deciding which of their measurements count today."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from leaderboard.apps_track.roster import find_task, prompt_hash
+from leaderboard.apps_track.roster import find_task, todays_hashes
 from leaderboard.models.apps import Artifact, DesignScore
 from scoring.models import Engine
 from submissions.models import Entry, Origin
@@ -77,14 +77,15 @@ COLUMNS = [
 
 def public_artifacts() -> QuerySet[Artifact]:
     """Only what an operator supplied: never an upload."""
-    return Artifact.objects.filter(entry__in=Entry.objects.public().filter(suite="apps").exclude(origin=Origin.UPLOAD))
+    public = Entry.objects.public().exclude(origin=Origin.UPLOAD)
+    return Artifact.objects.filter(Exists(public.filter(pk=OuterRef("pk"))))
 
 
 def state_of(row: Any, today: tuple[str, str] | None) -> State:
-    if row.fault:
-        return State.FAULT if today and today[0] == row.prompt_hash else State.OLDER
     if not today or today[0] != row.prompt_hash:
         return State.OLDER
+    if row.fault:
+        return State.FAULT
     if row.entry__status != Entry.Status.SCORED:
         return State.PENDING
     return State.JUDGED if row.disqualification or row.entry__score__detail["task_hash"] == today[1] else State.STALE
@@ -111,25 +112,33 @@ def attempt_from(row: Any, today: tuple[str, str] | None) -> Attempt:
     )
 
 
-def read_attempts(artifacts: QuerySet[Artifact]) -> list[Attempt]:
-    """The visible ones, oldest first, without D."""
-    visible = artifacts.filter(entry__visibility=Entry.Visibility.VISIBLE)
-    rows = list(visible.order_by("pk").values_list(*COLUMNS, named=True))
-    tasks = filter(None, map(find_task, {row.entry__task for row in rows}))
-    today = {task.slug: (prompt_hash(task), task.hash) for task in tasks}
-    return [attempt_from(row, today.get(row.entry__task)) for row in rows]
+@dataclass(frozen=True)
+class Pools:
+    """The newest panel, and for each task the ids of the engine and the run of its newest pool under that panel."""
+
+    judges: list[str] = field(default_factory=list)
+    newest: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
-def current_pools() -> tuple[list[str], QuerySet[DesignScore]]:
-    """The newest panel, and its scores from each task's newest pool. Pools and panels never mix."""
-    newest = dict(DesignScore.objects.values_list("engine").annotate(Max("run")))
-    engines = sorted(Engine.objects.filter(pk__in=newest), key=lambda engine: newest[engine.pk])
-    panel = engines[-1].description["design"] if engines else {"judges": []}
-    pools = {}
+def current_pools() -> Pools:
+    runs = dict(DesignScore.objects.values_list("engine").annotate(Max("run")))
+    engines = sorted(Engine.objects.filter(pk__in=runs), key=lambda engine: runs[engine.pk])
+    panel, newest = engines[-1].description["design"] if engines else {}, {}
     for engine in engines:
         task = find_task(engine.description["task"])
         if task and task.hash == engine.description["task_hash"] and engine.description["design"] == panel:
-            pools[task.slug] = Q(engine=engine, run=newest[engine.pk])
-    return panel["judges"] if pools else [], DesignScore.objects.filter(
-        Q(Q(pk__in=[]), *pools.values(), _connector="OR")
-    )
+            newest[task.slug] = engine.pk, runs[engine.pk]
+    return Pools(panel["judges"] if newest else [], newest)
+
+
+def read_attempts(artifacts: QuerySet[Artifact], pools: Pools | None = None) -> list[Attempt]:
+    """The visible ones, oldest first. D comes from the given pools alone, so pools and panels never mix."""
+    visible = artifacts.filter(entry__visibility=Entry.Visibility.VISIBLE)
+    rows = visible.values_list(*COLUMNS, named=True)
+    attempts = {row.pk: attempt_from(row, todays_hashes(row.entry__task)) for row in rows}
+    if pools and pools.newest:
+        scores = DesignScore.objects.filter(artifact__in=visible, run__in={run for _, run in pools.newest.values()})
+        for key, engine, run, *design in scores.values_list("artifact", "engine", "run", *Design._fields):
+            if (attempt := attempts.get(key)) and attempt.judged and pools.newest.get(attempt.task) == (engine, run):
+                attempt.design = Design(*design)
+    return [attempts[key] for key in sorted(attempts)]

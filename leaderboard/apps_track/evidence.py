@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from leaderboard.apps_track.attempts import Attempt
-from leaderboard.apps_track.figures import Parts, comparable, quality_of
+from leaderboard.apps_track.figures import S_ALONE, Parts, comparable, quality_of
 from leaderboard.apps_track.results import Results
 from leaderboard.models.apps import Artifact
 from scoring import files
@@ -42,10 +42,10 @@ def evidence_of(attempts: list[Attempt]) -> list[Evidence]:
     """Attempts that are shown together, so each Q has the parts that all of them have."""
     artifacts = Artifact.objects.select_related("entry__contestant").in_bulk([attempt.id for attempt in attempts])
     scores = {key: None if artifact.fault else artifact.entry.score_id for key, artifact in artifacts.items()}
-    judgements, parts = judgements_of(list(scores.values())), comparable(attempts)
+    judgements, parts = judgements_of(list(scores.values())), comparable(attempts) or S_ALONE
     return [Evidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
 
 
 def evidence_for(results: Results, task: str, public_id: str) -> Evidence | None:
-    found = [attempt for attempt in results.by_task.get(task, []) if attempt.public_id == public_id]
+    found = [attempt for attempt in results.attempts_at(task) if attempt.public_id == public_id]
     return evidence_of(found)[0] if found else None

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 from jobs.database import db
 from leaderboard.apps_track import records
 from leaderboard.apps_track.bench import with_judge
-from leaderboard.apps_track.roster import find_task, prompt_hash
+from leaderboard.apps_track.roster import find_task
 from leaderboard.models.apps import Artifact
 from scoring import files
 from scoring.browser.admission import admit
@@ -14,7 +14,7 @@ from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault
 from scoring.browser.judge import missing_tools
 from scoring.browser.tasks import Task
-from scoring.hashing import digest
+from scoring.hashing import digest, sha256
 from scoring.models import Admission
 from submissions.models import Entry
 from submissions.progress import record_failure
@@ -57,7 +57,7 @@ async def judge_entry(entry_id: int) -> None:
     if artifact.disqualification:
         await db(records.record_zero, artifact)
         return
-    if not task or prompt_hash(task) != artifact.prompt_hash:
+    if not task or sha256(task.prompt.encode()) != artifact.prompt_hash:
         await db(record_failure, entry_id, "The task has changed since this was generated, so it cannot be judged.")
         return
     try:

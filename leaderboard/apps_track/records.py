@@ -68,7 +68,7 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
         )
         artifact.picture_hash, artifact.screenshots = pictures.pop(PRESENTATION, ""), pictures
         artifact.fault, artifact.audited_by, artifact.audited_at = "", "", None
-        artifact.save()
+        artifact.save(update_fields=["picture_hash", "screenshots", "fault", "audited_by", "audited_at"])
         progress.record_score(entry, score, apps_board(demo=entry.demo))
     if not progress.load(entry.pk):
         remove_files(entry.pk)

@@ -45,7 +45,7 @@ def roster() -> dict[str, Heading]:
 
 
 @cache
-def _read(folder: Path) -> Task | None:
+def task_in(folder: Path) -> Task | None:
     try:
         return read_task(folder)
     except TaskError as error:
@@ -55,8 +55,14 @@ def _read(folder: Path) -> Task | None:
 
 def find_task(slug: str) -> Task | None:
     """None for a task that has left the roster, or whose folder cannot be read."""
-    return _read(roster()[slug].folder) if slug in roster() else None
+    return task_in(roster()[slug].folder) if slug in roster() else None
 
 
-def prompt_hash(task: Task) -> str:
-    return sha256(task.prompt.encode())
+@cache
+def hashes_in(folder: Path) -> tuple[str, str] | None:
+    return (sha256(task.prompt.encode()), task.hash) if (task := task_in(folder)) else None
+
+
+def todays_hashes(slug: str) -> tuple[str, str] | None:
+    """Of the task's prompt, and of all its files."""
+    return hashes_in(roster()[slug].folder) if slug in roster() else None

@@ -7,7 +7,8 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from leaderboard.apps_track.attempts import Attempt, State
-from leaderboard.apps_track.results import Results, Row
+from leaderboard.apps_track.figures import Row
+from leaderboard.apps_track.results import Results
 from leaderboard.apps_track.roster import roster
 
 SIZES = {"phone": (375, 667), "tablet": (768, 1024), "desktop": (1280, 800)}
@@ -35,23 +36,23 @@ class Selection:
 
     def shown(self, row: Row) -> Attempt | None:
         """The chosen attempt, or else the first that still counts: a later one never displaces a preview in use."""
-        theirs = [attempt for attempt in row.attempts if attempt.task == self.task]
+        theirs = row.by_task.get(self.task, [])
         return min(theirs, key=lambda one: (one.public_id not in self.attempt, one.state == State.OLDER), default=None)
 
 
 def leaders(results: Results, task: str) -> list[str]:
-    entered = [*results.on_task(task).figures, *(attempt.contestant for attempt in results.by_task.get(task, []))]
+    entered = [*results.on_task(task).figures, *(attempt.contestant for attempt in results.attempts_at(task))]
     return [results.rows[key].contestant.slug for key in dict.fromkeys(entered)][:DEFAULT_MODELS]
 
 
 def read_selection(query: QueryDict, results: Results) -> Selection | None:
     """None for an unknown task. Other values that mean nothing are dropped."""
-    task = query.get("task") or next((slug for slug in results.by_task if slug in roster()), next(iter(roster())))
+    task = query.get("task") or next(iter(results.entered or roster()))
     if task not in roster():
         return None
     wanted = query.getlist("model") if "model" in query else leaders(results, task)
     models = tuple(row.contestant.slug for row in results.chosen(wanted))[:MOST_MODELS]
-    here = [attempt.public_id for attempt in results.by_task.get(task, [])]
+    here = [attempt.public_id for attempt in results.attempts_at(task)]
     return Selection(
         task=task,
         model=models or (("",) if wanted == [""] else ()),

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.db import models, transaction
@@ -36,6 +37,7 @@ class Artifact(models.Model):
     fault = models.TextField("judge failure", blank=True, help_text="While there is one, no result is published.")
     audited_by = models.CharField(max_length=150, blank=True)
     audited_at = models.DateTimeField(null=True, blank=True)
+    revision = models.PositiveBigIntegerField(default=0, db_index=True, help_text="The board's, at its last change.")
 
     class Meta:
         verbose_name = "app artifact"
@@ -69,10 +71,22 @@ class DesignScore(models.Model):
         constraints = [models.UniqueConstraint(fields=["artifact", "run"], name="one_design_score_per_pool")]
 
 
+@transaction.atomic
+def note_change(entry: Entry) -> None:
+    boards = Board.objects.filter(suite=APPS, demo=entry.demo)
+    boards.touch()
+    Artifact.objects.filter(pk=entry.pk).update(
+        revision=boards.aggregate(newest=models.Max("revision", default=0))["newest"]
+    )
+
+
 @receiver(post_save, sender=Entry)
 @receiver(post_save, sender=Artifact)
 @receiver(post_save, sender=DesignScore)
-def touch_boards(instance: models.Model, **kwargs: Any) -> None:
-    """The track's pages also show entries that have no result yet, so every change moves its boards on."""
-    if not isinstance(instance, Entry) or instance.suite == APPS:
-        transaction.on_commit(Board.objects.filter(suite=APPS).touch)
+def after_saving(instance: Entry | Artifact | DesignScore, **kwargs: Any) -> None:
+    """The track's pages also show entries that have no result yet, so every change moves its board on."""
+    subject = instance.artifact if isinstance(instance, DesignScore) else instance
+    entry = subject.entry if isinstance(subject, Artifact) else subject
+    if entry.suite == APPS:
+        # After the commit, so that the board's row is never locked together with another.
+        transaction.on_commit(partial(note_change, entry))

@@ -1,16 +1,17 @@
 """Tags for the pages of the apps track."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
 from django import template
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
 
 from leaderboard.apps_track.attempts import State
-from leaderboard.apps_track.results import Row
+from leaderboard.apps_track.figures import Row
 from leaderboard.apps_track.roster import roster
+from submissions.models import Contestant
 
 register = template.Library()
 
@@ -21,7 +22,7 @@ STATES = {
     State.STALE: "Older checks",
     State.OLDER: "Older prompt",
 }
-LIST_ITEM = re.compile(r"^(?:- |\d+\. )", re.MULTILINE)
+MARKDOWN = MarkdownIt("js-default")  # Tables are on, and HTML stays text.
 
 
 @register.filter
@@ -52,20 +53,12 @@ def coverage(row: Row) -> SafeString:
     return format_html(markup, 3 * len(roster()), ticks)
 
 
-def with_code(text: str) -> SafeString:
-    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+@register.filter
+def label(contestant: Contestant) -> str:
+    """A maker's title is the same for every configuration of its model, so it cannot tell them apart."""
+    return contestant.title if contestant.demo and contestant.title else contestant.name
 
 
 @register.filter
-def brief(text: str) -> SafeString:
-    """A brief's paragraphs, lists and code. Tables and indented blocks keep their layout."""
-    blocks = []
-    for block in re.split(r"\n{2,}", text.strip()):
-        if LIST_ITEM.match(block):
-            items = format_html_join("", "<li>{}</li>", ([with_code(item)] for item in LIST_ITEM.split(block)[1:]))
-            blocks.append(format_html("<ul>{}</ul>" if block[0] == "-" else "<ol>{}</ol>", items))
-        elif block.startswith(("|", "    ", "```")):
-            blocks.append(format_html("<pre>{}</pre>", block.strip("`\n")))
-        else:
-            blocks.append(format_html("<p>{}</p>", with_code(block)))
-    return SafeString("".join(blocks))
+def markdown(text: str) -> SafeString:
+    return SafeString(MARKDOWN.render(text))

@@ -5,19 +5,25 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from leaderboard.apps_track.evidence import Evidence, evidence_of
-from leaderboard.apps_track.results import Row, current_results
+from leaderboard.apps_track.figures import Row
+from leaderboard.apps_track.results import Results, current_results
 from leaderboard.apps_track.roster import find_task, roster
 from leaderboard.apps_track.selection import MOST_MODELS, SIZES, Selection, read_selection
 from leaderboard.views.artifacts import framing_previews
+from leaderboard.views.reuse import reused
 from scoring.browser.policy import PREVIEW_SANDBOX
 from scoring.browser.tasks import Task
 
+LEADERS = 10
+
 
 def panel_of(selection: Selection, row: Row, evidence: Evidence | None) -> dict[str, Any]:
-    slug, theirs = row.contestant.slug, [attempt for attempt in row.attempts if attempt.task == selection.task]
+    slug, theirs = row.contestant.slug, row.by_task.get(selection.task, [])
     others = tuple(name for name in selection.attempt if name not in {attempt.public_id for attempt in theirs})
     shown = evidence.attempt.public_id if evidence else ""
     return {
@@ -42,8 +48,15 @@ def check_lines(task: Task, panels: list[dict[str, Any]]) -> list[dict[str, Any]
     return [{"check": c, "results": [column.get(c.name, (None, "")) for column in columns]} for c in task.checks]
 
 
+def model_options(results: Results, selection: Selection) -> SafeString:
+    """Made here, because a template loop over hundreds of models would be most of the page's time."""
+    others = (row.contestant for row in results.ordered if row.contestant.slug not in selection.model)
+    return format_html_join("", '<option value="{}">{}</option>', ((one.slug, one.name) for one in others))
+
+
 @require_safe
 @framing_previews
+@reused
 def tasks_page(request: HttpRequest) -> HttpResponse:
     results = current_results()
     if not (selection := read_selection(request.GET, results)) or not (task := find_task(selection.task)):
@@ -59,15 +72,15 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
         "task": task,
         "heading": roster()[task.slug],
         "headings": roster().values(),
-        "entered": set(results.by_task),
+        "entered": set(results.entered),
         "panels": panels,
         "parts": shown[0].parts if shown else None,
-        "addable": [row.contestant for row in results.ordered if row.contestant.slug not in selection.model],
+        "addable": model_options(results, selection),
         "full": len(panels) >= MOST_MODELS,
         "sizes": [(name, size, selection.url(size=name)) for name, size in SIZES.items()],
         "sandbox": PREVIEW_SANDBOX,
         "checks": check_lines(task, panels),
         "comparison": (comparison := results.on_task(task.slug)),
-        "lines": results.lines(comparison),
+        "lines": results.lines(comparison)[:LEADERS],
     }
     return render(request, "apps/tasks.html", context)

@@ -3,27 +3,28 @@
 from typing import Any
 
 from django.conf import settings
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.apps_track.attempts import EVIDENCE, Attempt
-from leaderboard.apps_track.figures import Comparison, figures_of
-from leaderboard.apps_track.results import Results, Row, current_results
+from leaderboard.apps_track.attempts import EVIDENCE
+from leaderboard.apps_track.figures import Comparison, Row
+from leaderboard.apps_track.results import Results, current_results
 from leaderboard.apps_track.roster import KINDS, roster
 from leaderboard.views.reuse import reused
 from scoring.browser import artifacts, scores
 from scoring.judges import design
 from submissions.models import Contestant
 
-PLATES = 4
+PLATES, PAGE = 4, 25
 
 
 def best_pictures(results: Results) -> list[dict[str, Any]]:
     """The leading artifact of the first few tasks that have one."""
     plates: list[dict[str, Any]] = []
-    for task, attempts in results.by_task.items():
-        if len(plates) < PLATES and (pictured := [one for one in attempts if one.judged and one.pictured]):
+    for task in results.entered:
+        if len(plates) < PLATES and (pictured := [a for a in results.attempts_at(task) if a.judged and a.pictured]):
             best = max(pictured, key=lambda attempt: attempt.specified or 0)
             plates.append({"task": roster()[task], "attempt": best, "row": results.rows[best.contestant]})
     return plates
@@ -35,7 +36,8 @@ def results_page(request: HttpRequest) -> HttpResponse:
     results = current_results()
     chosen = results.chosen(request.GET.getlist("model"))
     shared = results.shared_by(chosen) if chosen else results.shared_by_all
-    full = results.full
+    full, page = results.full, Paginator(results.ordered, PAGE).get_page(request.GET.get("page"))
+    part = slice(None) if chosen else slice(PAGE * (page.number - 1), PAGE * page.number)
     context = {
         "results": results,
         "total": len(roster()),
@@ -44,11 +46,13 @@ def results_page(request: HttpRequest) -> HttpResponse:
         "full": full,
         "lines": [
             {"row": row, "figures": full.figures.get(row.contestant.pk), "rank": full.ranks.get(row.contestant.pk)}
-            for row in results.ordered
+            for row in page
         ],
+        "page": page,
+        "chosen_elsewhere": [row.contestant for row in chosen if not any(row is one for one in page)],
         "shared": shared,
         "shared_tasks": [roster()[task] for task in shared.tasks],
-        "shared_lines": results.lines(shared),
+        "shared_lines": results.lines(shared)[part],
         "show_shared": bool(chosen) or (shared.figures != full.figures if shared.tasks else results.has_judged),
         "evidence": EVIDENCE,
     }
@@ -56,17 +60,14 @@ def results_page(request: HttpRequest) -> HttpResponse:
 
 
 def task_lines(row: Row, comparison: Comparison) -> list[dict[str, Any]]:
-    by_task: dict[str, list[Attempt]] = {}
-    for attempt in row.attempts:
-        by_task.setdefault(attempt.task, []).append(attempt)
     return [
         {
             "slug": slug,
             "task": roster().get(slug),
-            "attempts": by_task.get(slug, []),
-            "figures": figures_of([row.counted[slug]], comparison.parts) if slug in row.counted else None,
+            "attempts": row.by_task.get(slug, []),
+            "figures": row.figures_on((slug,), comparison.parts) if slug in row.counted else None,
         }
-        for slug in sorted(dict.fromkeys([*roster(), *by_task]), key=lambda slug: slug not in by_task)
+        for slug in sorted(dict.fromkeys([*roster(), *row.by_task]), key=lambda slug: slug not in row.by_task)
     ]
 
 

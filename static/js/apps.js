@@ -68,7 +68,7 @@ async function show(url, { refresh = false, push = false } = {}) {
 
 function fit(stage) {
   const frame = stage.querySelector("iframe");
-  if (frame?.offsetWidth) frame.style.scale = stage.clientWidth / frame.offsetWidth;
+  if (frame?.offsetWidth) frame.style.transform = `scale(${stage.clientWidth / frame.offsetWidth})`;
 }
 const stages = new ResizeObserver((changes) => changes.forEach(({ target }) => fit(target)));
 
