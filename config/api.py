@@ -12,6 +12,7 @@ api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference
 api.add_router("", "submissions.api.router")
 api.add_router("", "leaderboard.api.boards.router")
 api.add_router("", "leaderboard.api.apps.router")
+api.add_router("", "leaderboard.api.app_table.router")
 api.add_router("", "leaderboard.api.entries.router")
 api.add_router("", "leaderboard.api.snapshots.router")
 api.add_router("", "leaderboard.api.catalogue.router")

@@ -1,6 +1,7 @@
 """The interactive reference: the OpenAPI schema as one of the site's own pages, with a form for each operation."""
 
 import json
+import re
 from collections import defaultdict
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
@@ -81,7 +83,7 @@ class Reader:
             "method": method.upper(),
             "path": path,
             "short_path": path.removeprefix("/api/v1"),
-            "summary": operation["summary"],
+            "summary": operation["summary"].capitalize().replace(" csv", " as CSV"),
             "description": operation.get("description", ""),
             "fields": self.fields(operation),
             "status": status,
@@ -98,7 +100,8 @@ def sections_of(api: NinjaAPI) -> str:
     for path, operations in schema["paths"].items():
         for method, operation in operations.items():
             sections[operation.get("tags", ["More"])[0]].append(reader.operation(method, path, operation))
-    return render_to_string("api/operations.html", {"sections": sections.items()})
+    html = render_to_string("api/operations.html", {"sections": sections.items()})
+    return mark_safe(re.sub(r"`([\w ./-]+)`", r"<code>\1</code>", html))
 
 
 class Reference(DocsBase):

@@ -30,7 +30,8 @@ class BoardAdmin(ReadOnlyAdmin):
 
 @admin.register(Snapshot)
 class SnapshotAdmin(ReadOnlyAdmin):
-    list_display = fields = ["public_id", "board", "run", "size", "fingerprint", "created_at"]
+    exclude = ["rows"]
+    list_display = ["public_id", "board", "run", "size", "fingerprint", "created_at"]
     list_select_related = ["board", "run"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Snapshot]:

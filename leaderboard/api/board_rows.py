@@ -62,10 +62,10 @@ def describe_upload(row: UploadRow) -> dict[str, Any]:
 
 
 def flatten(
-    board: Board, rows: Iterable[dict[str, Any]], columns: list[str], tasks: Iterable[str] = ()
+    rows: Iterable[dict[str, Any]], columns: list[str], tasks: Iterable[str] = (), *, demo: bool
 ) -> tuple[list[str], Iterator[list[Any]]]:
     """The header and every row. A demo's rows each say so, since a spreadsheet has nowhere else to."""
-    label = {"demo": LABEL} if board.demo else {}
+    label = {"demo": LABEL} if demo else {}
     parts = [(task, part) for task in tasks for part in TASK_COLUMNS]
     lines = (
         [*map(row.get, columns), *(row["tasks"].get(task, {}).get(part) for task, part in parts), *label.values()]
@@ -76,6 +76,6 @@ def flatten(
 
 def as_table(board: Board) -> tuple[list[str], Iterator[list[Any]]]:
     if board.origin == Origin.UPLOAD:
-        return flatten(board, map(describe_upload, upload_rows(board)), UPLOAD_COLUMNS)
+        return flatten(map(describe_upload, upload_rows(board)), UPLOAD_COLUMNS, demo=board.demo)
     tasks = [task.id for task in tasks_of(board)]
-    return flatten(board, map(describe_row, board_rows(board)), CONTESTANT_COLUMNS, tasks)
+    return flatten(map(describe_row, board_rows(board)), CONTESTANT_COLUMNS, tasks, demo=board.demo)

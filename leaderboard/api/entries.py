@@ -1,4 +1,4 @@
-"""Entries, and their scores with the verdicts behind them."""
+"""Drawings, and their scores with the verdicts behind them."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -11,14 +11,14 @@ from pydantic import BaseModel, Field
 
 from arena.api import next_page
 from leaderboard.api.boards import BoardName
-from leaderboard.api.catalogue import demo_or_real
 from leaderboard.api.pages import ById, ByValue, Name, Next, Number, given, newest_first
-from leaderboard.boards import APPS, find_board
+from leaderboard.boards import APPS, drawing_boards, find_board, is_filled
 from leaderboard.evidence.gathering import scores_with_evidence
+from leaderboard.gallery import on_shelf
 from leaderboard.models.runs import Slot
 from leaderboard.paging import Cursor, by_value
 from scoring import files
-from submissions.models import Contestant, Entry, Origin, Result
+from submissions.models import Board, Contestant, Entry, Origin, Result
 from submissions.schemas import Error, PublicId
 
 router = Router(tags=["Entries and scores"])
@@ -45,7 +45,7 @@ class EntryOut(BaseModel):
     attempt: int | None = Field(examples=[1])
     status: Literal["queued", "judging", "scored", "failed"]
     outcome: Outcome
-    value: float | None = Field(description="Its newest: of 100 for a pelican, 10 from a panel, 1 for an app.")
+    value: float | None = Field(description="Its newest: of 100 for a pelican, of 10 from a panel.")
     cost: float | None = Field(description="USD billed for producing it, where known.", examples=[0.031])
     elements: int | None = Field(examples=[41])
     moves: bool | None = Field(description="Whether it moves in Chromium, once checked.")
@@ -76,7 +76,7 @@ class ScoreOut(BaseModel):
 class EntryDetail(EntryOut):
     mock: bool = Field(description="Its value is a placeholder from a site with no judge.")
     reason: str = Field(description="Why it failed, or why it is not valid.")
-    reply: str | None = Field(description="A model's raw reply, for a drawing. An upload's own file is private.")
+    reply: str | None = Field(description="A model's raw reply. An upload's own file is private.")
     call: dict[str, Any] = Field(description="The record of the call that produced it.")
     machine: dict[str, Any] | None = Field(description="The machine report.")
     scores: list[ScoreOut] = Field(description="One for each board that it is on.")
@@ -137,29 +137,52 @@ def by_contestant(slug: str) -> QuerySet[Entry]:
     return Entry.objects.filter(contestant=Contestant.objects.filter(slug=slug).values("pk")[:1])
 
 
+def boards_for(where: EntryFilter) -> list[Board]:
+    """Those that can hold a match. Unless asked, the demo stands in only where there is nothing real."""
+    filled = list(filter(is_filled, drawing_boards()))
+    demo = all(board.demo for board in filled) if where.demo is None else where.demo
+    return [
+        board
+        for board in filled
+        if board.demo == demo
+        and where.suite in {None, board.suite}
+        and where.origin in {None, board.origin}
+        and where.task in {None, *board.setup["tasks"]}
+    ]
+
+
+def candidates(where: EntryFilter) -> QuerySet[Entry]:
+    """A page from each of the gallery's shelves, so that a rare match costs no more than a common one."""
+    if not (boards := boards_for(where)):
+        return Entry.objects.none()
+    entries = Entry.objects.listed().filter(demo=boards[0].demo, **given(task=where.task, pk__lt=where.cursor))
+    if where.contestant or where.run:
+        slots = Slot.objects.filter(run=where.run).values("entry") if where.run else None
+        entries = entries.filter(pk__in=by_contestant(where.contestant)) if where.contestant else entries
+        chosen = given(pk__in=slots, suite=where.suite, origin=where.origin, outcome=where.outcome)
+        return entries.filter(**chosen).exclude(suite=APPS)
+    outcomes = [where.outcome] if where.outcome else Entry.Outcome.values
+    shelves = {(board.suite, board.origin, outcome) for board in boards for outcome in outcomes}
+    pages = [on_shelf(entries, *shelf).values("pk")[: where.page_size + 1] for shelf in shelves]
+    first, *others = (Entry.objects.filter(pk__in=page).values("pk") for page in pages)
+    return Entry.objects.filter(pk__in=first.union(*others, all=True))
+
+
 @router.get("/entries", response=EntryList)
 def list_entries(request: HttpRequest, where: Query[EntryFilter]) -> dict[str, Any]:
-    """Scored entries, the newest first. Unlisted uploads and repeats of a picture are left out."""
-    entries = demo_or_real(Entry.objects.listed(), where.demo)
-    entries = entries.filter(**given(suite=where.suite, task=where.task, origin=where.origin, outcome=where.outcome))
-    if where.outcome not in {None, Entry.Outcome.VALID}:
-        # Said again in the words of its index.
-        entries = entries.exclude(outcome=Entry.Outcome.VALID)
-    if where.contestant:
-        entries = entries.filter(pk__in=by_contestant(where.contestant))
-    if where.run:
-        entries = entries.filter(pk__in=Slot.objects.filter(run=where.run).values("entry"))
-    page, following = newest_first(request, entries.values(*COLUMNS), where)
+    """Scored drawings, the newest first. Unlisted uploads and repeats of a picture are left out."""
+    page, following = newest_first(request, candidates(where).values(*COLUMNS), where)
     site = request.build_absolute_uri("/")
     return {"results": [describe(site, row) for row in page], "next": following}
 
 
 @router.get("/entries/{id}", response=EntryDetail)
 def get_entry(request: HttpRequest, id: Path[PublicId]) -> dict[str, Any]:
-    """An entry with everything behind its scores."""
-    entry = get_object_or_404(Entry.objects.public().select_related("report", "score__engine"), public_id=id)
-    row = get_object_or_404(Entry.objects.public().values(*COLUMNS), pk=entry.pk)
-    has_reply = entry.raw_hash and entry.origin != Origin.UPLOAD and entry.suite != APPS
+    """A drawing with everything behind its scores. An app is at /apps/artifacts."""
+    drawings = Entry.objects.public().exclude(suite=APPS)
+    entry = get_object_or_404(drawings.select_related("report", "score__engine"), public_id=id)
+    row = get_object_or_404(drawings.values(*COLUMNS), pk=entry.pk)
+    has_reply = entry.raw_hash and entry.origin != Origin.UPLOAD
     return {
         **describe(request.build_absolute_uri("/"), row),
         "mock": entry.mock,
@@ -178,7 +201,7 @@ def list_scores(request: HttpRequest, where: Query[ScoreFilter]) -> dict[str, An
     results = Result.objects.filter(board=board, ranked=True, **given(entry__task=where.task))
     if where.contestant:
         results = results.filter(entry__in=by_contestant(where.contestant))
-    if where.task and where.task not in board.setup["tasks"]:
+    if where.task not in {None, *board.setup["tasks"]} or (where.contestant and board.origin == Origin.UPLOAD):
         results = results.none()
     found = by_value(results.values_list(*RESULT), Cursor.parse(where.cursor), where.page_size + 1)
     more = next_page(request, str(Cursor(*found[-2][:2]))) if len(found) > where.page_size else None

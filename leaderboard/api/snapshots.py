@@ -135,9 +135,11 @@ def snapshot_csv(request: HttpRequest, id: Path[PublicId]) -> StreamingHttpRespo
     snapshot = get_object_or_404(public_snapshots(), public_id=id)
     board = snapshot.board
     if board.origin == Origin.UPLOAD:
-        table = flatten(board, every_upload(snapshot), UPLOAD_COLUMNS)
+        table = flatten(every_upload(snapshot), UPLOAD_COLUMNS, demo=board.demo)
     else:
-        table = flatten(board, frozen_contestants(snapshot), CONTESTANT_COLUMNS, sorted(snapshot.setup["tasks"]))
+        table = flatten(
+            frozen_contestants(snapshot), CONTESTANT_COLUMNS, sorted(snapshot.setup["tasks"]), demo=board.demo
+        )
     return csv_response(f"{board.slug}-{snapshot}", *table, version=board.version)
 
 

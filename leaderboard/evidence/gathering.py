@@ -45,7 +45,7 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
 
 def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:
     """By id, in two queries. Verdicts come in the order that they were asked for."""
-    wanted, scores = set(score_ids) - {None}, dict[int, Scored]()
+    wanted, scores = set(filter(None, score_ids)), dict[int, Scored]()
     measured: dict[int, dict[str, Any]] = defaultdict(dict)
     links = Score.measurements.through.objects.filter(score__in=wanted)
     for score, kind, key, *rest in links.values_list(*MEASUREMENT):

@@ -1,6 +1,5 @@
 """Opening a bundle that anyone may have made. Nothing is unpacked to disk, and every size has a limit."""
 
-import hashlib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pydantic import TypeAdapter, ValidationError
 
 from leaderboard.evidence.records import HEADER
+from leaderboard.evidence.spooling import hash_of_file
 
 T = TypeVar("T")
 
@@ -77,8 +77,9 @@ class Bundle:
             raise Altered(f"{name} is damaged: {error}.") from None
 
     def hash_of(self, name: str) -> str:
-        with self.open(name) as file:
-            self.hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        if name not in self.hashes:
+            with self.open(name) as file:
+                self.hashes[name] = hash_of_file(file)
         return self.hashes[name]
 
     def json(self, name: str, shape: TypeAdapter[T]) -> T:

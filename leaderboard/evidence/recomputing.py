@@ -29,12 +29,12 @@ def first_difference(stated: Any, worked: Any, name: str = "") -> str:
         for key in [*worked, *stated]:
             if key not in stated or key not in worked or stated[key] != worked[key]:
                 return first_difference(stated.get(key), worked.get(key), f"{name}.{key}".lstrip("."))
-    return f"{name} is {stated!r:.80}, and should be {worked!r:.80}"
+    return f"{name or 'it'} is {stated!r:.80}, and should be {worked!r:.80}"
 
 
 def same(stated: Any, worked: Any, what: str) -> None:
     if stated != worked:
-        raise Altered(f"{what}: {first_difference(stated, worked).strip()}.")
+        raise Altered(f"{what}: {first_difference(stated, worked)}.")
 
 
 def check_engine(engine_hash: str, description: Json, header: Header) -> None:

@@ -107,7 +107,7 @@ class Fingerprint:
     """One hash over the rules and every result. A gap does not change it."""
 
     def __init__(self, header: Header) -> None:
-        rules = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]  # type: ignore[literal-required]
+        rules = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]
         self.hash = hashlib.sha256(digest(rules).encode())
 
     def add(self, record: Record) -> None:

@@ -20,6 +20,10 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, CHUNK), b"")
 
 
+def hash_of_file(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 class Spool(AbstractContextManager["Spool"]):
     """A list on disk: fill it, then read it as often as needed."""
 
@@ -90,7 +94,7 @@ class Archive(AbstractContextManager["Archive"]):
         """A temporary file that has just been written."""
         size = file.tell()
         file.seek(0)
-        self.checksums.write(f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {name}\n".encode())  # type: ignore[arg-type]
+        self.checksums.write(f"{hash_of_file(file)}  {name}\n".encode())
         return self.copy(name, size, chunks_of(file))
 
     def finish(self, checksums_name: str) -> Iterator[bytes]:

@@ -106,15 +106,16 @@ def verify(path: Path, cited: str = "") -> Proof:
         header, engines = bundle.json(records.HEADER, HEADER), bundle.json(records.ENGINES, ENGINES)
         with checking(f"{records.HEADER} or {records.ENGINES}"):
             check_header(header, engines)
-        fingerprint, marks, seals, scores = Fingerprint(header), [], set(), 0
+        fingerprint, marks, seen, scores = Fingerprint(header), [], set(), 0
         for place, line in bundle.lines(records.RECORDS):
             record = parse(RECORD, line, place)
             with checking(title_of(record, place)):
                 check_record(record, bundle, header, engines)
-                require(record["seal"] not in seals, "it is there twice.")
-            seals.add(record["seal"])
+                mark = Mark.of(record)
+                require((mark.entry or record["seal"]) not in seen, "it is there twice.")
+            seen |= {mark.entry, record["seal"]}
             fingerprint.add(record)
-            marks.append(Mark.of(record))
+            marks.append(mark)
             scores += bool(record["evidence"] and record["evidence"]["score"])
         same(len(marks), header["results"], f"the number of results in {records.RECORDS}")
         rows = check_rows(bundle, header, marks)

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from django.core.cache import cache
 from django.db import connection
@@ -95,3 +97,11 @@ def test_every_read_takes_a_fixed_number_of_queries_and_writes_nothing(world, cl
             freeze(board)
     assert queries_by_url(client, world.examples) == before
     assert len(before) > 25 and max(before.values()) <= 12
+
+
+def test_the_apps_track_has_a_spreadsheet_and_endpoints_of_its_own(world, client):
+    (listed,) = client.get("/api/v1/apps/results").json()["results"]
+    (row,) = csv.DictReader(client.get("/api/v1/apps/results.csv").getvalue().decode().splitlines())
+    assert (row["contestant"], row["full_R"], float(row["shared_S"])) == ("acme/large", "", listed["shared"]["S"])
+    assert "/api/v1/apps/results.csv" in client.get("/apps/").text
+    assert client.get(f"/api/v1/entries/{world.app.entry}").status_code == 404

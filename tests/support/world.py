@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from django.utils import timezone
 
 from arena.models import Voter
+from leaderboard.apps_track.roster import roster
 from leaderboard.evidence.snapshots import freeze
 from leaderboard.models.runs import Run, Slot
 from submissions import moderation
@@ -13,9 +14,11 @@ from submissions.listing import changing
 from submissions.models import ApiKey, Entry
 from submissions.progress import hold
 from submissions.storage import remove_files
+from tests.support.apps import add_result, counter, restart
 from tests.support.arena import cast
 from tests.support.evidence import board_of, judged
 
+APP_TITLES = ["Shown", "hidden-words"]
 FATES = ["hidden", "held", "deleted", "unlisted"]
 
 
@@ -43,6 +46,7 @@ def make_run(entries):
 
 def make_world():
     """Entries are voted on and frozen first, and withdrawn afterwards."""
+    restart()
     address = {"address_hash": "ab" * 16}
     uploads = [judged(marks=(n, n), claimed_model=f"Model {n}", author="Ann", **address) for n in (5, 10, 15)]
     cats = [
@@ -58,6 +62,8 @@ def make_world():
         cast(left, right, voter=f"{right.pk:032x}"[::-1].replace("0", "c"))
     run = make_run([*cats, attempt])
     snapshots = [freeze(board_of(uploads[0])), freeze(board_of(cats[0]), run=run), freeze(board_of(pelicans[0]))]
+    app, hidden_app = (add_result("acme/large", next(iter(roster())), source=counter(title=t)) for t in APP_TITLES)
+    moderation.hide(hidden_app.entry)
     withdrawn = [*gone.values(), attempt, never]
     secrets = [value for entry in withdrawn for value in (entry.public_id, entry.raw_hash, entry.render_hash)]
     for fate, entry in [*gone.items(), ("hidden", attempt)]:
@@ -65,11 +71,21 @@ def make_world():
     key, revoked = ApiKey(name="key-holder"), ApiKey(name="key-loser", revoked_at=timezone.now())
     keys = key.issue(), revoked.issue()
     secrets += [f"{fate}-{what}" for fate in FATES for what in ("words", "author")]
-    secrets += ["private-source", "staff-only-note", token, uploads[0].token_hash, *keys, key.hash, key.name]
+    secrets += [
+        "private-source",
+        "staff-only-note",
+        hidden_app.entry.public_id,
+        token,
+        uploads[0].token_hash,
+        *keys,
+        key.hash,
+        key.name,
+    ]
     secrets += [*address.values(), salt().decode(), *Voter.objects.values_list("hash", flat=True)]
     examples = {
         "slug": [*(snapshot.board.slug for snapshot in snapshots), cats[0].contestant.slug],
-        "id": [uploads[0].public_id, cats[0].public_id, *map(str, snapshots), "cats", str(run.pk)],
+        "id": [uploads[0].public_id, cats[0].public_id, *map(str, snapshots), "cats", str(run.pk), str(app.entry)],
+        "task": [app.entry.task],
         "hash": [cats[0].score.engine.hash],
     }
     examples["board"] = examples["slug"][:-1]
