@@ -2,6 +2,7 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -60,7 +61,7 @@ class Command(DatabaseCommand):
         self.greet(port)
         if not options["no_demo"] and queue_demo():
             self.stdout.write("The site is empty, so a labelled demo is loading. Use --no-demo to start without it.")
-        site = {"site": partial(run_site, host, port, processes)}
+        site: dict[str, Callable[[], None]] = {"site": partial(run_site, host, port, processes)}
         Supervisor(site if options["no_workers"] else {**site, **clusters()}).run()
 
     def greet(self, port: int) -> None:
