@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from leaderboard.boards import tasks_of
+from leaderboard.evidence.records import contestant_row
 from leaderboard.standings import Row, board_rows
 from leaderboard.upload_rows import UploadRow, upload_rows
 from scoring.judges.mock import LABEL
@@ -20,28 +21,13 @@ TASK_COLUMNS = ["median", "best", "count"]
 
 
 def describe_row(row: Row) -> dict[str, Any]:
-    place, score, gap = row.place, row.score, row.tally.gap
     return {
-        "rank": place and place.rank,
-        "contestant": row.name,
-        "model": row.contestant.model,
-        "score": score and score.value,
-        "low": score and score.low,
-        "high": score and score.high,
-        "rank_best": place and place.best,
-        "rank_worst": place and place.worst,
-        "complete": row.tally.complete,
-        "attempts": row.tally.attempts,
+        **contestant_row((row.contestant.slug, row.name, row.contestant.model), row.tally, row.place),
         **{outcome: row.zeros.get(outcome, 0) for outcome in ("refused", "cut_off", "invalid")},
         "cost": row.cost,
-        "pelican_gap": gap and gap.value,
-        "pelican_gap_low": gap and gap.low,
-        "pelican_gap_high": gap and gap.high,
         "title": row.contestant.title,
-        "contestant_slug": row.contestant.slug,
         "entry": row.best_drawing,
         "self_reported": False,
-        "tasks": {task: vars(tally) for task, tally in row.tally.tasks.items()},
     }
 
 

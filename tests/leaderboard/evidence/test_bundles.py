@@ -18,10 +18,11 @@ from submissions import moderation, progress
 from submissions.models import Board, Contestant
 from submissions.storage import create_entry, remove_files
 from tests.support.boards import write_sample
-from tests.support.drawings import SHARED
+from tests.support.drawings import SHARED, drawing
 from tests.support.evidence import board_of, judged, lines_of, unzipped, with_fresh_hashes, with_lines, zipped
 from tests.support.runs import command, start, worked
 from tests.support.site import Site, free_port
+from tests.support.work import scored_upload
 
 pytestmark = pytest.mark.django_db
 
@@ -302,3 +303,12 @@ def test_the_published_run_verifies(tmp_path, client):
     for row, on_site in zip(lines_of(unzipped(path.read_bytes()), "rows.jsonl"), rows, strict=True):
         assert row.items() <= on_site.items()
     assert f"Rows recomputed: {len(rows)}." in fails_with_one_verdict_changed(path, tmp_path)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_demo_verifies_and_says_that_it_is_one(check):
+    files = files_of(board_of(scored_upload(drawing(), demo=True)))
+    assert "Development Mock Score" in check(files) and b"Development Mock Score" in files["README.txt"]
+    passed_off = files | {"board.json": json.dumps(json.loads(files["board.json"]) | {"demo": False}).encode()}
+    with pytest.raises(CommandError, match="A mock engine and a demo board go together"):
+        check(with_fresh_hashes(passed_off))
