@@ -22,7 +22,7 @@ router = Router(tags=["Apps"])
 
 ERRORS = {frozenset({404, 422}): Error}
 TaskName = Annotated[str, Field(max_length=80, examples=["combobox"])]
-COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")  # type: ignore[type-arg]
+COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")
 Data = dict[str, Any]
 
 

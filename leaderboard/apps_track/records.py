@@ -1,5 +1,7 @@
 """Writing down an artifact, its judgement, and what staff decide about it. Each write is safe to repeat."""
 
+import json
+
 from django.utils import timezone
 
 from jobs.database import locked
@@ -54,7 +56,7 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
     entry, engine = artifact.entry, Engine.objects.described(description)
     pictures = {name: attach(entry, picture) for name, picture in judgement.screenshots.items()}
     # What a page shows can hold characters that PostgreSQL cannot store.
-    data = Judgement.model_validate_json(judgement.model_dump_json().replace("\\u0000", "\\ufffd")).model_dump()
+    data = json.loads(storable(json.dumps(judgement.model_dump(), ensure_ascii=False).replace("\\u0000", "\\ufffd")))
     key, fields = digest([artifact.source_hash, engine.hash]), {"kind": Measurement.Kind.CHECKS, "data": data}
     with locked("entries"):
         score = pipeline.save_score(

@@ -1,7 +1,7 @@
 """One artifact of the apps track: its evidence, its screenshots and its preview."""
 
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from csp.decorators import csp_exempt, csp_update
 from django.http import Http404, HttpRequest, HttpResponse
@@ -33,8 +33,8 @@ def framing_previews(view: View) -> View:
     def framing(request: HttpRequest) -> HttpResponse:
         host, folder = request.get_host(), reverse("app-preview", args=["x"]).removesuffix("x")
         # A policy cannot name an IPv6 address. The site's own pages refuse to be framed in any case.
-        response: HttpResponse = csp_update({"frame-src": ["'self'" if "[" in host else host + folder]})(view)(request)
-        return response
+        allowing = csp_update({"frame-src": ["'self'" if "[" in host else host + folder]})
+        return cast(HttpResponse, allowing(view)(request))
 
     return framing
 
@@ -45,7 +45,7 @@ def find_artifact(public_id: str) -> Artifact:
 
 @require_safe
 @never_cache
-@csp_exempt()
+@csp_exempt()  # type: ignore[arg-type]
 @xframe_options_sameorigin
 def preview(request: HttpRequest, public_id: str) -> HttpResponse:
     artifact = find_artifact(public_id)
@@ -88,7 +88,13 @@ def attempt_page(request: HttpRequest, entry: Entry, call: list[tuple[str, Any]]
     """What /attempts/<id>/ shows for an entry of this track."""
     assert entry.contestant
     evidence = evidence_for(current_results(demo=entry.demo), entry.task, entry.public_id)
-    context = {"entry": entry, "task": roster().get(entry.task), "evidence": evidence, "call": call, "states": EVIDENCE}
+    context: dict[str, Any] = {
+        "entry": entry,
+        "task": roster().get(entry.task),
+        "evidence": evidence,
+        "call": call,
+        "states": EVIDENCE,
+    }
     if evidence:
         reply = files.get(entry.raw_hash).decode()
         context |= {

@@ -7,6 +7,7 @@ import time
 
 from tests.benchmarks.boards import GROWTH_TARGET, MODELS, P95_TARGET_MS, client, measure  # isort: skip (sets Django up)
 
+from django.core.cache import caches
 from django.db import connection
 
 from leaderboard.apps_track import results
@@ -31,6 +32,7 @@ def seed(samples, numbers):
 
 def measure_all(sample):
     results.latest.clear()
+    caches["pages"].clear()
     began = time.process_time()
     client.get("/apps/")
     print(f"Reading {Artifact.objects.count():,} artifacts from nothing: {time.process_time() - began:.2f} s of CPU")

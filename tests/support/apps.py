@@ -100,8 +100,8 @@ def add_result(model, task="counter", checks=10, probes=10, colour="white", **fi
     return artifact
 
 
-def record_result(artifact, checks=10, probes=10, colour="white"):
-    task, failure = find_task(artifact.entry.task), {"what": "the count", "expected": "1", "seen": "<b>2</b>"}
+def record_result(artifact, checks=10, probes=10, colour="white", seen="<b>2</b>"):
+    task, failure = find_task(artifact.entry.task), {"what": "the count", "expected": "1", "seen": seen}
     judgement = Judgement(
         task=task.slug,
         task_hash=task.hash,

@@ -122,6 +122,15 @@ def test_a_removed_entry_leaves_every_page_at_once(client, remove):
         assert not any("acme/large" in client.get(url).text for url in lists)
 
 
+def test_any_text_that_a_page_showed_can_be_stored(client):
+    artifact = add_artifact("acme/large")
+    record_result(artifact, checks=9, seen="\0 \ud800 \\n")
+    assert (
+        client.get(f"/api/v1/apps/artifacts/{artifact.entry.public_id}").json()["checks"][9]["seen"]
+        == "\ufffd \ufffd \\n"
+    )
+
+
 def test_only_an_operators_pages_are_previewed(client, folders, tmp_path):
     folders["server"] = write_task(tmp_path / "server", "fullstack")
     page, server = add_result("acme/large"), add_result("acme/large", "server", source="import os  # <script>")

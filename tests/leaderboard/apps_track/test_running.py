@@ -17,17 +17,16 @@ from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.tracks import track_for
 from scoring.browser.chromium import find_chromium
+from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault
 from scoring.browser.judge import Judge
 from scoring.browser.tasks import load_task
-from scoring.models import Measurement, Score
+from scoring.models import Admission, Measurement, Score
 from submissions.models import Board
 from tests.conftest import require
 from tests.support.apps import add_result, counter, restart, write_task
 from tests.support.provider import completion, is_judging
 from tests.support.runs import command, draws, script_draws, verdicts, worked
-
-LIMITS = {"budget": None, "concurrency": None}
 
 
 def finish(plan):
@@ -39,6 +38,10 @@ def finish(plan):
 
 def run_apps(models="acme/large", tasks=("counter",), design=False, **options):
     return finish(plan_apps(parse_models(models), tasks, design=design, **options))
+
+
+def run_design(tasks):
+    return finish(plan_design(tasks, name=f"design-{Run.objects.count()}", budget=None, concurrency=None))
 
 
 def shared(client):
@@ -133,6 +136,17 @@ def test_a_judge_failure_is_withheld_until_staff_send_it_back(admitted, provider
     assert (shared(client)[1]["acme/large"]["S"], len(provider.requests)) == (1, 1)
 
 
+def test_rescoring_brings_older_checks_up_to_date(admitted, folders, provider, client):
+    add_result("acme/large", source=counter(step=2))
+    checks = folders["counter"] / "checks.py"
+    checks.write_text(checks.read_text() + "# Corrected.")
+    restart()
+    assert shared(client)[1] == {"acme/large": None}
+    Admission.objects.record(describe_engine(roster.find_task("counter")), [])
+    finish(plan_rescore([track_for("apps")]))
+    assert (shared(client)[1]["acme/large"]["S"], Board.objects.count(), provider.requests) == (0.5, 1, [])
+
+
 def test_design_is_judged_in_both_orders_and_pools_never_mix(admitted, provider, client, settings):
     provider.default = prefers_light
     for model, colour in ("acme/large", "white"), ("acme/small", "black"):
@@ -140,7 +154,7 @@ def test_design_is_judged_in_both_orders_and_pools_never_mix(admitted, provider,
     assert shared(client)[0]["parts"] == ["S", "I"]
     with pytest.raises(CommandError, match="Add --yes"):
         command("run", "apps", "--design")
-    finish(plan_design([], **LIMITS))
+    run_design([])
 
     comparison, rows = shared(client)
     assert (comparison["parts"], comparison["order_consistency"]) == (["S", "I", "D"], pytest.approx(2 / 3))
@@ -157,13 +171,13 @@ def test_design_is_judged_in_both_orders_and_pools_never_mix(admitted, provider,
         None,
         pytest.approx(0.7),
     )
-    finish(plan_design([], **LIMITS))
+    run_design([])
     assert (shared(client)[1]["other/medium"]["D"], len(verdicts(provider))) == (0.5, 18)
 
     settings.PANEL = ["acme/small", "acme/large", "other/medium"]
     for model, colour in ("acme/large", "white"), ("acme/small", "black"), ("other/medium", "gray"):
         add_result(model, "tally", colour=colour)
-    finish(plan_design(["tally"], **LIMITS))
+    run_design(["tally"])
     assert shared(client)[0]["parts"] == ["S", "I"]
     assert client.get("/api/v1/apps/tasks/tally").json()["comparison"]["parts"] == ["S", "I", "D"]
 
