@@ -137,7 +137,7 @@ def enrol(model: Model, suite: str, listings: dict[str, Listing]) -> tuple[Conte
     """The contestant, and its last attempt so far: a later batch adds to the earlier ones."""
     contestant = Contestant.objects.configured(model.id, effort=model.effort)
     if model.id in listings and not contestant.title:
-        contestant.title = listings[model.id].name[:200]
+        contestant.title = listings[model.id].name[:180] + (f" ({contestant.effort})" if contestant.effort else "")
         contestant.save(update_fields=["title"])
     return contestant, contestant.slots.filter(suite=suite).aggregate(last=Max("attempt"))["last"] or 0
 

@@ -82,7 +82,7 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
 def without_board(request: HttpRequest, name: str) -> HttpResponse:
     """A suite with no scores yet has a page that says so, and the apps track has pages of its own."""
     if name in {APPS, f"{APPS}-v1"} or Board.objects.public().filter(slug=name, suite=APPS).exists():
-        return redirect("/apps/")
+        return redirect("apps")
     for suite in suites().values():
         if name in {suite.id, suite.version}:
             return render(request, "leaderboard/no_board.html", {"suite": suite})

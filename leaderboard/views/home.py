@@ -6,12 +6,17 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards import is_filled, listed_boards, maximum_of
 from leaderboard.gallery import Plate, hold_still
-from leaderboard.standings import best_drawings
+from leaderboard.standings import best_drawings, board_rows
 from leaderboard.views.reuse import reused
-from submissions.models import Board
+from submissions.models import Board, Origin
 from submissions.views.upload import form_context
 
 PLATES = 9
+
+
+def leading(board: Board) -> int:
+    """On a small board the last model's best is no fine specimen."""
+    return PLATES if board.origin == Origin.UPLOAD else min(PLATES, (len(board_rows(board)) + 1) // 2)
 
 
 def best_plates() -> list[Plate]:
@@ -21,7 +26,7 @@ def best_plates() -> list[Plate]:
     for board in [board for board in filled if not board.demo] or filled:
         current.setdefault(board.suite, board)
     columns = [
-        [Plate(result.entry, result.value, maximum_of(board)) for result in best_drawings(board, PLATES)]
+        [Plate(result.entry, result.value, maximum_of(board)) for result in best_drawings(board, leading(board))]
         for board in sorted(current.values(), key=lambda board: board.suite != "pelican")
     ]
     plates = [plate for plate in chain(*zip_longest(*columns)) if plate and plate.entry.render_hash][:PLATES]

@@ -13,13 +13,12 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import parse_qs, urljoin, urlsplit
 
 import httpx
 import lxml.html
-from django.urls import Resolver404, resolve
 
 from tests.benchmarks.seed import ENTRIES, seed_site
+from tests.support.crawl import DOWNLOADS, crawl, kind_of
 from tests.support.drawings import ROOT
 from tests.support.provider import MODELS, FakeProvider
 from tests.support.servers import Postgres
@@ -28,7 +27,6 @@ from tests.support.site import Site
 P95_TARGET_MS, GROWTH_TARGET, THROUGHPUT_TARGET, GALLERY_TARGET_BYTES, READY_TARGET = 50, 1.5, 500, 1_000_000, 3
 SCALES = 0.1, 1
 REQUESTS = 30
-DOWNLOADS = (".csv", ".zip", ".json")
 LAST_PAGE = """
 from leaderboard.paging import Cursor
 from submissions.models import Board, Entry
@@ -39,36 +37,9 @@ print(f"/gallery/?after={Entry.objects.order_by('pk')[20].pk}")
 """
 
 
-def kind_of(url):
-    """Pages of one kind differ only in ids. Boards differ by suite and origin, so their slugs count."""
-    parts = urlsplit(url)
-    try:
-        match = resolve(parts.path)
-    except Resolver404:
-        return None
-    board = re.search(r"(cats|pelican)-v1-[a-z]+", parts.path)
-    query = "&".join(f"{k}={v[0]}" if k == "sort" else k for k, v in sorted(parse_qs(parts.query).items()))
-    route = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"<\1>", match.route).strip("^$").replace("\\", "")
-    return " ".join(filter(None, [f"/{route}", query and f"?{query}", match.kwargs.get("image"), board and board[0]]))
-
-
 def public_pages(site):
-    found, queue = {}, ["/", "/gallery/?sort=best", "/gallery/?sort=worst"]
-    while queue:
-        url = queue.pop(0)
-        kind = kind_of(url)
-        if not kind or kind in found or url.startswith(("/admin/", "/api/")) or urlsplit(url).path.endswith(DOWNLOADS):
-            continue
-        response = site.http.get(url)
-        if response.is_redirect:
-            queue.append(response.headers["Location"])
-            continue
-        found[kind] = url
-        if "html" in response.headers["Content-Type"]:
-            links = (urljoin(url, link) for link in lxml.html.fromstring(response.text).xpath("//a/@href|//img/@src"))
-            queue += [link.partition("#")[0] for link in links if link.startswith("/")]
     board, gallery = site.shell(LAST_PAGE).splitlines()
-    return found | {"last page of the uploads board": board, "last page of the gallery": gallery}
+    return crawl(site) | {"last page of the uploads board": board, "last page of the gallery": gallery}
 
 
 def endpoints(site):

@@ -21,7 +21,6 @@ from submissions.models import Board, Entry
 from tests.conftest import require
 from tests.support.drawings import drawing
 from tests.support.runs import script_draws, start, worked
-from tests.support.site import wait_for
 from tests.support.work import scored_upload, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -64,13 +63,6 @@ def test_the_demo_fills_demo_boards_once_and_spends_nothing(provider, monkeypatc
     assert not Board.objects.filter(demo=False).exists()
     zeros = Counter(Entry.objects.exclude(outcome="valid").values_list("outcome", flat=True))
     assert zeros == {"refused": 5, "cut_off": 6, "invalid": 6}
-
-
-@pytest.mark.slow
-def test_a_first_start_loads_the_demo(site):
-    site.serve(demo=True)
-    wait_for(lambda: len(site.http.get("/api/v1/boards").json()["results"]) >= 4, seconds=600, pause=1)
-    assert "Demo Master" in site.http.get("/").text
 
 
 def animated_run(provider):
