@@ -55,7 +55,9 @@ def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:
         if entry.status == Entry.Status.QUEUED:
             entry.status = Entry.Status.SCORED if entry.check_only else Entry.Status.JUDGING
         if entry.origin == Origin.UPLOAD:
-            if BlockedPicture.objects.filter(pk=render_hash).exists():
+            if entry.visibility == Entry.Visibility.HIDDEN:
+                BlockedPicture.objects.get_or_create(pk=render_hash)
+            elif BlockedPicture.objects.filter(pk=render_hash).exists():
                 entry.visibility, entry.needs_review = Entry.Visibility.HIDDEN, False
             elif same_picture(entry).filter(visibility=Entry.Visibility.HELD).exists():
                 hold(entry, "The same picture is waiting for review.")

@@ -38,6 +38,13 @@ def test_a_hidden_picture_is_gone_everywhere_and_stays_hidden(admin_client):
     assert "Hidden." in history and "Deleted." in history
 
 
+def test_hiding_works_before_the_picture_exists(client, admin_client):
+    client.post(API, {"svg": PELICAN})
+    act(admin_client, "hide", Entry.objects.get())
+    work()
+    assert statuses(scored_upload(PELICAN)) == {404}
+
+
 @pytest.mark.parametrize("flag", ["unsafe", "instructions"])
 def test_a_flagged_picture_waits_for_staff(client, admin_client, provider, flag):
     provider.script.append(pelican_verdict(**{flag: True}))
