@@ -51,7 +51,9 @@ def sync_batch(entry_ids: list[int]) -> None:
         leaving[present[pk].pool.suite, present[pk].pool.demo].append(present[pk])
     for suite, demo in joining.keys() | leaving.keys():
         pool = Pool.objects.get_or_create(suite=suite, demo=demo)[0]
-        touched = admit(pool, joining[suite, demo]) | withdraw(pool, leaving[suite, demo])
+        # A task that has a pair cannot lose it by gaining a drawing.
+        touched = admit(pool, joining[suite, demo]) - set(pool.tasks) if joining[suite, demo] else set()
+        touched |= withdraw(pool, leaving[suite, demo]) if leaving[suite, demo] else set()
         pool.tasks = sorted(set(pool.tasks) - touched | {task for task in touched if has_pair(pool, task)})
         pool.revision += 1
         pool.save(update_fields=["tasks", "attempts", "uploads", "revision"])
