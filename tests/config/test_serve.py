@@ -85,6 +85,10 @@ def test_a_taken_port_is_a_plain_error(site, provider):
     assert done.returncode == 1 and "--port" in done.stderr and "Traceback" not in done.stderr
 
 
+def test_the_first_login_can_be_made_before_the_first_start(site):
+    assert "created" in site.run("createsuperuser", "--noinput", "--username", "staff", "--email", "s@example.org").stdout
+
+
 def test_score_works_in_a_new_data_folder(site, tmp_path):
     (tmp_path / "good.svg").write_text(drawing())
     (tmp_path / "bad.svg").write_text("No drawing today.")
