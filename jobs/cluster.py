@@ -1,6 +1,7 @@
 """One queue's django-q2 cluster, with its heartbeat and sweeper."""
 
 import logging
+import os
 import signal
 import time
 from typing import Any
@@ -13,7 +14,7 @@ from django_q.signals import post_spawn
 
 from jobs.database import OUTAGE
 from jobs.drain import after, signals
-from jobs.models import Job, Worker
+from jobs.models import Job, Queue, Worker
 from jobs.queue import schedule, wake
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.25
 HEARTBEAT_SECONDS = 2
 STUCK_SECONDS = 45
+# Visitors come before a run when they share a machine.
+RUNS_NICENESS = 5
 
 
 def count_spawn(**kwargs: Any) -> None:
@@ -57,6 +60,8 @@ class Sweeper:
 
 def run_cluster(queue: str) -> None:
     """Run until told to stop. It returns early if the cluster is damaged, for the supervisor to start a new one."""
+    if queue == Queue.RUNS:
+        os.nice(RUNS_NICENESS)
     signals.reset()
     post_spawn.connect(count_spawn)
     Worker.objects.filter(seen_at__lt=after(-3600)).delete()

@@ -45,9 +45,9 @@ def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[st
     return {**report, "blank": machine.blank, "checks": list(map(asdict, machine.checks)), "total": machine.total}
 
 
-async def measure(raw: bytes, drawing: Drawing, suite: Suite) -> Rendering:
+async def measure(raw: bytes, drawing: Drawing, suite: Suite, *, gives_way: bool = False) -> Rendering:
     """Render the drawing that was read from `raw`, and run the machine checks. Raises Refusal or RenderFault."""
-    png = await render(drawing, CANVASES[suite.method])
+    png = await render(drawing, CANVASES[suite.method], gives_way=gives_way)
     return Rendering(drawing, png, await asyncio.to_thread(report_on, raw, drawing, png, suite))
 
 

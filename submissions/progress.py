@@ -77,7 +77,7 @@ async def render_entry(
         check(drawing)
     if entry.report and pipeline.is_current(entry.report.data, suite):
         return pipeline.Rendering(drawing, await asyncio.to_thread(files.get, entry.render_hash), entry.report.data)
-    rendering = await pipeline.measure(raw, drawing, suite)
+    rendering = await pipeline.measure(raw, drawing, suite, gives_way=entry.origin == Origin.UPLOAD)
     await db(record_rendering, entry, rendering)
     return rendering
 

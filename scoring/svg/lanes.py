@@ -1,7 +1,7 @@
 """Shares render processes between drawings, so that slow ones do not hold up the rest.
 
-Every drawing gets a short first try in the quick lane. One that outlasts it carries on at a lower priority if the
-slow lane has room, and otherwise waits to start again there. Threads do the waiting, so any event loop can call.
+Every drawing gets a short first try in the quick lane. One that outlasts it carries on if the slow lane has room,
+and otherwise waits to start again there. Threads do the waiting, so any event loop can call.
 """
 
 import os
@@ -37,6 +37,7 @@ class RenderFault(Exception):
 @dataclass
 class Job:
     markup: bytes
+    gives_way: bool
     result: Future[bytes] = field(default_factory=Future)
 
     def settle(self, outcome: bytes | Exception) -> None:
@@ -123,8 +124,8 @@ class Lanes:
         self._slow_places = slow
         self._idle: list[Renderer] = []
 
-    def submit(self, markup: str) -> Future[bytes]:
-        job = Job(markup.encode())
+    def submit(self, markup: str, *, gives_way: bool = True) -> Future[bytes]:
+        job = Job(markup.encode(), gives_way)
         with self._lock:
             self._quick.append(job)
             if self._quick_places:
@@ -186,7 +187,8 @@ def _finish_slowly(job: Job, renderer: Renderer | None) -> None:
         if renderer is None:
             renderer = Renderer()
             renderer.start(job, first_try=0)
-        renderer.slow_down()
+        if job.gives_way:
+            renderer.slow_down()
         png = renderer.wait(job)
         assert png is not None
     except Exception as error:

@@ -41,9 +41,12 @@ class Canvas:
         return Box(left, top, self.width - left, room - top)
 
 
-async def render(drawing: Drawing, canvas: Canvas) -> bytes:
-    """A PNG on white. Raises Refusal when the drawing is at fault, and RenderFault when the machine is."""
-    return await asyncio.wrap_future(_lanes(os.getpid()).submit(_on_canvas(drawing, canvas)))
+async def render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False) -> bytes:
+    """A PNG on white. Raises Refusal when the drawing is at fault, and RenderFault when the machine is.
+
+    An upload that proves slow `gives_way` to other people's. In a batch it must not, since the slowest sets the end.
+    """
+    return await asyncio.wrap_future(_lanes(os.getpid()).submit(_on_canvas(drawing, canvas), gives_way=gives_way))
 
 
 @cache
