@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -7,3 +8,5 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = get_wsgi_application()
 # Import every view now, so that the first visitor does not wait for it.
 get_resolver().reverse_dict  # noqa: B018
+# What is loaded by now lasts, so no request should pause for the collector to walk it.
+gc.freeze()

@@ -56,7 +56,9 @@ def endpoints(site):
         for url in urls:
             if "{" not in url and site.http.get(url).is_success:
                 found[kind_of(url)] = url
-    return found
+    scores = site.http.get("/api/v1/scores?board=cats-v1").json()
+    engine = f"/api/v1/engines/{scores['results'][0]['engine']}"
+    return found | {kind_of(url): url for url in ("/api/v1/scores?board=cats-v1", scores["next"], engine)}
 
 
 def admin_lists(site):

@@ -12,6 +12,7 @@ from django.core.management import CommandError
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from granian.server.mp import WorkerProcess
 
 from jobs.commands import DatabaseCommand
 from jobs.supervisor import Supervisor, clusters
@@ -22,6 +23,8 @@ THREADS = 6
 
 
 def run_site(host: str, port: int, processes: int) -> None:
+    # Granian would spawn its workers, and each would import the site again: a second and 60 MB apiece.
+    WorkerProcess._spawn_method = "fork"
     Granian(
         "config.wsgi:application",
         address=host,
