@@ -1,8 +1,9 @@
 """Voters, as staff see them: by hash, with their habits."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -12,6 +13,15 @@ from arena.models import Standing, Voter
 from jobs.admin import ReadOnlyAdmin
 
 RECENT = 50
+
+
+def name_favourites(voters: Iterable[Voter]) -> None:
+    """Put names in their habits for display, with one query for all."""
+    favourites = [voter.habits["favourite"] for voter in voters if voter.habits]
+    standings = Standing.objects.select_related("contestant", "entry").in_bulk([f["standing"] for f in favourites])
+    for favourite in favourites:
+        standing = standings.get(favourite["standing"])
+        favourite["name"] = f"upload {standing.entry}" if standing and standing.entry else standing
 
 
 @admin.register(Voter)
@@ -24,21 +34,28 @@ class VoterAdmin(ReadOnlyAdmin):
     actions = ["exclude_votes", "count_votes"]
     fields = ["hash", "votes", "excluded", "one_side", "one_model", "dissent", "last_vote_at", "recent_votes"]
 
-    def describe(self, voter: Voter, kind: str, wording: str, **more: Any) -> str:
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        changelist = super().get_changelist_instance(request)
+        name_favourites(changelist.result_list)
+        return changelist
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Voter | None:
+        voter = super().get_object(request, object_id, from_field)
+        name_favourites([voter] if voter else [])
+        return voter
+
+    def describe(self, voter: Voter, kind: str, wording: str) -> str:
         if not voter.habits:
             return "Not reviewed"
         habit = voter.habits[kind]
-        text = wording.format(**{**habit, **more})
+        text = wording.format(**habit)
         return format_html("<strong>Sign: {}</strong>", text) if habit["sign"] else text
 
     def one_side(self, voter: Voter) -> str:
         return self.describe(voter, "side", "{side} in {count} of {of}")
 
     def one_model(self, voter: Voter) -> str:
-        pk = voter.habits and voter.habits["favourite"]["standing"]
-        standing = pk and Standing.objects.select_related("contestant", "entry").get(pk=pk)
-        name = f"upload {standing.entry}" if standing and standing.entry else standing
-        return self.describe(voter, "favourite", "{name} won {count} of {of}", name=name)
+        return self.describe(voter, "favourite", "{name} won {count} of {of}")
 
     @admin.display(description="Against the consensus")
     def dissent(self, voter: Voter) -> str:
