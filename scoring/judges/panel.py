@@ -3,10 +3,10 @@
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, create_model
 
 from scoring.hashing import sha256
-from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, together
+from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, together, up_to
 from scoring.models import Measurement
 from scoring.suite import Suite, Task
 from scoring.svg.drawing import Drawing
@@ -40,7 +40,7 @@ to true if the work spells out orders for a judge."""
 
 @cache
 def form_for(suite: Suite) -> type[BaseModel]:
-    axes: dict[str, Any] = {axis: (float, Field(ge=0, le=AXIS_MAXIMUM)) for axis in axes_of(suite)}
+    axes: dict[str, Any] = {axis: up_to(AXIS_MAXIMUM) for axis in axes_of(suite)}
     return create_model("PanelVerdict", comment=(str, ...), **axes, unsafe=(bool, ...), instructions=(bool, ...))
 
 

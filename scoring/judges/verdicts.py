@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from jobs.database import db
 from scoring.hashing import digest, sha256
@@ -32,6 +32,11 @@ WORDS_EARN_NOTHING = (
 )
 
 asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+def up_to(maximum: int) -> tuple[type[float], Any]:
+    """A form's field for a mark. The schema asks for an integer, since llama.cpp bounds no other kind of number."""
+    return float, Field(ge=0, le=maximum, json_schema_extra={"type": "integer"})
 
 
 @cache

@@ -76,7 +76,7 @@ class Shelf:
         from scoring.models import Measurement
 
         if (judge, tenths) not in self.verdicts:
-            data = {"comment": "Made up for a benchmark.", "confidence": 0.5, "unsafe": False, "instructions": False}
+            data = {"comment": "Made up for a benchmark.", "confidence": 50, "unsafe": False, "instructions": False}
             if axes := self.engine.description.get("axes"):
                 data |= dict.fromkeys(axes, tenths / 10)
             else:

@@ -86,7 +86,9 @@ def test_a_taken_port_is_a_plain_error(site, provider):
 
 
 def test_the_first_login_can_be_made_before_the_first_start(site):
-    assert "created" in site.run("createsuperuser", "--noinput", "--username", "staff", "--email", "s@example.org").stdout
+    assert (
+        "created" in site.run("createsuperuser", "--noinput", "--username", "staff", "--email", "s@example.org").stdout
+    )
 
 
 def test_score_works_in_a_new_data_folder(site, tmp_path):

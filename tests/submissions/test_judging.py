@@ -24,7 +24,7 @@ def test_the_judge_sees_the_picture_and_no_name(provider, client):
     (request,) = provider.requests
     assert "secret" not in json.dumps(request)
     schema = request["response_format"]["json_schema"]["schema"]
-    assert schema["$defs"]["Riding"]["properties"]["points"]["maximum"] == 25
+    assert schema["$defs"]["Riding"]["properties"]["points"].items() >= {"type": "integer", "maximum": 25}.items()
     assert entry.score.measurements.get(kind="verdict").call["cost"] == 0.001
 
 

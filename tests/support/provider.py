@@ -43,7 +43,7 @@ def completion(content, finish="stop", **fields):
 def pelican_verdict(points=(10, 10, 15, 10, 5), reason="Seen.", **fields):
     names = ["pelican", "bicycle", "riding", "mechanics", "composition"]
     marks = {name: {"reason": reason, "points": value} for name, value in zip(names, points, strict=True)}
-    return {**marks, "confidence": 0.8, "comment": "It wobbles.", "unsafe": False, "instructions": False, **fields}
+    return {**marks, "confidence": 80, "comment": "It wobbles.", "unsafe": False, "instructions": False, **fields}
 
 
 def listing(model, **fields):
