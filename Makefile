@@ -12,7 +12,7 @@ test: .venv/installed-dev browser
 	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
 test-slow: .venv/installed-dev browser
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m slow $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

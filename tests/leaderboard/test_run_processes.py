@@ -1,7 +1,6 @@
 """`pelicat run` as real processes: killed, interrupted, and shared between workers."""
 
 import json
-import os
 import signal
 import threading
 from collections import Counter
@@ -9,10 +8,12 @@ from collections import Counter
 import pytest
 
 from scoring.hashing import sha256
+from tests.conftest import require
 from tests.support.drawings import SHARED
 from tests.support.provider import error
 from tests.support.replay import RECORDED, recorded_models, replay_provider, replay_stats
 from tests.support.runs import draws, verdicts
+from tests.support.servers import Postgres
 from tests.support.site import Site, wait_for
 
 ATTEMPTS = """
@@ -86,10 +87,16 @@ def test_ctrl_c_keeps_the_calls_in_flight_and_leaves_the_run_resumable(site, pro
     assert len(provider.requests) == 16
 
 
+@pytest.fixture
+def postgres_site(tmp_path, provider):
+    require(Postgres.find(), "PostgreSQL")
+    with Postgres() as postgres, Site(tmp_path, provider.url, DATABASE_URL=postgres.url) as site:
+        yield site
+
+
 @pytest.mark.slow
-@pytest.mark.skipif(not os.environ.get("DATABASE_URL"), reason="needs PostgreSQL")
-def test_workers_share_one_run_and_one_limit(site, provider):
-    provider.delay = 0.1
+def test_workers_share_one_run_and_one_limit(postgres_site, provider):
+    site, provider.delay = postgres_site, 0.1
     site.run("runs")
     for _ in range(3):
         site.spawn("worker", "--queue", "runs")
