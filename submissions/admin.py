@@ -107,7 +107,7 @@ class EntryAdmin(ReadOnlyAdmin):
 
 @admin.register(ReviewEntry)
 class ReviewAdmin(EntryAdmin):
-    list_display = ["thumbnail", "public_id", "name", "author", "visibility", "held_for", "reports", "created_at"]
+    list_display = ["thumbnail", "held_for", "reports", "name", "author", "visibility", "public_id", "created_at"]
     list_filter = ["visibility"]
     ordering = ["pk"]
 

@@ -90,7 +90,7 @@ def get_submission(request: HttpRequest, id: Path[PublicId]) -> dict[str, Any]:
 
 
 @router.patch("/submissions/{id}", response={204: None, frozenset({400, 403, 404, 422}): Error})
-def list_submission(
+def set_listing(
     request: HttpRequest, id: Path[PublicId], listing: Listing, token: str = Header(alias="X-Entry-Token")
 ) -> Status:
     """List or unlist your upload."""
