@@ -99,7 +99,7 @@ def standing_rows(pool: Pool, below: tuple[float, int] | None, count: int) -> li
     queries = [by_elo(pool, kind).filter(run) for kind in Standing.Kind for run in runs]
     rows = [
         {
-            "contestant": name or typed or Entry().name,
+            "contestant": name or typed or Entry.UNNAMED,
             "model": model,
             "entry": entry,
             "self_reported": not name,

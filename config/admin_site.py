@@ -20,9 +20,8 @@ class AdminSite(admin.AdminSite):
         return super().index(request, overview())
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        from submissions.errors import Declined
-        from submissions.ratelimit import seconds_to_wait
+        from submissions.ratelimit import limit
 
-        if request.method == "POST" and (wait := seconds_to_wait(request, "login", LOGIN_RATE)):
-            raise Declined(429, f"Too many login attempts. Try again in {-(-wait // 60)} min.", retry_after=wait)
+        if request.method == "POST":
+            limit(request, "login", LOGIN_RATE, "Too many login attempts. Try again in {minutes} min.")
         return super().login(request, extra_context)

@@ -6,6 +6,7 @@ from ninja.errors import ValidationError
 
 from config.api_layers.reference import Reference
 from config.api_layers.schema import Api
+from config.middleware import decline
 from submissions.errors import Declined
 
 api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference())
@@ -24,9 +25,7 @@ def root(request: HttpRequest) -> HttpResponse:
     return redirect("api:openapi-view")
 
 
-@api.exception_handler(Declined)
-def declined(request: HttpRequest, error: Declined) -> HttpResponse:
-    return JsonResponse({"detail": str(error)}, status=error.status, headers=error.headers)
+api.exception_handler(Declined)(decline)
 
 
 @api.exception_handler(Http404)

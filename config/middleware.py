@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponse]
 
+READS = {"GET", "HEAD", "OPTIONS"}
 # Room for the other fields, and for the CR that a form adds to each pasted line.
 FORM_BYTES = MAX_BYTES + 65_536
 
@@ -52,7 +53,7 @@ def guard_writes(get_response: View) -> View:
     """Refuse what can be refused before the body is read."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method in {"GET", "HEAD", "OPTIONS"} or not (declined := objection(request)):
+        if request.method in READS or not (declined := objection(request)):
             return get_response(request)
         return decline(request, declined)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from leaderboard.paging import Cursor, by_value
 from leaderboard.tally import ranks
-from submissions.models import Board
+from submissions.models import Board, Entry
 
 BATCH = 1000
 COLUMNS = [
@@ -30,7 +30,7 @@ class UploadRow(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.claimed_model or "Unnamed model"
+        return self.claimed_model or Entry.UNNAMED
 
 
 def upload_page(board: Board, after: Cursor | None, limit: int) -> tuple[list[UploadRow], Cursor | None]:

@@ -1,5 +1,6 @@
 """django-ratelimit, keyed by salted address and counted in the database so that all processes agree."""
 
+import math
 from datetime import timedelta
 from typing import Any
 
@@ -11,6 +12,7 @@ from django_ratelimit.core import get_usage
 
 from jobs.database import locked
 from submissions.addresses import address_hash
+from submissions.errors import Declined
 from submissions.models import Counter
 
 
@@ -30,7 +32,9 @@ class CounterCache(BaseCache):
             return Counter.objects.get(key=key).count
 
 
-def seconds_to_wait(request: HttpRequest, group: str, rate: str) -> int:
-    """Count this request. Returns 0 while the address is within the rate."""
+def limit(request: HttpRequest, group: str, rate: str, message: str) -> None:
+    """Count this request. Past the rate it raises Declined with the message, which may name the `{minutes}` left."""
     usage = get_usage(request, group=group, key=lambda *_: address_hash(request), rate=rate, increment=True)
-    return max(usage["time_left"], 1) if usage["should_limit"] else 0
+    if usage["should_limit"]:
+        wait = max(usage["time_left"], 1)
+        raise Declined(429, message.format(minutes=math.ceil(wait / 60)), retry_after=wait)

@@ -19,7 +19,7 @@ from submissions.errors import Declined
 from submissions.forms import UploadForm
 from submissions.models import Entry, Origin
 from submissions.progress import hold
-from submissions.ratelimit import seconds_to_wait
+from submissions.ratelimit import limit
 from submissions.storage import create_entry
 from submissions.tasks import render_upload
 
@@ -89,9 +89,8 @@ def receive(request: HttpRequest, form: UploadForm, *, rate: str = "") -> Receip
     """Submit a visitor's form, within the rate for their address. Raises Declined."""
     if not form.is_valid():
         raise Declined(422, " ".join(str(error) for errors in form.errors.values() for error in errors))
-    if wait := seconds_to_wait(request, "upload", rate or settings.UPLOAD_RATE):
-        message = f"That is a lot of pelicans from one address. Try again in {-(-wait // 60)} min."
-        raise Declined(429, message, retry_after=wait)
+    too_many = "That is a lot of pelicans from one address. Try again in {minutes} min."
+    limit(request, "upload", rate or settings.UPLOAD_RATE, too_many)
     data = form.cleaned_data
     return submit(
         data["raw"],

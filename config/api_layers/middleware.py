@@ -9,12 +9,11 @@ from django.utils.cache import get_conditional_response, set_response_etag
 
 from config.api_layers.exports import rationed
 from config.api_layers.limits import admit
-from config.middleware import decline, outage
+from config.middleware import READS, decline, outage
 from jobs.database import OUTAGE
 from submissions.errors import Declined
 from submissions.schemas import LARGEST_PAGE
 
-READS = {"GET", "HEAD", "OPTIONS"}
 # No cookie counts in the API, so any page may read it. Writes get none of this.
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag, Retry-After, Content-Disposition"}
 PREFLIGHT = {

@@ -113,7 +113,7 @@ def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
     return {
         **row,
         "id": public_id,
-        "contestant": row["contestant__name"] or row["claimed_model"] or "Unnamed model",
+        "contestant": row["contestant__name"] or row["claimed_model"] or Entry.UNNAMED,
         "contestant_slug": row["contestant__slug"],
         "model": row["contestant__model"],
         "self_reported": upload,

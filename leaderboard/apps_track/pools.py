@@ -9,8 +9,9 @@ from leaderboard.models.apps import Artifact, DesignScore
 from leaderboard.models.runs import Slot
 from scoring import files
 from scoring.browser.tasks import Task
+from scoring.concurrency import together
 from scoring.judges import design
-from scoring.judges.verdicts import Hearing, together
+from scoring.judges.verdicts import Hearing
 from submissions.models import Entry
 
 WAIT_SECONDS = 3
@@ -54,8 +55,10 @@ async def measure_design(slot: Slot, task: Task, hearing: Hearing) -> None:
     pictures = {name: await db(files.get, name) for name in {own.picture_hash, *chosen}}
     pairs = [(other, judge) for other in chosen if other != own.picture_hash for judge in judges]
     bouts = await together(
-        design.compare(hearing, judge, task.brief, pictures[own.picture_hash], pictures[other])
-        for other, judge in pairs
+        *(
+            design.compare(hearing, judge, task.brief, pictures[own.picture_hash], pictures[other])
+            for other, judge in pairs
+        )
     )
     share = design.share_of_wins(bouts, twins=len(judges) * chosen.count(own.picture_hash))
     await db(

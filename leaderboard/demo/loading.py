@@ -6,9 +6,10 @@ from jobs.database import db, locked
 from leaderboard.demo.cast import PLAYERS, demo_contestant
 from leaderboard.runs.drawings import score_drawing
 from leaderboard.tasks.motion import queue_motion
+from scoring.concurrency import together
 from scoring.engines import current_engine
 from scoring.hashing import sha256
-from scoring.judges.verdicts import Hearing, together
+from scoring.judges.verdicts import Hearing
 from scoring.models import Engine
 from scoring.suite import Suite, suites
 from submissions import uploads
@@ -61,7 +62,7 @@ async def load_suite(suite: Suite) -> None:
         for entry in waiting:
             await score_drawing(entry, engine, board, Hearing())
 
-    await together(take_turns() for _ in range(AT_ONCE))
+    await together(*(take_turns() for _ in range(AT_ONCE)))
 
 
 async def load_drawings() -> None:

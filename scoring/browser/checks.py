@@ -1,6 +1,5 @@
 """Everything that a task's checks.py imports."""
 
-import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 from scoring.browser.expectations import expect
 from scoring.browser.geometry import Box, Color, Point, numbers_in, turn
 from scoring.browser.targets import css, hook
+from scoring.concurrency import together
 
 __all__ = ["Box", "Color", "Point", "check", "css", "expect", "hook", "numbers_in", "scene", "together", "turn"]
 
@@ -47,12 +47,3 @@ def _declare(kind: type[Check], run: Steps | None, options: dict[str, Any]) -> A
         return kind(run.__name__, " ".join((inspect.getdoc(run) or "").split()), run, **options)
 
     return declare(run) if run else declare
-
-
-async def together(*actions: Awaitable[Any]) -> list[Any]:
-    """Do several things at the same moment, and return their results in order."""
-    results = await asyncio.gather(*actions, return_exceptions=True)
-    for result in results:
-        if isinstance(result, BaseException):
-            raise result
-    return results

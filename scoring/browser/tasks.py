@@ -112,10 +112,6 @@ def load_task(slug: str) -> Task:
     return read_task(folder)
 
 
-def load_tasks() -> list[Task]:
-    return [read_task(folder) for folder in task_folders().values()]
-
-
 def read_task(folder: Path) -> Task:
     try:
         settings = _text(folder / "task.toml")

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 from django.conf import settings
 from pydantic import BaseModel
 
+from scoring.concurrency import together
 from scoring.hashing import digest
-from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, together
+from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing
 from scoring.models import Measurement
 from scoring.provider.client import provider_name
 
@@ -70,4 +71,4 @@ def share_of_wins(bouts: Sequence[Bout], twins: int) -> float:
 async def compare(hearing: Hearing, judge: str, brief: str, own: bytes, other: bytes) -> Bout:
     orders = (own, other), (other, own)
     prompt = f"The brief:\n\n{brief}"
-    return Bout(*await together(hearing.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders))
+    return Bout(*await together(*(hearing.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders)))

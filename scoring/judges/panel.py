@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
+from scoring.concurrency import together
 from scoring.hashing import sha256
-from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, together, up_to
+from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, up_to
 from scoring.models import Measurement
 from scoring.suite import Suite, Task
 from scoring.svg.drawing import Drawing
@@ -58,4 +59,4 @@ async def judge_panel(
     hearing: Hearing, judges: list[str], suite: Suite, task: Task, drawing: Drawing, png: bytes
 ) -> list[Measurement]:
     system, prompt, form = system_for(suite), prompt_for(task, drawing), form_for(suite)
-    return await together(hearing.verdict(judge, system, prompt, (png,), form) for judge in judges)
+    return await together(*(hearing.verdict(judge, system, prompt, (png,), form) for judge in judges))

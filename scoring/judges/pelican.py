@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import BaseModel, create_model
 
 from scoring.arithmetic import DIMENSIONS, runs_agree
-from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, together, up_to
+from scoring.concurrency import together
+from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing, up_to
 from scoring.models import Measurement
 
 PROMPT_ID = "pelican-judge-v1"
@@ -48,7 +49,7 @@ async def judge_pelican(hearing: Hearing, judge: str, runs: int, png: bytes) -> 
     async def run(number: int) -> Measurement:
         return await hearing.verdict(judge, SYSTEM, PROMPT, (png,), PelicanVerdict, number)
 
-    verdicts = await together(run(number + 1) for number in range(runs))
+    verdicts = await together(*(run(number + 1) for number in range(runs)))
     if runs == 2 and not runs_agree(verdicts[0].data, verdicts[1].data):
         verdicts.append(await run(3))
     return verdicts

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from django.db import IntegrityError, transaction
@@ -20,8 +19,6 @@ from scoring.provider import client
 from scoring.provider.errors import CallFailed
 from scoring.provider.replies import Reply
 from scoring.svg.reply import without_reasoning
-
-T = TypeVar("T")
 
 TRIES = 3
 OUTPUT_CAP = 8000
@@ -77,14 +74,6 @@ def keep(key: str, judge: str, reply: Reply, form: type[BaseModel]) -> Measureme
     except IntegrityError:
         Measurement.objects.create(kind=Measurement.Kind.UNUSED, data={"error": "Another came first."}, **fields)
         return Measurement.objects.get(key=key, kind=Measurement.Kind.VERDICT)
-
-
-async def together(calls: Iterable[Awaitable[T]]) -> list[T]:
-    """Like gather, but one failure does not abandon the other paid calls."""
-    outcomes = await asyncio.gather(*calls, return_exceptions=True)
-    if errors := [outcome for outcome in outcomes if isinstance(outcome, BaseException)]:
-        raise errors[0]
-    return [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
 
 
 @dataclass(frozen=True)

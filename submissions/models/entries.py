@@ -85,6 +85,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 class Entry(models.Model):
     """One artifact for one task."""
 
+    UNNAMED = "Unnamed model"
+
     class Status(models.TextChoices):
         QUEUED = "queued"
         JUDGING = "judging"
@@ -176,7 +178,7 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        return self.contestant.name if self.contestant else self.claimed_model or "Unnamed model"
+        return self.contestant.name if self.contestant else self.claimed_model or self.UNNAMED
 
     @property
     def task_title(self) -> str:

@@ -16,7 +16,7 @@ from submissions.errors import Declined
 from submissions.forms import ComplaintForm
 from submissions.listing import same_picture
 from submissions.models import Entry, Origin
-from submissions.ratelimit import seconds_to_wait
+from submissions.ratelimit import limit
 from submissions.tasks import judge_upload
 from submissions.views.access import find_entry, find_own_entry, may_see, owner_token, remember_owner
 
@@ -106,8 +106,7 @@ def complain(request: HttpRequest, public_id: str) -> HttpResponse:
     entry, form = find_entry(request, public_id), ComplaintForm(request.POST)
     if not form.is_valid():
         raise Declined(422, str(form.errors["reason"][0]))
-    if wait := seconds_to_wait(request, "complaint", COMPLAINT_RATE):
-        raise Declined(429, "That is too many reports from one address. Try later.", retry_after=wait)
+    limit(request, "complaint", COMPLAINT_RATE, "That is too many reports from one address. Try later.")
     moderation.complain(entry, reason=form.cleaned_data["reason"], address=address_hash(request))
     return message(request, "Reported", "Thank you. Staff will look at it.")
 
