@@ -18,11 +18,11 @@ def run_and_rest(work: Callable[[], object]) -> None:
     raise Wait(max(REFIT_SECONDS, REST * (time.monotonic() - began)))
 
 
-@handler(every=REFIT_SECONDS)
+@handler("refit_ratings", every=REFIT_SECONDS)
 def refit_ratings(job: Job) -> None:
     run_and_rest(refit)
 
 
-@handler(every=RECONCILE_SECONDS)
+@handler("reconcile_pools", every=RECONCILE_SECONDS)
 def reconcile_pools(job: Job) -> None:
     pools.reconcile()

@@ -11,12 +11,12 @@ from submissions.errors import Declined
 
 api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference())
 api.add_router("", "submissions.api.router")
-api.add_router("", "leaderboard.api.boards.router")
-api.add_router("", "leaderboard.api.apps.router")
-api.add_router("", "leaderboard.api.app_table.router")
-api.add_router("", "leaderboard.api.entries.router")
-api.add_router("", "leaderboard.api.snapshots.router")
-api.add_router("", "leaderboard.api.catalogue.router")
+api.add_router("", "leaderboard.boards.api.boards.router")
+api.add_router("", "leaderboard.webapps.api.results.router")
+api.add_router("", "leaderboard.webapps.api.table.router")
+api.add_router("", "leaderboard.boards.api.entries.router")
+api.add_router("", "leaderboard.evidence.api.router")
+api.add_router("", "leaderboard.boards.api.catalogue.router")
 api.add_router("", "arena.api.router")
 
 

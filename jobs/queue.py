@@ -40,16 +40,17 @@ HANDLERS: dict[str, Handler] = {}
 
 
 def handler(
-    *, window: int = 1, give_up: Callable[[Job], None] | None = None, every: float | None = None
+    name: str, *, window: int = 1, give_up: Callable[[Job], None] | None = None, every: float | None = None
 ) -> Callable[[Callable[[Job], Any]], Handler]:
     """Declare a function in an app's `tasks.py` as a handler. It must be safe to run twice.
+
+    Queued jobs store the `name`, so changing it takes a migration.
 
     A coroutine function shares the worker's event loop; a plain one gets a thread. One worker runs `window` of its jobs
     at once. `give_up` is called after a day of faults. With `every`, it is scheduled that many seconds apart.
     """
 
     def register(function: Callable[[Job], Any]) -> Handler:
-        name = f"{function.__module__}.{function.__name__}"
         HANDLERS[name] = Handler(name, function, window, give_up, every)
         return HANDLERS[name]
 

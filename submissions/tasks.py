@@ -31,7 +31,7 @@ def queue_judging(entry: Entry) -> None:
 
 
 # The window is wide because the renderer's own lanes decide what runs first.
-@handler(window=300, give_up=give_up)
+@handler("render_upload", window=300, give_up=give_up)
 async def render_upload(job: Job) -> None:
     if not (entry := await db(progress.load, job.subject)):
         return
@@ -46,7 +46,7 @@ async def render_upload(job: Job) -> None:
             await db(queue_judging, entry)
 
 
-@handler(window=64, give_up=give_up)
+@handler("judge_upload", window=64, give_up=give_up)
 async def judge_upload(job: Job) -> None:
     entry = await db(progress.load, job.subject)
     if not entry or not entry.pending:
@@ -61,11 +61,11 @@ async def judge_upload(job: Job) -> None:
         raise Retry(str(fault)) from fault
 
 
-@handler(window=4)
+@handler("purge_files", window=4)
 async def purge_files(job: Job) -> None:
     await db(remove_files, job.subject)
 
 
-@handler(every=3600)
+@handler("forget_counters", every=3600)
 async def forget_counters(job: Job) -> None:
     await db(Counter.objects.filter(expires_at__lt=timezone.now()).delete)

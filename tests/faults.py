@@ -28,7 +28,7 @@ from collections import Counter
 from arena.elo import START
 from arena.models import Pool, Standing, Vote
 from jobs.models import Job
-from leaderboard.models import Run
+from leaderboard.runs.models import Run
 from scoring import files
 from submissions.models import Entry, EntryFile
 attempts = Entry.objects.filter(origin="run")
@@ -174,7 +174,7 @@ def run(folder, outage_seconds=60):
                 wait_for(site.web.healthy)
                 time.sleep(8)
         site.provider.delay = 0
-        idle = "from leaderboard.models import Run; print(Run.objects.get().status)"
+        idle = "from leaderboard.runs.models import Run; print(Run.objects.get().status)"
         wait_for(lambda: site.web.shell(idle) != "running", seconds=900, pause=5)
         return audit(site, traffic)
 

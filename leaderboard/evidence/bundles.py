@@ -6,12 +6,12 @@ from tempfile import TemporaryFile
 
 from django.template.loader import render_to_string
 
-from leaderboard.boards import APPS, find_board
+from leaderboard.boards.lookup import APPS, find_board
 from leaderboard.evidence import records
 from leaderboard.evidence.gathering import as_gap, header_of, records_of
+from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import Fingerprint, Mark, Record, files_of, rows_of
 from leaderboard.evidence.spooling import Archive, Spool
-from leaderboard.models import Snapshot
 from scoring import files
 from scoring.models import Engine
 from submissions.errors import Declined

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from leaderboard.boards import rules_of
+from leaderboard.boards.lookup import rules_of
+from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, verdict_hash
 from leaderboard.evidence.spooling import Spool
-from leaderboard.models import Snapshot
 from scoring.hashing import digest
 from scoring.models import Measurement, Score
 from submissions.models import Board, Entry, Origin

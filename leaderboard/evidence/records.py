@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from leaderboard import tally
-from leaderboard.tally import Place, Rules, Tally
+from leaderboard.boards import tally
+from leaderboard.boards.tally import Place, Rules, Tally
 from scoring.hashing import digest
 
 FORMAT: Literal["pelicat-evidence-1"] = "pelicat-evidence-1"

@@ -10,12 +10,13 @@ from django.db.models import Count, QuerySet, Value
 from jobs.database import locked
 from jobs.models import Job
 from jobs.queue import enqueue, handler
-from leaderboard.boards import APPS, rules_of, title_of
+from leaderboard.boards.lookup import APPS, rules_of, title_of
+from leaderboard.boards.tally import Rules, ranks
 from leaderboard.evidence.gathering import header_of, is_gone, records_of
+from leaderboard.evidence.models import FrozenResult, Snapshot
 from leaderboard.evidence.records import Fingerprint, Json, Mark, contestant_rows
-from leaderboard.models import FrozenResult, Run, Snapshot
 from leaderboard.paging import Cursor, by_value
-from leaderboard.tally import Rules, ranks
+from leaderboard.runs.models import Run
 from scoring.judges.mock import LABEL
 from submissions.models import Board, Entry, Origin
 
@@ -71,7 +72,7 @@ def freeze_boards_of(run: Run) -> None:
         freeze(board, run=run)
 
 
-@handler()
+@handler("seal")
 def seal(job: Job) -> None:
     """This reads every verdict, so it is not done under a run's lock. What it hashes never changes."""
     snapshot = Snapshot.objects.select_related("board").get(pk=job.subject)

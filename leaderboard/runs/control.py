@@ -8,8 +8,8 @@ from jobs.database import locked
 from jobs.models import Job
 from jobs.queue import HANDLERS, enqueue
 from leaderboard.evidence.snapshots import freeze_boards_of
-from leaderboard.models.runs import Run, Slot
 from leaderboard.runs.ledger import write_off
+from leaderboard.runs.models import Run, Slot
 from leaderboard.runs.track import Prompt
 from leaderboard.runs.tracks import tracks
 from scoring.hashing import digest, sha256
@@ -23,7 +23,7 @@ CANCELLED = "The run was cancelled before this was scored."
 
 def queue(run: Run, state: str, slot_ids: list[int]) -> None:
     """Each open state has the handler of the same name."""
-    enqueue(HANDLERS[f"leaderboard.tasks.runs.{state}"], slot_ids, batch=run.batch)
+    enqueue(HANDLERS[state], slot_ids, batch=run.batch)
 
 
 def steps_done(run: Run) -> int:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from jobs.database import db
 from jobs.queue import Retry
-from leaderboard.models.runs import Call, Slot
+from leaderboard.runs.models import Call, Slot
+from leaderboard.runs.motion import queue_motion
 from leaderboard.runs.prices import Demand, Range
 from leaderboard.runs.track import Description, Prompt, Track
-from leaderboard.tasks.motion import queue_motion
 from scoring import engines, pipeline
 from scoring.judges import verdicts
 from scoring.judges.verdicts import Hearing

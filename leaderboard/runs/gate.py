@@ -10,9 +10,9 @@ from weakref import WeakValueDictionary
 from jobs.database import db
 from jobs.drain import signals
 from jobs.models import Job
-from leaderboard.models.runs import Call, Run, Slot
 from leaderboard.runs import control, ledger
 from leaderboard.runs.errors import Halted
+from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.prices import cost_of, worst_case
 from scoring.provider import client
 from scoring.provider.catalogue import listing_of

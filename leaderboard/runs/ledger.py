@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from jobs.database import locked
 from jobs.models import Job
-from leaderboard.models.runs import Call, Run, batch_of
+from leaderboard.runs.models import Call, Run, batch_of
 from leaderboard.runs.prices import dollars
 from scoring.models import Measurement
 from submissions.models import Entry

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from asgiref.sync import async_to_sync
 from django.conf import settings
 
-from leaderboard.models.runs import Call
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.models import Call
 from leaderboard.runs.prices import Demand, Estimate, estimate
 from scoring.provider.catalogue import Listing, catalogue
 from scoring.provider.errors import CallFailed, PassingFault

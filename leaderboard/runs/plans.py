@@ -11,10 +11,10 @@ from django.db.models import Max
 from django.utils import timezone
 
 from jobs.database import locked
-from leaderboard.models.runs import Call, Run, Slot
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import Model, effort_notes, fetch_listings, priced, require_provider
+from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.prices import Demand, Estimate, dollars
 from leaderboard.runs.track import Track
 from leaderboard.runs.tracks import track_for

@@ -7,7 +7,7 @@ from decimal import Decimal
 from statistics import mean, quantiles
 from typing import NamedTuple
 
-from leaderboard.models.runs import Call
+from leaderboard.runs.models import Call
 from scoring.provider.catalogue import Listing
 from scoring.provider.client import OUTPUT_CAP, Question, output_cap
 from scoring.provider.replies import Reply

@@ -8,8 +8,8 @@ from django.db.models import Count, Sum
 from django.utils import timezone
 
 from jobs.models import Job, Queue, Worker
-from leaderboard.models.runs import Call, Run, Slot
 from leaderboard.runs.ledger import write_off
+from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.prices import dollars
 from submissions.models import Entry
 

@@ -5,8 +5,8 @@ from functools import cache
 
 from django.db.models import Q
 
-from leaderboard.models.runs import Run, Slot
 from leaderboard.runs.lineup import priced
+from leaderboard.runs.models import Run, Slot
 from leaderboard.runs.plans import Plan, capped, demands_of, new_run
 from leaderboard.runs.track import Track
 from scoring.hashing import digest

@@ -19,9 +19,9 @@ from rich.text import Text
 from jobs.commands import DatabaseCommand
 from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
-from leaderboard.models.runs import Call, Run
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.models import Call, Run
 from leaderboard.runs.plans import DEFAULT_CONCURRENCY, Plan
 from leaderboard.runs.progress import Progress, failures_of, progress_of, worker_is_alive
 

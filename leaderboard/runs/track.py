@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from leaderboard.models.runs import Slot
+from leaderboard.runs.models import Slot
 from leaderboard.runs.prices import Demand, Range
 from scoring.judges.verdicts import Hearing
 from submissions.models import Entry

@@ -1,9 +1,9 @@
 """The suites that can be run."""
 
-from leaderboard.apps_track.track import Apps
 from leaderboard.runs.drawings import Drawings
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.track import Track
+from leaderboard.webapps.track import Apps
 from scoring.suite import suites
 
 

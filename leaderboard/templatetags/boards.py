@@ -12,8 +12,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
-from leaderboard.boards import title_of
-from leaderboard.plot import Point
+from leaderboard.boards.lookup import title_of
+from leaderboard.boards.plot import Point
 from scoring.suite import Task
 from submissions.models import Entry
 from submissions.templatetags.pelicat import figure

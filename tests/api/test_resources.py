@@ -5,8 +5,8 @@ from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from leaderboard.boards.standings import rows_at
 from leaderboard.evidence.snapshots import freeze
-from leaderboard.standings import rows_at
 from scoring.hashing import digest
 from submissions.models import Board
 from tests.support.arena import cast, every_page

@@ -10,7 +10,7 @@ from tests.support.site import Site
 RUN = SHARED / "data/meowbench/runs/2026-07-04_run-001"
 STOCK = """
 from arena.refit import refit
-from leaderboard.report_cards import refresh_cards
+from leaderboard.boards.report_cards import refresh_cards
 from tests.support.arena import cast, exhibit
 entries = [exhibit(f"acme/model-{n}", marks={"acme/judge": n, "heron/judge": n + n % 2}) for n in range(5)]
 for n in range(20):

@@ -9,9 +9,9 @@ from arena.exclusion import set_excluded
 from arena.models import Voter
 from arena.refit import refit
 from jobs.queue import schedule
-from leaderboard import judge_figures
-from leaderboard.models import ReportCard
-from leaderboard.report_cards import refresh_cards
+from leaderboard.boards import judge_figures
+from leaderboard.boards.models import ReportCard
+from leaderboard.boards.report_cards import refresh_cards
 from submissions import moderation
 from tests.support.arena import cast, exhibit
 from tests.support.work import work

@@ -10,9 +10,9 @@ from tests.benchmarks.boards import GROWTH_TARGET, MODELS, P95_TARGET_MS, client
 from django.core.cache import caches
 from django.db import connection
 
-from leaderboard.apps_track import results
-from leaderboard.apps_track.roster import roster
-from leaderboard.models.apps import Artifact
+from leaderboard.webapps import results
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.roster import roster
 from submissions.models import Contestant, Entry
 from tests.support.apps import add_result
 

@@ -20,8 +20,8 @@ from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 
-from leaderboard.models import Standings  # noqa: E402
-from leaderboard.standings import board_rows  # noqa: E402
+from leaderboard.boards.models import Standings  # noqa: E402
+from leaderboard.boards.standings import board_rows  # noqa: E402
 from submissions.models import Board, Contestant, Entry, Origin, Result  # noqa: E402
 from tests.support.boards import add_attempt, add_upload, make_board  # noqa: E402
 

@@ -29,7 +29,7 @@ def seed(scale=1.0):
     from django.db import connection
 
     from arena.refit import refit
-    from leaderboard.report_cards import refresh_cards
+    from leaderboard.boards.report_cards import refresh_cards
 
     seed_votes(seed_entries(round(ENTRIES * scale), max(round(MODELS * scale), 2)), round(VOTES * scale))
     if connection.vendor == "postgresql":

@@ -40,7 +40,7 @@ def test_machines_with_no_shared_disk_serve_one_site_and_share_one_run(tmp_path)
         done = site.web2.run(*run, "--budget", 5)
         assert done.returncode == 0, done.stderr
         assert Counter(map(is_judging, site.provider.requests)) == {False: 72, True: 216}
-        shared = "from leaderboard.models.runs import Call; print(Call.objects.values('lease').distinct().count())"
+        shared = "from leaderboard.runs.models import Call; print(Call.objects.values('lease').distinct().count())"
         assert int(site.web1.shell(shared)) >= 2
 
         site.redis.stop()

@@ -22,7 +22,7 @@ def _own_handlers():
 def test_each_job_runs_once_within_its_window():
     running, peaks, done = set(), [], []
 
-    @handler(window=3)
+    @handler("test", window=3)
     async def nap(job):
         running.add(job.subject)
         peaks.append(len(running))
@@ -40,7 +40,7 @@ def test_each_job_runs_once_within_its_window():
 def test_another_workers_job_is_left_alone_until_its_lease_ends():
     done = []
 
-    @handler()
+    @handler("test")
     async def note(job):
         done.append(job.subject)
 
@@ -55,7 +55,7 @@ def test_another_workers_job_is_left_alone_until_its_lease_ends():
 def test_a_crash_backs_off_and_a_wait_parks():
     steps = [ValueError("private detail"), Wait()]
 
-    @handler()
+    @handler("test")
     async def flaky(job):
         if steps:
             raise steps.pop(0)

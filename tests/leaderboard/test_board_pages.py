@@ -2,7 +2,7 @@ import pytest
 from lxml import html
 
 from arena.models import Standing
-from leaderboard.views import boards
+from leaderboard.boards.views import boards
 from submissions import moderation
 from submissions.listing import changing
 from submissions.models import Board, Contestant, Entry

@@ -3,7 +3,7 @@ from io import StringIO
 
 import pytest
 
-from leaderboard import upload_rows
+from leaderboard.boards import upload_rows
 from tests.support.boards import add_attempt, add_attempts, add_upload, make_board
 
 pytestmark = pytest.mark.django_db

@@ -8,11 +8,11 @@ from PIL import Image
 
 from jobs.models import Job
 from jobs.queue import enqueue
-from leaderboard.demo import drawings
-from leaderboard.demo.cast import PLAYERS
-from leaderboard.demo.loading import SUITES
-from leaderboard.tasks.demo import load_demo_drawings, queue_demo
-from leaderboard.tasks.motion import queue_motion
+from leaderboard.imports.samples import drawings
+from leaderboard.imports.samples.cast import PLAYERS
+from leaderboard.imports.samples.loading import SUITES
+from leaderboard.imports.tasks import load_demo_drawings, queue_demo
+from leaderboard.runs.motion import queue_motion
 from scoring.browser import chromium
 from scoring.models import Measurement
 from scoring.suite import suites

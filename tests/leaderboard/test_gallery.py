@@ -1,7 +1,7 @@
 import pytest
 from lxml import html
 
-from leaderboard import gallery
+from leaderboard.boards import gallery
 from submissions.listing import changing
 from submissions.models import Entry
 from submissions.storage import attach

@@ -6,8 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from jobs.models import Job
-from leaderboard import importing
-from leaderboard.standings import board_rows
+from leaderboard.boards.standings import board_rows
+from leaderboard.imports import importing
 from scoring.svg.render import RenderFault
 from submissions import moderation
 from submissions.models import Board, Contestant, Entry, Result

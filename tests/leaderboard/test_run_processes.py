@@ -108,7 +108,7 @@ def test_workers_share_one_run_and_one_limit(postgres_site, provider):
     assert (len(draws(provider)), len(verdicts(provider))) == (48, 144)
     assert provider.peak_in_flight <= 8
     assert "$0.19 of" in done.stdout.splitlines()[-2]
-    leases = "from leaderboard.models.runs import Call; print(Call.objects.values('lease').distinct().count())"
+    leases = "from leaderboard.runs.models import Call; print(Call.objects.values('lease').distinct().count())"
     assert int(site.shell(leases)) > 1
 
 

@@ -9,11 +9,11 @@ from django.core.management import CommandError
 from django.db import connection
 
 from jobs.models import Job
-from leaderboard.models.runs import Call, Run
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.ledger import spent_today
 from leaderboard.runs.lineup import EFFORTS, Model, parse_models
+from leaderboard.runs.models import Call, Run
 from leaderboard.runs.plans import plan_resume, plan_run
 from leaderboard.runs.progress import progress_of
 from leaderboard.runs.rescoring import plan_rescore

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from leaderboard import standings
-from leaderboard.models import Standings
-from leaderboard.standings import best_drawings, board_rows
+from leaderboard.boards import standings
+from leaderboard.boards.models import Standings
+from leaderboard.boards.standings import best_drawings, board_rows
 from submissions import moderation
 from submissions.listing import changing
 from tests.support.boards import add_attempt, add_attempts, add_upload, give_score, make_board

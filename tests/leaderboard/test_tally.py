@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.tally import Estimate, Place, Rules, Tally, places, ranks, resampled_medians, tally
+from leaderboard.boards.tally import Estimate, Place, Rules, Tally, places, ranks, resampled_medians, tally
 
 TWO = Rules(("a", "b"), attempts=4, scale=10)
 points = st.integers(0, 40).map(lambda quarters: quarters / 4)

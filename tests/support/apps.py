@@ -6,9 +6,9 @@ from io import BytesIO
 from django.core.cache import caches
 from PIL import Image
 
-from leaderboard.apps_track import records, results, roster
-from leaderboard.apps_track.importing import store
-from leaderboard.apps_track.roster import find_task
+from leaderboard.webapps import records, results, roster
+from leaderboard.webapps.importing import store
+from leaderboard.webapps.roster import find_task
 from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
 from submissions.models import Contestant
 from submissions.models.entries import new_public_id

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from django.utils import timezone
 
 from arena.models import Voter
-from leaderboard.apps_track.roster import roster
 from leaderboard.evidence.snapshots import freeze
-from leaderboard.models.runs import Run, Slot
+from leaderboard.runs.models import Run, Slot
+from leaderboard.webapps.roster import roster
 from submissions import moderation
 from submissions.addresses import salt
 from submissions.listing import changing

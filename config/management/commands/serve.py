@@ -16,7 +16,7 @@ from granian.server.mp import WorkerProcess
 
 from jobs.commands import DatabaseCommand
 from jobs.supervisor import Supervisor, clusters
-from leaderboard.tasks.demo import queue_demo
+from leaderboard.imports.tasks import queue_demo
 
 # Each thread holds a database connection.
 THREADS = 6

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.http import Http404
 
 from jobs.commands import DatabaseCommand
-from leaderboard.boards import drawing_boards
+from leaderboard.boards.lookup import drawing_boards
 from leaderboard.evidence.bundles import bundle, provable_board
 from leaderboard.evidence.snapshots import public_snapshots
 from submissions.errors import Declined

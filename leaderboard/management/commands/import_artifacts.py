@@ -9,17 +9,17 @@ from django.urls import reverse
 
 from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
-from leaderboard.apps_track.importing import import_items
-from leaderboard.apps_track.manifest import MANIFEST, BrokenFolder, read_folder
-from leaderboard.apps_track.plans import plan_design
-from leaderboard.models.apps import Artifact
-from leaderboard.models.runs import Run
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import require_provider
+from leaderboard.runs.models import Run
 from leaderboard.runs.plans import Plan
 from leaderboard.runs.progress import worker_is_alive
 from leaderboard.runs.terminal import PaidCommand
-from leaderboard.tasks.apps import judging_jobs, queue_judging
+from leaderboard.webapps.importing import import_items
+from leaderboard.webapps.manifest import MANIFEST, BrokenFolder, read_folder
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.plans import plan_design
+from leaderboard.webapps.tasks import judging_jobs, queue_judging
 from scoring.browser.judge import missing_tools
 from submissions.models import Entry
 

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from jobs.commands import DatabaseCommand
-from leaderboard.importing import import_run
-from leaderboard.meowbench import BrokenRun, read_run
+from leaderboard.imports.importing import import_run
+from leaderboard.imports.meowbench import BrokenRun, read_run
 from scoring.svg.render import RenderFault
 
 RESUME = "Run the same command again to carry on."

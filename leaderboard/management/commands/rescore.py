@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from leaderboard.models.runs import Run
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.models import Run
 from leaderboard.runs.plans import Plan, plan_resume
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.terminal import PaidCommand

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from leaderboard.apps_track.plans import check_same_run, plan_apps, plan_design
-from leaderboard.boards import APPS
-from leaderboard.models.runs import Run
+from leaderboard.boards.lookup import APPS
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import parse_models
+from leaderboard.runs.models import Run
 from leaderboard.runs.plans import Plan, plan_resume, plan_run
 from leaderboard.runs.terminal import PaidCommand
 from leaderboard.runs.tracks import track_for, tracks
+from leaderboard.webapps.plans import check_same_run, plan_apps, plan_design
 
 
 class Command(PaidCommand):

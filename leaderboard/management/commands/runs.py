@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError
 
 from jobs.commands import DatabaseCommand
-from leaderboard.models.runs import Run
 from leaderboard.runs import control
+from leaderboard.runs.models import Run
 from leaderboard.runs.progress import progress_of
 
 

@@ -4,8 +4,8 @@ from io import StringIO
 import pytest
 
 from jobs.models import Job
+from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import freeze, seal
-from leaderboard.models import Snapshot
 from submissions import moderation
 from tests.support.boards import make_board
 from tests.support.evidence import board_of, judged

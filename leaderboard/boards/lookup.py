@@ -1,0 +1,78 @@
+"""Finding and describing the boards of the drawing suites."""
+
+from django.conf import settings
+from django.db.models import OuterRef, Subquery
+from django.http import Http404
+
+from leaderboard.boards.tally import Rules
+from scoring.suite import Suite, Task, suites
+from submissions.models import Board, Origin, Result
+
+APPS = "apps"
+KINDS: dict[str, str] = {Origin.UPLOAD: "uploads", Origin.RUN: "benchmark runs", Origin.IMPORT: "imported run"}
+
+
+def drawing_boards() -> list[Board]:
+    """Every board, and of each suite the most current first."""
+    top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
+    boards = Board.objects.public().exclude(suite=APPS).annotate(top_value=Subquery(top))
+    return sorted(boards, key=lambda b: (b.demo, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
+
+
+def is_todays(board: Board) -> bool:
+    """Whether it has the scoring version and the judges that the site now uses."""
+    suite = suites().get(board.suite)
+    judges = [settings.JUDGE] if board.setup.get("method") == "pelican" else sorted(settings.PANEL)
+    return bool(suite and suite.version == board.setup["scoring"] and judges == board.setup["judges"])
+
+
+def listed_boards() -> list[Board]:
+    """What lists show: a demo board only until a real one of its kind has results."""
+    boards = drawing_boards()
+    real = {(board.suite, board.origin == Origin.UPLOAD) for board in boards if not board.demo and is_filled(board)}
+    return [board for board in boards if not board.demo or (board.suite, board.origin == Origin.UPLOAD) not in real]
+
+
+def is_filled(board: Board) -> bool:
+    """Whether a board from `drawing_boards` has any ranked result."""
+    return vars(board)["top_value"] is not None
+
+
+def find_board(name: str, boards: list[Board] | None = None) -> Board:
+    """The board with this slug, or the current one of this scoring version or suite. Raises Http404."""
+    boards = drawing_boards() if boards is None else boards
+    named = [board for board in boards if board.slug == name]
+    if found := named or [board for board in boards if name in {board.setup["scoring"], board.suite}]:
+        return found[0]
+    raise Http404
+
+
+def suite_title(suite_id: str) -> str:
+    return suites()[suite_id].title if suite_id in suites() else suite_id
+
+
+def title_of(board: Board) -> str:
+    return f"{suite_title(board.suite)}: {KINDS[board.origin]}"
+
+
+def tasks_of(board: Board) -> list[Task]:
+    """The board's own prompts, with the suite's titles, limits and order."""
+    known = {task.id: task for task in suites()[board.suite].tasks} if board.suite in suites() else {}
+    prompts = board.setup["tasks"]
+    return [
+        known[name].model_copy(update={"prompt": prompts[name]})
+        if name in known
+        else Task(id=name, title=name, prompt=prompts[name])
+        for name in dict.fromkeys([*known, *sorted(prompts)])
+        if name in prompts
+    ]
+
+
+def rules_of(board: Board) -> Rules:
+    suite = suites().get(board.suite)
+    return Rules.of(board.setup, suite.attempts if suite else Suite.model_fields["attempts"].default)
+
+
+def maximum_of(board: Board) -> int:
+    """The most that one entry can score."""
+    return 100 if board.setup.get("method") == "pelican" else 10

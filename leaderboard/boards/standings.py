@@ -1,0 +1,190 @@
+"""The rows of a board of contestants.
+
+Tallies are stored with the board revision that they reflect. When the board has moved on, only the contestants whose
+results changed are counted again, so a row is always exact and never costs a scan of the board.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from pydantic import TypeAdapter
+
+from leaderboard.boards import tally
+from leaderboard.boards.lookup import rules_of, tasks_of
+from leaderboard.boards.models import Standings
+from leaderboard.boards.tally import Estimate, Place, Rules, Tally
+from scoring.hashing import digest
+from scoring.suite import Task
+from submissions.models import Board, Contestant, Entry, Origin, Result
+
+
+class Attempt(NamedTuple):
+    """A result's value and score, then fields of its entry."""
+
+    value: float
+    score: int | None
+    contestant: int
+    id: int
+    public_id: str
+    task: str
+    outcome: str
+    cost: float | None
+    render_hash: str
+    elements: int | None
+    moves: bool | None
+
+
+@dataclass(frozen=True)
+class Kept:
+    """How many drawings kept a measured rule, of those that were checked."""
+
+    kept: int
+    checked: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`zeros` counts attempts by outcome, `cost` is the mean USD for one, and the drawings are public ids."""
+
+    tally: Tally
+    zeros: dict[str, int]
+    cost: float | None
+    best_drawing: str | None
+    best_by_task: dict[str, str]
+    within_limit: dict[str, Kept]
+    moving: dict[str, Kept]
+
+
+@dataclass(frozen=True)
+class Row(Summary):
+    """A partial contestant has no place."""
+
+    contestant: Contestant
+    place: Place | None
+
+    @property
+    def name(self) -> str:
+        return self.contestant.name
+
+    @property
+    def score(self) -> Estimate | None:
+        return self.tally.score
+
+    @property
+    def invalid_rate(self) -> float:
+        """The percentage of attempts that scored 0 for being refused, cut off or invalid."""
+        return 100 * sum(self.zeros.values()) / self.tally.attempts
+
+
+STORED = TypeAdapter(dict[int, Summary])
+
+
+def count_kept(checks: Iterable[bool | None]) -> Kept:
+    counts = Counter(checks)
+    return Kept(counts[True], counts[True] + counts[False])
+
+
+def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summary:
+    attempts = sorted(attempts, key=lambda attempt: (-attempt.value, attempt.id))
+    by_task = {task.id: [attempt for attempt in attempts if attempt.task == task.id] for task in tasks}
+    drawn = [attempt for attempt in attempts if attempt.score and attempt.render_hash]
+    costs = [attempt.cost for attempt in attempts if attempt.cost is not None]
+    return Summary(
+        tally=tally.tally({task: [a.value for a in group] for task, group in by_task.items()}, rules),
+        zeros=dict(Counter("invalid" if a.outcome == "valid" else a.outcome for a in attempts if not a.score)),
+        cost=fmean(costs) if costs else None,
+        best_drawing=drawn[0].public_id if drawn else None,
+        best_by_task={attempt.task: attempt.public_id for attempt in reversed(drawn)},
+        within_limit={
+            task.id: count_kept((a.elements or 0) <= task.max_elements for a in drawn if a.task == task.id)
+            for task in tasks
+            if task.max_elements is not None
+        },
+        moving={task.id: count_kept(a.moves for a in drawn if a.task == task.id) for task in tasks if task.animated},
+    )
+
+
+def attempts_among(board: Board, results: QuerySet[Result]) -> list[Attempt]:
+    """Those that count on the board. The choice is made here, or SQLite would walk the board's whole index."""
+    columns = [*Attempt._fields[:2], *(f"entry__{name}" for name in Attempt._fields[2:])]
+    rows = results.values_list("board", "ranked", *columns)
+    attempts = (Attempt(*row) for board_id, ranked, *row in rows if ranked and board_id == board.pk)
+    return [attempt for attempt in attempts if attempt.contestant and attempt.task in board.setup["tasks"]]
+
+
+def attempts_by(contestant: Contestant, board: Board) -> list[Attempt]:
+    return attempts_among(board, Result.objects.filter(entry__contestant=contestant))
+
+
+def count(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
+    by_contestant = defaultdict(list)
+    for attempt in attempts_among(board, results):
+        by_contestant[attempt.contestant].append(attempt)
+    tasks, rules = tasks_of(board), rules_of(board)
+    return {contestant: summarize(attempts, tasks, rules) for contestant, attempts in by_contestant.items()}
+
+
+def rules_hash(board: Board) -> str:
+    limits = [[task.id, task.max_elements, task.animated] for task in tasks_of(board)]
+    return digest([astuple(rules_of(board)), limits, tally.RESAMPLES, tally.COVERAGE, [*Summary.__annotations__]])
+
+
+def summaries(board: Board) -> dict[int, Summary]:
+    """By contestant id, and stored for the other processes."""
+    rules = rules_hash(board)
+    stored = Standings.objects.filter(board=board, rules=rules).first()
+    if stored and stored.revision >= board.revision:
+        return STORED.validate_json(stored.tallies)
+    changes = board.results.filter(revision__gt=stored.revision) if stored else Result.objects.none()
+    if stored and (changed := set(changes.values_list("entry__contestant", flat=True))):
+        current = {key: old for key, old in STORED.validate_json(stored.tallies).items() if key not in changed}
+        current |= count(board, Result.objects.filter(entry__contestant__in=changed))
+    else:
+        current = count(board, board.results.all())
+    # Whichever process writes last, the row is true of its own revision, and the next reader catches up from there.
+    fields: dict[str, Any] = {"revision": board.revision, "rules": rules, "tallies": STORED.dump_json(current).decode()}
+    Standings.objects.bulk_create(
+        [Standings(board=board, **fields)], update_conflicts=True, unique_fields=["board"], update_fields=list(fields)
+    )
+    return current
+
+
+@lru_cache(maxsize=32)
+def rows_at(board: Board, version: str) -> tuple[Row, ...]:
+    counted = summaries(board)
+    places = tally.places({key: summary.tally for key, summary in counted.items()})
+    contestants = Contestant.objects.in_bulk(counted)
+    rows = [
+        Row(**vars(summary), contestant=contestants[key], place=places.get(key)) for key, summary in counted.items()
+    ]
+    return tuple(sorted(rows, key=lambda r: (not r.place, -r.score.value if r.score else 1, r.name, r.contestant.slug)))
+
+
+def board_rows(board: Board) -> tuple[Row, ...]:
+    """A row for each contestant, in rank order, with the partial ones last. An uploads board has none."""
+    return () if board.origin == Origin.UPLOAD else rows_at(board, board.version)
+
+
+def results_of(board: Board, public_ids: Iterable[str | None]) -> list[Result]:
+    """These entries' results with their entries, in the order given."""
+    wanted = [public_id for public_id in public_ids if public_id]
+    results = Result.objects.filter(entry__in=Entry.objects.filter(public_id__in=wanted))
+    found = {
+        result.entry.public_id: result
+        for result in results.select_related("entry__contestant").defer("entry__call")
+        if result.ranked and result.board_id == board.pk
+    }
+    return [found[public_id] for public_id in wanted if public_id in found]
+
+
+def best_drawings(board: Board, limit: int) -> list[Result]:
+    """The top uploads, or the best drawing of each leading contestant. Each result has its `entry` and `value`."""
+    if board.origin == Origin.UPLOAD:
+        top = board.results.filter(ranked=True).order_by("-value", "entry")
+        return results_of(board, top.values_list("entry__public_id", flat=True)[:limit])
+    return results_of(board, [row.best_drawing for row in board_rows(board) if row.best_drawing][:limit])

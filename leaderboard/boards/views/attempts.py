@@ -1,0 +1,127 @@
+"""The audit page: everything behind one attempt's score."""
+
+import json
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards.lookup import APPS, maximum_of, tasks_of
+from leaderboard.templatetags.boards import usd
+from leaderboard.webapps.views.artifacts import attempt_page
+from scoring import files
+from scoring.arithmetic import DIMENSIONS, vision_total
+from scoring.models import Measurement, Score
+from scoring.suite import Task, suites
+from scoring.svg.refusal import Refusal
+from scoring.svg.reply import find_drawing
+from submissions.models import Board, Entry, Origin, Result
+
+SIBLINGS = 8
+CALL_FIELDS = {
+    "model": "Answered by",
+    "provider": "Served by",
+    "id": "Call id",
+    "finish": "Finish reason",
+    "finish_reason": "Finish reason",
+    "temperature": "Temperature",
+    "prompt_tokens": "Prompt tokens",
+    "completion_tokens": "Completion tokens",
+}
+
+
+def call_record(call: dict[str, Any], cost: float | None) -> list[tuple[str, Any]]:
+    record = [(label, call[name]) for name, label in CALL_FIELDS.items() if call.get(name) not in (None, "")]
+    if call.get("seconds"):
+        record.append(("Latency", f"{call['seconds']:.1f} s"))
+    if call.get("parameters"):
+        record.append(("Parameters sent", json.dumps(call["parameters"], sort_keys=True)))
+    return [*record, ("Cost", "Not recorded" if cost is None else usd(cost))]
+
+
+def verdicts_of(score: Score) -> list[Measurement]:
+    verdicts = (row for row in score.measurements.all() if row.kind == Measurement.Kind.VERDICT)
+    order = {key: index for index, key in enumerate(score.detail.get("verdicts", []))}
+    return sorted(verdicts, key=lambda row: (order.get(row.key, 0), row.judge))
+
+
+def judgement(result: Result) -> dict[str, Any]:
+    """A result with a column for each verdict, and a line for each axis or dimension."""
+    shown: dict[str, Any] = {"result": result, "board": result.board, "maximum": maximum_of(result.board)}
+    if not (score := result.score):
+        return shown
+    verdicts = verdicts_of(score)
+    if settled := score.detail.get("verdict"):
+        lines = [
+            (part.label, [row.data[name]["points"] for row in verdicts], settled[name]["points"], part.maximum)
+            for name, part in DIMENSIONS.items()
+        ]
+        totals = [float(vision_total(row.data)) for row in verdicts]
+        lines.append(("Vision", totals, score.detail["vision"], sum(part.maximum for part in DIMENSIONS.values())))
+        shown["reasons"] = [(part.label, settled[name]["reason"]) for name, part in DIMENSIONS.items()]
+    else:
+        lines = [
+            (axis.replace("_", " ").capitalize(), [row.data[axis] for row in verdicts], score.detail["axes"][axis], 10)
+            for axis in result.board.setup["axes"]
+        ]
+    calls = [(row, call_record(row.call, row.call.get("cost")) if row.call else []) for row in verdicts]
+    return shown | {"score": score, "verdicts": calls, "lines": lines}
+
+
+def assignment(entry: Entry, results: list[Result]) -> tuple[str, Task | None]:
+    """The system prompt and the task as they were asked. The entry's first board kept them."""
+    board = results[0].board if results else Board.objects.filter(slug=entry.call.get("board", "")).first()
+    if board:
+        system, tasks = board.setup["system"], tasks_of(board)
+    elif suite := suites().get(entry.suite):
+        system, tasks = suite.system, list(suite.tasks)
+    else:
+        return "", None
+    return system, next((task for task in tasks if task.id == entry.task), None)
+
+
+def source_in(reply: str, entry: Entry) -> str:
+    """The SVG that was judged. An import kept its own."""
+    if source_hash := entry.call.get("source_hash"):
+        return files.get(source_hash).decode()
+    try:
+        text, found = find_drawing(reply)
+    except Refusal:
+        return ""
+    return text[found.start : found.end]
+
+
+def siblings_of(entry: Entry) -> list[str]:
+    """The public ids of the contestant's other drawings for the task."""
+    theirs = Entry.objects.listed().filter(contestant=entry.contestant_id, task=entry.task).exclude(render_hash="")
+    others = sorted(theirs.exclude(pk=entry.pk).values_list("pk", "suite", "public_id"), reverse=True)
+    return [public_id for _, suite, public_id in others if suite == entry.suite][:SIBLINGS]
+
+
+@require_safe
+def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
+    entries = Entry.objects.public().select_related("contestant", "report", "score__engine")
+    entry = get_object_or_404(entries, public_id=public_id)
+    if entry.origin == Origin.UPLOAD:
+        return redirect(entry)
+    if entry.suite == APPS:
+        return attempt_page(request, entry, call_record(entry.call, entry.cost))
+    related = entry.results.select_related("board", "score__engine").prefetch_related("score__measurements")
+    results = list(related.order_by("pk"))
+    system, task = assignment(entry, results)
+    reply = files.get(entry.raw_hash).decode() if entry.raw_hash else ""
+    source = source_in(reply, entry)
+    context = {
+        "entry": entry,
+        "system": system,
+        "task": task,
+        "judgements": [judgement(result) for result in reversed(results)],
+        "call": call_record(entry.call, entry.cost),
+        "report": entry.report and entry.report.data,
+        "siblings": siblings_of(entry),
+        "reply": reply,
+        "source": source,
+        "same": source == reply.strip(),
+    }
+    return render(request, "boards/attempt.html", context)

@@ -1,0 +1,30 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards import tally
+from leaderboard.imports import importing
+from scoring.engines import CANVASES
+from scoring.judges import panel, verdicts
+from scoring.suite import suites
+
+
+@require_safe
+def cats_method(request: HttpRequest) -> HttpResponse:
+    cats = suites()["cats"]
+    context = {
+        "cats": cats,
+        "riders": suites()["riders"],
+        "width": CANVASES["panel"].width,
+        "axes": panel.axes_of(cats).items(),
+        "axis_maximum": panel.AXIS_MAXIMUM,
+        "prompt_id": panel.PROMPT_ID,
+        "judge_prompt": panel.system_for(cats),
+        "judges": sorted(settings.PANEL) if settings.JUDGE_CONFIGURED else None,
+        "tries": verdicts.TRIES,
+        "resamples": tally.RESAMPLES,
+        "coverage": tally.COVERAGE,
+        "imported": importing.SCORING,
+    }
+    return render(request, "method/cats.html", context)

@@ -1,0 +1,38 @@
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from jobs.admin import ReadOnlyAdmin
+from leaderboard.boards.lookup import APPS
+from leaderboard.evidence.bundles import NOT_FOR_APPS
+from leaderboard.evidence.models import Snapshot
+from leaderboard.evidence.snapshots import freeze
+from submissions.models import Board
+
+
+@admin.register(Board)
+class BoardAdmin(ReadOnlyAdmin):
+    list_display = ["slug", "suite", "origin", "demo", "updated_at"]
+    list_filter = ["suite", "origin"]
+    actions = ["take_snapshot"]
+
+    @admin.action(description="Freeze as a snapshot", permissions=["manage"])
+    def take_snapshot(self, request: HttpRequest, boards: QuerySet[Board]) -> None:
+        for board in boards:
+            if snapshot := freeze(board):
+                link = format_html('{} is frozen as <a href="{}">{}</a>.', board, snapshot.get_absolute_url(), snapshot)
+                self.message_user(request, link)
+            else:
+                why = NOT_FOR_APPS if board.suite == APPS else f"{board} has no results to freeze."
+                self.message_user(request, why, messages.WARNING)
+
+
+@admin.register(Snapshot)
+class SnapshotAdmin(ReadOnlyAdmin):
+    exclude = ["rows"]
+    list_display = ["public_id", "board", "run", "size", "fingerprint", "created_at"]
+    list_select_related = ["board", "run"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Snapshot]:
+        return super().get_queryset(request).defer("rows")

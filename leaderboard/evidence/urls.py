@@ -1,0 +1,8 @@
+from django.urls import path
+
+from leaderboard.evidence import views
+
+urlpatterns = [
+    path("boards/<slug:slug>/evidence/", views.evidence, name="board-evidence"),
+    path("snapshots/<slug:public_id>/", views.snapshot, name="snapshot"),
+]

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards.lookup import tasks_of
+from leaderboard.evidence.bundles import provable_board
+from leaderboard.evidence.models import Snapshot
+from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
+from leaderboard.paging import Cursor
+from submissions.models import Board, Origin
+
+PAGE = 30
+
+
+@require_safe
+def evidence(request: HttpRequest, slug: str) -> HttpResponse:
+    board = provable_board(slug)
+    snapshots = board.snapshots.select_related("run").defer("rows", "setup").order_by("-revision")
+    page = Paginator(snapshots, PAGE).get_page(request.GET.get("page"))
+    return render(request, "evidence/board.html", {"board": board, "page": page})
+
+
+def contestants_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
+    rows, tasks = frozen_contestants(snapshot), tasks_of(Board(suite=snapshot.board.suite, setup=snapshot.setup))
+    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    tasks = tasks if len(tasks) > 1 else []
+    return {
+        "page": page,
+        "tasks": tasks,
+        "rows": [{**row, "cells": [row["tasks"].get(task.id) for task in tasks]} for row in page],
+        "gaps": sum(row["gaps"] for row in rows),
+    }
+
+
+@require_safe
+def snapshot(request: HttpRequest, public_id: str) -> HttpResponse:
+    snapshot = get_object_or_404(public_snapshots(), public_id=public_id)
+    uploads = snapshot.board.origin == Origin.UPLOAD
+    if uploads:
+        rows, following = frozen_uploads(snapshot, Cursor.parse(request.GET.get("after")), PAGE)
+        context: dict[str, Any] = {"rows": rows, "following": following}
+    else:
+        context = contestants_context(request, snapshot)
+    cited = citation(snapshot, request.build_absolute_uri(snapshot.get_absolute_url()))
+    context |= {"snapshot": snapshot, "board": snapshot.board, "uploads": uploads, "citation": cited}
+    return render(request, "evidence/snapshot.html", context)

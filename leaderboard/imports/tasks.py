@@ -1,0 +1,30 @@
+"""The demo that a first local start loads."""
+
+from django.conf import settings
+from django.db import transaction
+
+from jobs.models import Job
+from jobs.queue import enqueue, handler
+from leaderboard.imports.samples.loading import load_drawings
+from leaderboard.webapps.tasks import load_demo_apps
+from submissions.models import Entry
+
+
+@handler("load_demo_drawings")
+async def load_demo_drawings(job: Job) -> None:
+    if not settings.PRODUCTION:
+        await load_drawings()
+
+
+# Each track's part is one job, which lasts until that part has loaded.
+PARTS = [load_demo_apps, load_demo_drawings]
+
+
+@transaction.atomic
+def queue_demo() -> bool:
+    """Queue the demo if this is an empty local site."""
+    if settings.PRODUCTION or Entry.objects.exists():
+        return False
+    for part in PARTS:
+        enqueue(part, [0])
+    return True

@@ -1,0 +1,152 @@
+from typing import Annotated, Any
+
+from django.http import Http404, HttpRequest
+from django.urls import reverse
+from ninja import Path, Query, Router
+from pydantic import Field
+
+from arena.api import next_page
+from leaderboard.api_pages import ById
+from leaderboard.webapps.api.schemas import AppArtifact, AppResults, AppTask, AppTaskList
+from leaderboard.webapps.attempts import EVIDENCE, Attempt
+from leaderboard.webapps.evidence import evidence_for
+from leaderboard.webapps.figures import S_ALONE, Comparison, Parts, Row, comparable, quality_of
+from leaderboard.webapps.results import current_results
+from leaderboard.webapps.roster import Heading, find_task, roster
+from leaderboard.webapps.views.artifacts import find_artifact
+from scoring.browser.judgement import PRESENTATION
+from submissions.models import Contestant
+from submissions.schemas import Error, PublicId
+
+router = Router(tags=["Apps"])
+
+ERRORS = {frozenset({404, 422}): Error}
+TaskName = Annotated[str, Field(max_length=80, examples=["combobox"])]
+COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")
+Data = dict[str, Any]
+
+
+def page_of(request: HttpRequest, rows: list[Row], page: ById) -> tuple[list[Row], str | None]:
+    """The rows are in memory and in rank order, so the cursor is a position."""
+    start = page.cursor or 0
+    end = start + page.page_size
+    return rows[start:end], next_page(request, str(end)) if end < len(rows) else None
+
+
+def describe_contestant(contestant: Contestant) -> Data:
+    fields = {name: getattr(contestant, name) for name in ("model", "effort", "harness", "harness_version", "seed")}
+    return {"contestant": contestant.name, "contestant_slug": contestant.slug, **fields}
+
+
+def describe_comparison(comparison: Comparison) -> Data:
+    parts = comparison.parts.names if comparison.figures else []
+    return {"tasks": comparison.tasks, "parts": parts, "order_consistency": comparison.order_consistency}
+
+
+def figures_in(comparison: Comparison, row: Row) -> Data | None:
+    figures = comparison.figures.get(row.contestant.pk)
+    return {"rank": comparison.ranks[row.contestant.pk], **vars(figures)} if figures else None
+
+
+def describe_task(heading: Heading) -> Data:
+    url = reverse("app-tasks", query={"task": heading.slug})
+    return {"task": heading.slug, "title": heading.title, "kind": heading.kind, "url": url}
+
+
+def describe_attempt(attempt: Attempt, parts: Parts | None) -> Data:
+    return {
+        "id": attempt.public_id,
+        "attempt": attempt.number,
+        "state": attempt.state,
+        "ended": attempt.ending,
+        "evidence": [name for name in EVIDENCE if getattr(attempt, name)],
+        "S": attempt.specified,
+        "I": attempt.implicit,
+        "D": attempt.design and attempt.design.share,
+        "Q": quality_of(attempt, parts or comparable([attempt]) or S_ALONE),
+        "strict": attempt.strict,
+    }
+
+
+@router.get("/apps/results", response={200: AppResults, 422: Error}, summary="Results of the apps track")
+def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMPARED) -> Data:
+    """Each configuration against the whole roster, and on the tasks that those compared have in common."""
+    results = current_results()
+    shared = results.shared_by(results.chosen(model)) if model else results.shared_by_all
+    shown, following = page_of(request, results.ordered, page)
+    rows = [
+        {
+            **describe_contestant(row.contestant),
+            "coverage": len(row.counted),
+            "attempts": len(row.current),
+            "strict": row.strict,
+            "judge_failures": row.faults,
+            "evidence": row.evidence,
+            "full": figures_in(results.full, row),
+            "shared": figures_in(shared, row),
+        }
+        for row in shown
+    ]
+    comparisons = {"full": describe_comparison(results.full), "shared": describe_comparison(shared)}
+    return {
+        "demo": results.demo,
+        "roster": len(roster()),
+        "design_panel": results.pools.judges,
+        **comparisons,
+        "results": rows,
+        "next": following,
+    }
+
+
+@router.get("/apps/tasks", response=AppTaskList, summary="List the tasks of the apps track")
+def app_tasks(request: HttpRequest) -> Data:
+    return {"results": list(map(describe_task, roster().values()))}
+
+
+@router.get("/apps/tasks/{task}", response={200: AppTask, **ERRORS}, summary="A task and every attempt at it")
+def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> Data:
+    if not (found := find_task(task)):
+        raise Http404
+    results = current_results()
+    comparison = results.on_task(task)
+    parts = comparable(attempt for attempt in results.attempts_at(task) if attempt.judged)
+    entrants = dict.fromkeys([*comparison.figures, *(key for key, row in results.rows.items() if task in row.by_task)])
+    rows, following = page_of(request, [results.rows[key] for key in entrants], page)
+    return {
+        **describe_task(roster()[task]),
+        **{name: getattr(found, name) for name in ("hash", "brief", "prompt")},
+        "demo": results.demo,
+        "checks": [{"name": c.name, "description": c.description, "critical": c.critical} for c in found.checks],
+        "comparison": describe_comparison(comparison),
+        "results": [
+            {
+                **describe_contestant(row.contestant),
+                "figures": figures_in(comparison, row),
+                "attempts": [describe_attempt(one, parts if one.judged else None) for one in row.by_task[task]],
+            }
+            for row in rows
+        ],
+        "next": following,
+    }
+
+
+@router.get("/apps/artifacts/{id}", response={200: AppArtifact, **ERRORS}, summary="An artifact and its evidence")
+def app_artifact(request: HttpRequest, id: Path[PublicId]) -> Data:
+    entry = find_artifact(id).entry
+    if not entry.contestant or not (evidence := evidence_for(current_results(demo=entry.demo), entry.task, id)):
+        raise Http404
+    artifact, judgement = evidence.artifact, evidence.judgement
+    pictures = [*[PRESENTATION] * bool(artifact.picture_hash), *artifact.screenshots] if judgement else []
+    return {
+        **describe_attempt(evidence.attempt, evidence.parts),
+        **describe_contestant(entry.contestant),
+        **{name: getattr(judgement, name, []) for name in ("gates", "checks", "probes")},
+        "demo": entry.demo,
+        "task": entry.task,
+        "url": entry.get_absolute_url(),
+        "parts": evidence.parts.names,
+        "disqualification": artifact.disqualification,
+        "screenshots": {name: reverse("app-screenshot", args=[id, name]) for name in pictures},
+        "prompt": evidence.prompt,
+        "source": evidence.source,
+    }

@@ -1,0 +1,144 @@
+"""Reading attempts, and deciding which of their measurements count today."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, Max, OuterRef, QuerySet
+
+from leaderboard.webapps.models import Artifact, DesignScore
+from leaderboard.webapps.roster import find_task, todays_hashes
+from scoring.models import Engine
+from submissions.models import Entry, Origin
+
+EVIDENCE = {
+    "generated": "An artifact exists.",
+    "qualified": "It is one complete file of the required kind, within the size limit, that needs nothing external.",
+    "native_completed": "The generator ended by itself, not at a time, step or token limit.",
+    "judged": "The checks have evidence.",
+    "audited": "Staff compared the failed checks with the artifact.",
+}
+
+
+class State(StrEnum):
+    JUDGED = "judged"
+    PENDING = "pending"
+    FAULT = "judge_failure"
+    # Judged by checks that have since changed. It is pending until it is judged again.
+    STALE = "older_checks"
+    # An answer to a prompt that has since changed. It counts for nothing.
+    OLDER = "older_prompt"
+
+
+class Design(NamedTuple):
+    share: float
+    pairs: int
+    consistent: int
+
+
+@dataclass(slots=True)
+class Attempt:
+    id: int
+    public_id: str
+    contestant: int
+    task: str
+    number: int
+    state: State
+    ending: str
+    pictured: bool
+    generated: bool
+    qualified: bool
+    audited: bool
+    specified: float | None
+    implicit: float | None
+    strict: bool | None
+    design: Design | None = None
+
+    @property
+    def native_completed(self) -> bool:
+        return self.ending in Artifact.NATIVE
+
+    @property
+    def judged(self) -> bool:
+        """Whether checks ran. The 0 of an artifact that is not qualified needs none."""
+        return self.state == State.JUDGED and self.qualified
+
+    @property
+    def ending_name(self) -> str:
+        return Artifact.Ending(self.ending).label
+
+
+COLUMNS = [
+    *["pk", "ending", "prompt_hash", "source_hash", "picture_hash", "disqualification", "fault", "audited_by"],
+    *(f"entry__{name}" for name in ("public_id", "contestant", "task", "attempt", "status")),
+    *["entry__score__value", "entry__score__detail"],
+]
+
+
+def public_artifacts() -> QuerySet[Artifact]:
+    """Only what an operator supplied: never an upload."""
+    public = Entry.objects.public().exclude(origin=Origin.UPLOAD)
+    return Artifact.objects.filter(Exists(public.filter(pk=OuterRef("pk"))))
+
+
+def state_of(row: Any, today: tuple[str, str] | None) -> State:
+    if not today or today[0] != row.prompt_hash:
+        return State.OLDER
+    if row.fault:
+        return State.FAULT
+    if row.entry__status != Entry.Status.SCORED:
+        return State.PENDING
+    return State.JUDGED if row.disqualification or row.entry__score__detail["task_hash"] == today[1] else State.STALE
+
+
+def attempt_from(row: Any, today: tuple[str, str] | None) -> Attempt:
+    published = row.entry__status == Entry.Status.SCORED and not row.fault
+    detail = (published and row.entry__score__detail) or {}
+    return Attempt(
+        id=row.pk,
+        public_id=row.entry__public_id,
+        contestant=row.entry__contestant,
+        task=row.entry__task,
+        number=row.entry__attempt,
+        state=state_of(row, today),
+        ending=row.ending,
+        pictured=published and bool(row.picture_hash),
+        generated=bool(row.source_hash),
+        qualified=not row.disqualification,
+        audited=bool(row.audited_by),
+        specified=(row.entry__score__value or 0.0) if published else None,
+        implicit=detail.get("implicit"),
+        strict=detail.get("strict", False) if published else None,
+    )
+
+
+@dataclass(frozen=True)
+class Pools:
+    """The newest panel, and for each task the ids of the engine and the run of its newest pool under that panel."""
+
+    judges: list[str] = field(default_factory=list)
+    newest: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+
+def current_pools() -> Pools:
+    runs = dict(DesignScore.objects.values_list("engine").annotate(Max("run")))
+    engines = sorted(Engine.objects.filter(pk__in=runs), key=lambda engine: runs[engine.pk])
+    panel, newest = engines[-1].description["design"] if engines else {}, {}
+    for engine in engines:
+        task = find_task(engine.description["task"])
+        if task and task.hash == engine.description["task_hash"] and engine.description["design"] == panel:
+            newest[task.slug] = engine.pk, runs[engine.pk]
+    return Pools(panel["judges"] if newest else [], newest)
+
+
+def read_attempts(artifacts: QuerySet[Artifact], pools: Pools | None = None) -> list[Attempt]:
+    """The visible ones, oldest first. D comes from the given pools alone, so pools and panels never mix."""
+    visible = artifacts.filter(entry__visibility=Entry.Visibility.VISIBLE)
+    rows = visible.values_list(*COLUMNS, named=True)
+    attempts = {row.pk: attempt_from(row, todays_hashes(row.entry__task)) for row in rows}
+    if pools and pools.newest:
+        scores = DesignScore.objects.filter(artifact__in=visible, run__in={run for _, run in pools.newest.values()})
+        for key, engine, run, *design in scores.values_list("artifact", "engine", "run", *Design._fields):
+            if (attempt := attempts.get(key)) and attempt.judged and pools.newest.get(attempt.task) == (engine, run):
+                attempt.design = Design(*design)
+    return [attempts[key] for key in sorted(attempts)]

@@ -1,0 +1,51 @@
+"""Everything that is published about one attempt."""
+
+from dataclasses import dataclass
+
+from leaderboard.webapps.attempts import Attempt
+from leaderboard.webapps.figures import S_ALONE, Parts, comparable, quality_of
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.results import Results
+from scoring import files
+from scoring.browser.judgement import Judgement
+from scoring.models import Measurement
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`judgement` is None until there is one, and while a judge failure withholds it."""
+
+    attempt: Attempt
+    artifact: Artifact
+    judgement: Judgement | None
+    parts: Parts
+
+    @property
+    def quality(self) -> float | None:
+        return quality_of(self.attempt, self.parts)
+
+    @property
+    def source(self) -> str:
+        return files.get(self.artifact.source_hash).decode() if self.artifact.source_hash else ""
+
+    @property
+    def prompt(self) -> str:
+        return files.get(self.artifact.prompt_hash).decode()
+
+
+def judgements_of(score_ids: list[int | None]) -> dict[int, Judgement]:
+    rows = Measurement.objects.filter(scores__in=list(filter(None, score_ids)), kind=Measurement.Kind.CHECKS)
+    return {score: Judgement.model_validate(data) for score, data in rows.values_list("scores", "data")}
+
+
+def evidence_of(attempts: list[Attempt]) -> list[Evidence]:
+    """Attempts that are shown together, so each Q has the parts that all of them have."""
+    artifacts = Artifact.objects.select_related("entry__contestant").in_bulk([attempt.id for attempt in attempts])
+    scores = {key: None if artifact.fault else artifact.entry.score_id for key, artifact in artifacts.items()}
+    judgements, parts = judgements_of(list(scores.values())), comparable(attempts) or S_ALONE
+    return [Evidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
+
+
+def evidence_for(results: Results, task: str, public_id: str) -> Evidence | None:
+    found = [attempt for attempt in results.attempts_at(task) if attempt.public_id == public_id]
+    return evidence_of(found)[0] if found else None

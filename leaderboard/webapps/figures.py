@@ -1,0 +1,165 @@
+"""From attempts to S, I, D, Q and R. None is pending."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
+
+from django.utils.text import get_text_list
+
+from leaderboard.webapps.attempts import EVIDENCE, Attempt, State
+from scoring.browser.scores import quality, reliability
+from submissions.models import Contestant
+
+REMEMBERED = 100
+
+
+class Parts(NamedTuple):
+    """Which parts, besides S, go into Q."""
+
+    implicit: bool
+    design: bool
+
+    @property
+    def names(self) -> list[str]:
+        return ["S", *["I"] * self.implicit, *["D"] * self.design]
+
+    def __str__(self) -> str:
+        return get_text_list(self.names, "and")
+
+
+S_ALONE = Parts(implicit=False, design=False)
+
+
+@dataclass(frozen=True)
+class Figures:
+    S: float
+    I: float | None  # noqa: E741
+    D: float | None
+    Q: float
+    R: float
+    strict: int
+    attempts: int
+    pairs: int
+    consistent: int
+
+    @property
+    def upper(self) -> float:
+        """As far above Q as R is below it."""
+        return 2 * self.Q - self.R
+
+
+def comparable(attempts: Iterable[Attempt]) -> Parts | None:
+    """The parts that were measured for all of them. None if none was checked: a zero is 0 under any parts."""
+    judged = [attempt for attempt in attempts if attempt.qualified and attempt.specified is not None]
+    parts = Parts(all(one.implicit is not None for one in judged), all(one.design for one in judged))
+    return parts if judged else None
+
+
+def quality_of(attempt: Attempt, parts: Parts) -> float | None:
+    design = attempt.design.share if parts.design and attempt.design else None
+    return quality(attempt.specified, attempt.implicit if parts.implicit else None, design)
+
+
+def mean_over_tasks(groups: Iterable[Iterable[float | None]]) -> float | None:
+    """Each task weighs the same, however often it was attempted."""
+    measured = ([value for value in group if value is not None] for group in groups)
+    means = [fmean(values) for values in measured if values]
+    return fmean(means) if means else None
+
+
+def figures_of(groups: list[list[Attempt]], parts: Parts) -> Figures:
+    """`groups` holds the judged attempts at each task."""
+    qualities = [[quality_of(attempt, parts) for attempt in group] for group in groups]
+    designs = [attempt.design for group in groups for attempt in group if attempt.design and parts.design]
+    return Figures(
+        S=mean_over_tasks([one.specified for one in group] for group in groups) or 0.0,
+        I=mean_over_tasks([one.implicit for one in group] for group in groups) if parts.implicit else None,
+        D=mean_over_tasks([one.design.share for one in g if one.design] for g in groups) if parts.design else None,
+        Q=mean_over_tasks(qualities) or 0.0,
+        R=reliability(qualities) or 0.0,
+        strict=sum(bool(attempt.strict) for group in groups for attempt in group),
+        attempts=sum(map(len, groups)),
+        pairs=sum(design.pairs for design in designs),
+        consistent=sum(design.consistent for design in designs),
+    )
+
+
+@dataclass
+class Row:
+    """One configuration's attempts. It outlives changes to other rows, so it remembers what it has worked out."""
+
+    contestant: Contestant
+    attempts: list[Attempt]
+
+    def __post_init__(self) -> None:
+        self.parts_on = lru_cache(REMEMBERED)(lambda tasks: comparable(chain(*self.groups(tasks))))
+        self.figures_on = lru_cache(REMEMBERED)(lambda tasks, parts: figures_of(self.groups(tasks), parts))
+        self.by_task: dict[str, list[Attempt]] = {}
+        for attempt in self.attempts:
+            self.by_task.setdefault(attempt.task, []).append(attempt)
+
+    def groups(self, tasks: Iterable[str]) -> list[list[Attempt]]:
+        return [self.counted[task] for task in tasks]
+
+    @cached_property
+    def counted(self) -> dict[str, list[Attempt]]:
+        """By task, for the tasks on which no attempt is still to be judged."""
+        groups = {task: [one for one in group if one.state != State.OLDER] for task, group in self.by_task.items()}
+        return {task: group for task, group in groups.items() if {one.state for one in group} == {State.JUDGED}}
+
+    @cached_property
+    def states(self) -> Counter[State]:
+        return Counter(attempt.state for attempt in self.attempts)
+
+    @cached_property
+    def current(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.state != State.OLDER]
+
+    @cached_property
+    def evidence(self) -> dict[str, int]:
+        return {name: sum(getattr(attempt, name) for attempt in self.current) for name in EVIDENCE}
+
+    @cached_property
+    def strict(self) -> int:
+        return sum(bool(attempt.strict) for attempt in self.current if attempt.judged)
+
+    @property
+    def settled(self) -> int:
+        return self.states[State.JUDGED]
+
+    @property
+    def faults(self) -> int:
+        return self.states[State.FAULT]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Some contestants on the same tasks, by the same parts. `figures` is by contestant id, best R first."""
+
+    tasks: list[str]
+    parts: Parts
+    figures: dict[int, Figures]
+    order_consistency: float | None
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        """Equals share a rank."""
+        firsts: dict[float, int] = {}
+        places = enumerate(self.figures.items(), 1)
+        return {key: firsts.setdefault(round(figures.R, 9), place) for place, (key, figures) in places}
+
+
+def compare(rows: Collection[Row], tasks: Iterable[str]) -> Comparison:
+    """Every row must have every task counted."""
+    on = tuple(tasks)
+    rows = rows if on else []
+    measured = [parts for row in rows if (parts := row.parts_on(on)) is not None]
+    parts = Parts(*map(all, zip(*measured, strict=True))) if measured else S_ALONE
+    figures = {row.contestant.pk: row.figures_on(on, parts) for row in rows}
+    pairs = sum(one.pairs for one in figures.values())
+    consistency = sum(one.consistent for one in figures.values()) / pairs if pairs else None
+    return Comparison(list(on), parts, dict(sorted(figures.items(), key=lambda pair: -pair[1].R)), consistency)

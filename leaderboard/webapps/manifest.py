@@ -1,0 +1,118 @@
+"""Reading a folder of artifacts that an outside harness made. A folder is taken whole or not at all."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.track import unknown_task
+from scoring.browser.tasks import Task
+from scoring.hashing import digest
+
+MANIFEST = "manifest.json"
+LARGEST_BYTES = 5 * 1024**2
+MOST_RUNS = 10_000
+PROBLEMS_SHOWN = 10
+
+
+def words(longest: int, shortest: int = 0) -> Any:
+    return StringConstraints(strip_whitespace=True, min_length=shortest, max_length=longest, pattern=r"^[^\p{C}]*$")
+
+
+class BrokenFolder(Exception):
+    pass
+
+
+class HarnessRun(BaseModel):
+    """One run of the harness on one task."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    model: Annotated[str, words(200, 1)]
+    effort: Annotated[str, words(10)] = ""
+    harness: Annotated[str, words(80, 1)]
+    harness_version: Annotated[str, words(40, 1)]
+    seed: int | None = Field(None, ge=-(2**63), lt=2**63)
+    batch: Annotated[str, words(80)] = ""
+    task: Annotated[str, words(80, 1)]
+    file: Annotated[str, words(1000, 1)] | None = None
+    ended: Artifact.Ending
+    cost: float | None = Field(None, ge=0)
+    seconds: float | None = Field(None, ge=0)
+
+    @property
+    def configuration(self) -> dict[str, Any]:
+        return self.model_dump(include={"model", "effort", "harness", "harness_version", "seed"})
+
+
+@dataclass(frozen=True)
+class Item:
+    """`key` is the same whenever the same run is imported, wherever its folder lies."""
+
+    run: HarnessRun
+    task: Task
+    key: str
+
+
+def read_text(folder: Path, name: str) -> str:
+    try:
+        path = (folder / name).resolve()
+        if not path.is_relative_to(folder.resolve()):
+            raise BrokenFolder(f"{name} leads outside the folder.")
+        if not path.is_file():
+            raise BrokenFolder(f"There is no file {name} in {folder}.")
+        if path.stat().st_size > LARGEST_BYTES:
+            raise BrokenFolder(f"{name} is larger than {LARGEST_BYTES // 1024**2} MB.")
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BrokenFolder(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+    except (OSError, RuntimeError) as error:
+        raise BrokenFolder(f"{name} cannot be read: {error}") from error
+
+
+def read_runs(folder: Path) -> list[Any]:
+    """Each run, with the manifest's other fields as its defaults."""
+    try:
+        manifest = json.loads(read_text(folder, MANIFEST))
+    except (ValueError, RecursionError) as error:
+        raise BrokenFolder(f"{MANIFEST} is not valid JSON: {error}.") from error
+    runs = manifest.pop("runs", None) if isinstance(manifest, dict) else None
+    if not isinstance(runs, list) or not 1 <= len(runs) <= MOST_RUNS or not all(isinstance(r, dict) for r in runs):
+        raise BrokenFolder(f'{MANIFEST} must be an object whose "runs" is a list of 1 to {MOST_RUNS:,} objects.')
+    return [manifest | run for run in runs]
+
+
+def read_item(folder: Path, fields: dict[str, Any], seen: Counter[str]) -> Item:
+    try:
+        run = HarnessRun.model_validate(fields)
+    except ValidationError as error:
+        raise BrokenFolder(" ".join(f"{one['loc'][0]}: {one['msg']}." for one in error.errors())) from error
+    if not (task := find_task(run.task)):
+        raise BrokenFolder(f"The task {run.task} cannot be read." if run.task in roster() else unknown_task(run.task))
+    if not run.file and run.ended == Artifact.Ending.ERROR:
+        raise BrokenFolder("A harness that failed and left no file says nothing about the model. Leave the run out.")
+    if not run.file and "file" not in run.model_fields_set:
+        raise BrokenFolder('It names no file. For a run that produced none, and so scores 0, write "file": null.')
+    identity = digest([run.configuration, run.batch, run.task, run.file and read_text(folder, run.file)])
+    seen[identity] += 1
+    return Item(run, task, digest([identity, seen[identity]]))
+
+
+def read_folder(folder: Path) -> list[Item]:
+    """Raises BrokenFolder, with everything that is wrong."""
+    items, problems = [], []
+    seen: Counter[str] = Counter()
+    for number, fields in enumerate(read_runs(folder), 1):
+        try:
+            items.append(read_item(folder, fields, seen))
+        except BrokenFolder as error:
+            problems.append(f"Run {number}: {error}")
+    if problems:
+        more = [f"And {len(problems) - PROBLEMS_SHOWN:,} more."] if len(problems) > PROBLEMS_SHOWN else []
+        raise BrokenFolder("\n".join(problems[:PROBLEMS_SHOWN] + more))
+    return items

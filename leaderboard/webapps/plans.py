@@ -1,0 +1,77 @@
+"""Planning the paid parts of the apps track: generating artifacts, and measuring D."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from leaderboard.boards.lookup import APPS
+from leaderboard.runs.errors import RunError
+from leaderboard.runs.lineup import Model, priced
+from leaderboard.runs.models import Run, Slot
+from leaderboard.runs.plans import Plan, capped, demands_of, new_run, plan_run
+from leaderboard.runs.rescoring import stored
+from leaderboard.webapps.attempts import State, read_attempts
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.records import apps_board
+from leaderboard.webapps.track import Apps
+from scoring.hashing import digest
+from scoring.models import Engine
+from submissions.models import Entry
+
+ALONE = "D compares models on the same task, so it needs at least two of them, in this run or already judged."
+AT_MOST = "The count of verdicts is a ceiling: one that is already stored, or that two artifacts share, is paid once."
+
+
+def judged_slots(run: Run, track: Apps) -> list[Slot]:
+    """A slot for each entry that is already judged, so that the new pool holds everyone."""
+    engines = {task: Engine(hash=digest(one := track.describe(task)), description=one) for task in track.tasks()}
+    attempts = read_attempts(Artifact.objects.filter(entry__demo=False))
+    ids = [attempt.id for attempt in attempts if attempt.state == State.JUDGED and attempt.task in engines]
+    shared = {"run": run, "suite": APPS, "board": apps_board(demo=False), "state": Slot.State.SCORE}
+    entries = Entry.objects.defer("call").in_bulk(ids).values()
+    return [Slot(entry=entry, task=entry.task, engine=engines[entry.task], **shared) for entry in entries]
+
+
+def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, concurrency: int | None) -> Plan:
+    """Measure D for what is stored, and generate nothing."""
+    run, track = new_run("design", name, budget, concurrency), Apps(tasks, with_design=True)
+    run.suite = APPS
+    notes, slots = track.preflight(), judged_slots(run, track)
+    entrants = Counter(task for task, _ in {(slot.task, slot.entry and slot.entry.contestant_id) for slot in slots})
+    if not (slots := [slot for slot in slots if entrants[slot.task] > 1]):
+        raise RunError(ALONE)
+    summary = f"Design: the panel compares {len(slots):,} stored artifacts."
+    notes = [note for note in notes if note.startswith("Left pending")]
+    return capped(Plan(run, summary, priced(demands_of(slots)), lambda: stored(slots), [*notes, AT_MOST]))
+
+
+def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **options: Any) -> Plan:
+    track = Apps(tasks, with_design=design)
+    plan = plan_run(track, models, **options)
+    if not design:
+        return plan
+    slots = judged_slots(plan.run, track)
+    if len(models) < 2 and not slots:
+        raise RunError(ALONE)
+    demands = Counter({line.demand: line.calls for line in plan.estimate.lines}) + demands_of(slots)
+    plan.run.budget = options.get("budget")
+    return capped(
+        replace(
+            plan,
+            summary=f"{plan.summary} The design panel compares them, and {len(slots):,} stored artifacts.",
+            estimate=priced(demands),
+            make_slots=lambda: chain(plan.make_slots(), stored(slots)),
+            notes=[*plan.notes, AT_MOST],
+        )
+    )
+
+
+def check_same_run(run: Run, tasks: Sequence[str], *, design: bool) -> None:
+    """A resumed run keeps its tasks and its panel, so options that ask for others must not pass unnoticed."""
+    own = set(run.slots.values_list("task", flat=True))
+    if (tasks and not own <= set(tasks)) or (design and not run.slots.filter(engine__description__has_key="design")):
+        raise RunError(
+            f"{run.name} has other tasks, or no design panel. Choose a new name, or leave those options out."
+        )

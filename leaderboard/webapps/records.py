@@ -1,0 +1,93 @@
+"""Writing down an artifact, its judgement, and what staff decide about it. Each write is safe to repeat."""
+
+import json
+
+from django.utils import timezone
+
+from jobs.database import locked
+from leaderboard.boards.lookup import APPS
+from leaderboard.webapps.models import Artifact
+from scoring import pipeline
+from scoring.browser.artifacts import disqualifications
+from scoring.browser.judgement import PRESENTATION, Judgement
+from scoring.browser.tasks import Task
+from scoring.hashing import digest
+from scoring.models import Engine, Measurement
+from scoring.provider.replies import storable
+from submissions import progress
+from submissions.models import Board, Entry, Origin
+from submissions.storage import attach, remove_files
+
+JUDGE_FAILED = "The judge failed, which says nothing about the artifact."
+NOTHING_GENERATED = "No file of the required kind was produced."
+
+
+def apps_board(*, demo: bool) -> Board:
+    # Playwright comes with it: slow to import, and most processes never need it.
+    from scoring.browser.engine import SCORING_VERSION
+
+    board = Board.objects.described(Engine(description={"scoring": SCORING_VERSION}), suite=APPS, origin=Origin.RUN)
+    if demo:
+        board.slug, board.demo = f"{SCORING_VERSION}-demo", True
+    return Board.objects.stored(board)
+
+
+def record_artifact(entry: Entry, task: Task, source: str | None, ending: str, import_key: str = "") -> None:
+    problems = [NOTHING_GENERATED] if source is None else disqualifications(source, task.kind)
+    fields = {
+        "kind": task.kind,
+        "ending": ending,
+        "prompt_hash": attach(entry, task.prompt.encode()),
+        "source_hash": "" if source is None else attach(entry, source.encode()),
+        "disqualification": storable(" ".join(problems)),
+        "import_key": import_key,
+    }
+    Artifact.objects.get_or_create(entry=entry, defaults=fields)
+
+
+def record_zero(artifact: Artifact) -> None:
+    """An artifact that is missing or not qualified is the model's own failure."""
+    outcome = Entry.Outcome.INVALID if artifact.source_hash else Entry.Outcome.REFUSED
+    outcome = outcome if artifact.ending in Artifact.NATIVE else Entry.Outcome.CUT_OFF
+    progress.record_zero(artifact.entry, apps_board(demo=artifact.entry.demo), outcome, artifact.disqualification)
+
+
+def record_judgement(artifact: Artifact, description: dict[str, str], judgement: Judgement) -> None:
+    entry, engine = artifact.entry, Engine.objects.described(description)
+    pictures = {name: attach(entry, picture) for name, picture in judgement.screenshots.items()}
+    # What a page shows can hold characters that PostgreSQL cannot store.
+    data = json.loads(storable(json.dumps(judgement.model_dump(), ensure_ascii=False).replace("\\u0000", "\\ufffd")))
+    key, fields = digest([artifact.source_hash, engine.hash]), {"kind": Measurement.Kind.CHECKS, "data": data}
+    with locked("entries"):
+        score = pipeline.save_score(
+            input_hash=artifact.source_hash,
+            task=f"{APPS}/{entry.task}",
+            engine=engine,
+            measurements=[Measurement.objects.get_or_create(key=key, defaults=fields)[0]],
+            render_hash=pictures.get(PRESENTATION, ""),
+            value=judgement.specified,
+            detail={"implicit": judgement.implicit, "strict": judgement.strict, "task_hash": judgement.task_hash},
+        )
+        artifact.picture_hash, artifact.screenshots = pictures.pop(PRESENTATION, ""), pictures
+        artifact.fault, artifact.audited_by, artifact.audited_at = "", "", None
+        artifact.save(update_fields=["picture_hash", "screenshots", "fault", "audited_by", "audited_at"])
+        progress.record_score(entry, score, apps_board(demo=entry.demo))
+    if not progress.load(entry.pk):
+        remove_files(entry.pk)
+
+
+def record_fault(artifact: Artifact, cause: str) -> None:
+    """Withhold its result until it has been judged again."""
+    with locked("entries"):
+        artifact.fault, artifact.audited_by, artifact.audited_at = storable(cause), "", None
+        artifact.save(update_fields=["fault", "audited_by", "audited_at"])
+        progress.record_failure(artifact.pk, f"{JUDGE_FAILED}\n{artifact.fault}")
+
+
+def record_audit(artifact: Artifact, auditor: str) -> bool:
+    """Only a published result can be audited."""
+    if artifact.fault or artifact.entry.status != Entry.Status.SCORED:
+        return False
+    artifact.audited_by, artifact.audited_at = auditor, timezone.now()
+    artifact.save(update_fields=["audited_by", "audited_at"])
+    return True

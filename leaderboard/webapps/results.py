@@ -1,0 +1,109 @@
+"""The track's results as pages and the API show them.
+
+Each process keeps the last ones that it worked out. When the board has moved on, only the contestants whose artifacts
+changed are read again.
+"""
+
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from leaderboard.boards.lookup import APPS
+from leaderboard.webapps.attempts import Attempt, Pools, current_pools, read_attempts
+from leaderboard.webapps.figures import Comparison, Row, compare
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.roster import roster
+from submissions.models import Board, Contestant, Entry
+
+
+@dataclass
+class Results:
+    demo: bool = False
+    rows: dict[int, Row] = field(default_factory=dict)
+    pools: Pools = field(default_factory=Pools)
+    revision: int = 0
+    by_task: dict[str, Comparison] = field(default_factory=dict)
+
+    @cached_property
+    def by_slug(self) -> dict[str, Row]:
+        return {row.contestant.slug: row for row in self.rows.values()}
+
+    @cached_property
+    def entered(self) -> list[str]:
+        """The tasks that have attempts, in the order in which they were first attempted."""
+        return [
+            task for task in dict.fromkeys(t for row in self.rows.values() for t in row.by_task) if task in roster()
+        ]
+
+    @property
+    def has_judged(self) -> bool:
+        return any(row.counted for row in self.rows.values())
+
+    @cached_property
+    def full(self) -> Comparison:
+        """Those that have every task of the roster judged."""
+        return compare([row for row in self.rows.values() if len(row.counted) == len(roster())], roster())
+
+    @cached_property
+    def ordered(self) -> list[Row]:
+        rest = sorted(self.rows.values(), key=lambda row: (-len(row.counted), row.contestant.name))
+        return [self.rows[key] for key in dict.fromkeys([*self.full.figures, *(row.contestant.pk for row in rest)])]
+
+    @cached_property
+    def shared_by_all(self) -> Comparison:
+        return self.shared_by([row for row in self.rows.values() if row.counted])
+
+    def shared_by(self, rows: Collection[Row]) -> Comparison:
+        """On the tasks that are judged for all of them."""
+        return compare(rows, [task for task in roster() if rows and all(task in row.counted for row in rows)])
+
+    def on_task(self, task: str) -> Comparison:
+        if task not in self.by_task:
+            self.by_task[task] = compare([row for row in self.rows.values() if task in row.counted], [task])
+        return self.by_task[task]
+
+    def attempts_at(self, task: str) -> list[Attempt]:
+        return [attempt for row in self.rows.values() for attempt in row.by_task.get(task, [])]
+
+    def chosen(self, slugs: Collection[str]) -> list[Row]:
+        return [self.by_slug[slug] for slug in dict.fromkeys(slugs) if slug in self.by_slug]
+
+    def lines(self, comparison: Comparison) -> list[dict[str, Any]]:
+        ranked = comparison.figures.items()
+        return [{"row": self.rows[key], "figures": figures, "rank": comparison.ranks[key]} for key, figures in ranked]
+
+
+latest: dict[tuple[int, datetime], Results] = {}
+catching_up = threading.Lock()
+
+
+def catch_up(board: Board, old: Results | None) -> Results:
+    artifacts, kept = Artifact.objects.filter(entry__demo=board.demo), {}
+    pools = Pools() if board.demo else current_pools()
+    if old and old.pools == pools:
+        changed = set(Artifact.objects.filter(revision__gt=old.revision).values_list("entry__contestant", flat=True))
+        artifacts = artifacts.filter(entry__contestant__in=changed)
+        kept = {key: row for key, row in old.rows.items() if key not in changed}
+    attempts: dict[int, list[Attempt]] = {}
+    for attempt in read_attempts(artifacts, pools):
+        attempts.setdefault(attempt.contestant, []).append(attempt)
+    fresh = {key: Row(contestant, attempts[key]) for key, contestant in Contestant.objects.in_bulk(attempts).items()}
+    return Results(board.demo, dict(sorted((kept | fresh).items())), pools, board.revision)
+
+
+def current_results(*, demo: bool | None = None) -> Results:
+    """The real results, or the demo's where there is nothing real yet."""
+    entered = Artifact.objects.filter(entry__demo=OuterRef("demo"), entry__visibility=Entry.Visibility.VISIBLE)
+    boards = Board.objects.public().filter(Exists(entered), suite=APPS).order_by("demo", "-pk")
+    if not (board := (boards if demo is None else boards.filter(demo=demo)).first()):
+        return Results()
+    key = board.pk, board.created_at
+    with catching_up:
+        if key not in latest or latest[key].revision < board.revision:
+            latest[key] = catch_up(board, latest.get(key))
+        return latest[key]

@@ -1,0 +1,121 @@
+"""The apps track: its results, each model's part in them, and its method."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards.reuse import reused
+from leaderboard.webapps.attempts import EVIDENCE
+from leaderboard.webapps.figures import Comparison, Row
+from leaderboard.webapps.results import Results, current_results
+from leaderboard.webapps.roster import KINDS, roster
+from scoring.browser import artifacts, scores
+from scoring.judges import design
+from submissions.models import Contestant
+
+PLATES, PAGE = 4, 25
+
+
+def best_pictures(results: Results) -> list[dict[str, Any]]:
+    """The leading artifact of the first few tasks that have one."""
+    plates: list[dict[str, Any]] = []
+    for task in results.entered:
+        if len(plates) < PLATES and (pictured := [a for a in results.attempts_at(task) if a.judged and a.pictured]):
+            best = max(pictured, key=lambda attempt: attempt.specified or 0)
+            plates.append({"task": roster()[task], "attempt": best, "row": results.rows[best.contestant]})
+    return plates
+
+
+@require_safe
+@reused
+def results_page(request: HttpRequest) -> HttpResponse:
+    results = current_results()
+    chosen = results.chosen(request.GET.getlist("model"))
+    shared = results.shared_by(chosen) if chosen else results.shared_by_all
+    full, page = results.full, Paginator(results.ordered, PAGE).get_page(request.GET.get("page"))
+    part = slice(None) if chosen else slice(PAGE * (page.number - 1), PAGE * page.number)
+    context = {
+        "results": results,
+        "total": len(roster()),
+        "plates": best_pictures(results),
+        "chosen": {row.contestant.pk for row in chosen},
+        "full": full,
+        "lines": [
+            {"row": row, "figures": full.figures.get(row.contestant.pk), "rank": full.ranks.get(row.contestant.pk)}
+            for row in page
+        ],
+        "page": page,
+        "chosen_elsewhere": [row.contestant for row in chosen if not any(row is one for one in page)],
+        "shared": shared,
+        "shared_tasks": [roster()[task] for task in shared.tasks],
+        "shared_lines": results.lines(shared)[part],
+        "show_shared": bool(chosen) or (shared.figures != full.figures if shared.tasks else results.has_judged),
+        "evidence": EVIDENCE,
+    }
+    return render(request, "webapps/results.html", context)
+
+
+def task_lines(row: Row, comparison: Comparison) -> list[dict[str, Any]]:
+    return [
+        {
+            "slug": slug,
+            "task": roster().get(slug),
+            "attempts": row.by_task.get(slug, []),
+            "figures": row.figures_on((slug,), comparison.parts) if slug in row.counted else None,
+        }
+        for slug in sorted(dict.fromkeys([*roster(), *row.by_task]), key=lambda slug: slug not in row.by_task)
+    ]
+
+
+@require_safe
+@reused
+def model_page(request: HttpRequest, slug: str) -> HttpResponse:
+    contestant = get_object_or_404(Contestant, slug=slug)
+    results = current_results(demo=contestant.demo)
+    if not (row := results.rows.get(contestant.pk)):
+        raise Http404
+    own = results.shared_by([row])
+    context = {
+        "results": results,
+        "row": row,
+        "total": len(roster()),
+        "figures": results.full.figures.get(contestant.pk),
+        "own": own,
+        "lines": task_lines(row, own),
+        "evidence": EVIDENCE,
+    }
+    return render(request, "webapps/model.html", context)
+
+
+@require_safe
+def method_page(request: HttpRequest) -> HttpResponse:
+    # Playwright comes with these: slow to import, and most pages never need it.
+    from scoring.browser import admission, engine, probes, tab
+
+    kinds = [heading.kind for heading in roster().values()]
+    example = [scores.quality(0.9, 0.8), scores.quality(0.7, 1.0)]
+    context = {
+        "version": engine.SCORING_VERSION,
+        "total": len(kinds),
+        "kinds": [(name, kinds.count(kind)) for kind, name in KINDS.items()],
+        "admission": admission,
+        "probes": [*probes.NAMES, "no errors"],
+        "cpu_seconds": tab.CPU_SECONDS,
+        "largest_kb": artifacts.LARGEST_BYTES // 1024,
+        "design": design,
+        "judges": sorted(settings.PANEL) if settings.JUDGE_CONFIGURED else None,
+        "evidence": EVIDENCE,
+        "weights": {
+            "base": scores.quality(1, 0, 0),
+            "each": (scores.quality(1, 1, 0) or 0) - (scores.quality(1, 0, 0) or 0),
+            "lone_base": scores.quality(1, 0),
+            "lone": 1 - (scores.quality(1, 0) or 0),
+        },
+        "example": example,
+        "example_r": scores.task_reliability(example),
+    }
+    return render(request, "method/apps.html", context)

@@ -1,0 +1,86 @@
+"""One task of the apps track, with the chosen models' artifacts side by side."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_safe
+
+from leaderboard.boards.reuse import reused
+from leaderboard.webapps.evidence import Evidence, evidence_of
+from leaderboard.webapps.figures import Row
+from leaderboard.webapps.results import Results, current_results
+from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.selection import MOST_MODELS, SIZES, Selection, read_selection
+from leaderboard.webapps.views.artifacts import framing_previews
+from scoring.browser.policy import PREVIEW_SANDBOX
+from scoring.browser.tasks import Task
+
+LEADERS = 10
+
+
+def panel_of(selection: Selection, row: Row, evidence: Evidence | None) -> dict[str, Any]:
+    slug, theirs = row.contestant.slug, row.by_task.get(selection.task, [])
+    others = tuple(name for name in selection.attempt if name not in {attempt.public_id for attempt in theirs})
+    shown = evidence.attempt.public_id if evidence else ""
+    return {
+        "contestant": row.contestant,
+        "evidence": evidence,
+        "attempts": [(attempt, selection.url(attempt=(*others, attempt.public_id))) for attempt in theirs],
+        "playing": shown in selection.play,
+        "play_url": selection.url(play=(*selection.play, shown)),
+        "focus_url": selection.url(focus="" if selection.focus == slug else slug),
+        "remove_url": selection.without(slug),
+    }
+
+
+def check_lines(task: Task, panels: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each of today's checks, with its result in each panel."""
+    columns = [
+        {result.name: (result, one.artifact.get_absolute_url()) for result in one.judgement.checks}
+        if one and one.judgement
+        else {}
+        for one in (panel["evidence"] for panel in panels)
+    ]
+    return [{"check": c, "results": [column.get(c.name, (None, "")) for column in columns]} for c in task.checks]
+
+
+def model_options(results: Results, selection: Selection) -> SafeString:
+    """Made here, because a template loop over hundreds of models would be most of the page's time."""
+    others = (row.contestant for row in results.ordered if row.contestant.slug not in selection.model)
+    return format_html_join("", '<option value="{}">{}</option>', ((one.slug, one.name) for one in others))
+
+
+@require_safe
+@framing_previews
+@reused
+def tasks_page(request: HttpRequest) -> HttpResponse:
+    results = current_results()
+    if not (selection := read_selection(request.GET, results)) or not (task := find_task(selection.task)):
+        raise Http404
+    rows = results.chosen(selection.model)
+    shown = evidence_of(list(filter(None, map(selection.shown, rows))))
+    by_contestant = {evidence.attempt.contestant: evidence for evidence in shown}
+    panels = [panel_of(selection, row, by_contestant.get(row.contestant.pk)) for row in rows]
+    context = {
+        "results": results,
+        "selection": selection,
+        "address": replace(selection, play=()).url(),
+        "task": task,
+        "heading": roster()[task.slug],
+        "headings": roster().values(),
+        "entered": set(results.entered),
+        "panels": panels,
+        "parts": shown[0].parts if shown else None,
+        "addable": model_options(results, selection),
+        "full": len(panels) >= MOST_MODELS,
+        "sizes": [(name, size, selection.url(size=name)) for name, size in SIZES.items()],
+        "sandbox": PREVIEW_SANDBOX,
+        "checks": check_lines(task, panels),
+        "comparison": (comparison := results.on_task(task.slug)),
+        "lines": results.lines(comparison)[:LEADERS],
+    }
+    return render(request, "webapps/tasks.html", context)
