@@ -121,5 +121,10 @@ class ReviewAdmin(EntryAdmin):
 
 @admin.register(Contestant)
 class ContestantAdmin(ReadOnlyAdmin):
-    list_display = ["name", "title", "demo"]
-    search_fields = ["name"]
+    list_display = ["name", "title", "released"]
+    search_fields = ["name", "title"]
+    fields = ["title", "released", "name", "model", "effort", "harness", "harness_version", "seed"]
+    readonly_fields = fields[2:]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_manage_permission(request)

@@ -1,13 +1,17 @@
+from typing import Any
+
 from django.conf import settings
 from django.core.cache import cache
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
 from scoring.models import Engine, Score
-from submissions.models.entries import Entry, Origin
+from submissions.models.entries import Contestant, Entry, Origin
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
@@ -82,3 +86,10 @@ class Result(models.Model):
             models.Index(fields=["board", "-value", "entry"], condition=models.Q(ranked=True), name="result_ranking"),
             models.Index(fields=["board", "revision"], name="result_changes"),
         ]
+
+
+@receiver(post_save, sender=Contestant)
+def contestant_edited(instance: Contestant, created: bool, raw: bool, **kwargs: Any) -> None:
+    """Its title and release date are on its boards' pages, which are cached by revision."""
+    if not created and not raw:
+        Board.objects.filter(pk__in=Result.objects.filter(entry__contestant=instance).values("board")).touch()

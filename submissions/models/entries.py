@@ -54,6 +54,7 @@ class Contestant(models.Model):
     harness_version = models.CharField(max_length=40, blank=True)
     seed = models.BigIntegerField(null=True, blank=True)
     title = models.CharField(max_length=200, blank=True, help_text="The maker's name for the model.")
+    released = models.DateField(null=True, blank=True, help_text="The day that the model came out.")
     demo = models.BooleanField(default=False)
 
     objects = ContestantManager()

@@ -81,3 +81,14 @@ def test_the_best_uploads_skip_hidden_ones():
     low, top, middle = (add_upload(board, value) for value in (30, 90, 60))
     moderation.hide(top)
     assert [result.entry for result in best_drawings(board, 5)] == [middle, low]
+
+
+def test_staff_edit_a_title_and_release_date_and_the_board_shows_them(admin_client):
+    board = make_board("pelican")
+    contestant = add_attempt(board, "acme/a", "pelican", 70).contestant
+    assert "Acme One" not in admin_client.get(board.get_absolute_url()).text
+    change = f"/admin/submissions/contestant/{contestant.pk}/change/"
+    admin_client.post(change, {"title": "Acme One", "released": "2026-03-05", "model": "other/b"})
+    contestant.refresh_from_db()
+    assert (str(contestant.released), contestant.model) == ("2026-03-05", "acme/a")
+    assert "Acme One" in admin_client.get(board.get_absolute_url()).text
