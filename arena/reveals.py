@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arena.ballots import Ballot
 from arena.sql import rows
-from scoring.judges.panel import AXIS_MAXIMUM
+from scoring.methods.panel import Panel
 from scoring.suite import suites
 from submissions.models import Entry
 
@@ -31,7 +31,7 @@ class Side:
 
 
 def score_maximum(suite: str) -> int:
-    return 100 if suite in suites() and suites()[suite].method == "pelican" else AXIS_MAXIMUM
+    return suites()[suite].scorer.maximum if suite in suites() else Panel.maximum
 
 
 def reveal(ballot: Ballot, change: float | None) -> tuple[Side | None, Side | None]:

@@ -7,17 +7,16 @@ from typing import Any
 from django.db import transaction
 
 from jobs.database import db
-from scoring import arithmetic
-from scoring.engines import CANVASES, describe_machine
+from scoring.concurrency import together
+from scoring.engines import describe_machine
 from scoring.hashing import digest, sha256
 from scoring.judges.mock import mock_verdict
-from scoring.judges.panel import judge_panel
-from scoring.judges.pelican import judge_pelican
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
+from scoring.methods import method_of
+from scoring.methods.base import Figures
 from scoring.models import Engine, Measurement, Score
 from scoring.suite import Suite, Task
 from scoring.svg.drawing import Drawing
-from scoring.svg.machine import is_blank, machine_report
 from scoring.svg.render import render
 
 
@@ -31,23 +30,20 @@ class Rendering:
 
 
 def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[str, Any]:
-    report = {
+    return {
         **describe_machine(suite),
         "input_hash": sha256(raw),
         "render_hash": sha256(png),
         "elements": drawing.elements,
         "animated": drawing.animated,
         "findings": [asdict(finding) for finding in drawing.findings],
+        **suite.scorer.report(drawing, png),
     }
-    if suite.method != "pelican":
-        return {**report, "blank": is_blank(png)}
-    machine = machine_report(drawing, png)
-    return {**report, "blank": machine.blank, "checks": list(map(asdict, machine.checks)), "total": machine.total}
 
 
 async def measure(raw: bytes, drawing: Drawing, suite: Suite, *, gives_way: bool = False) -> Rendering:
     """Render the drawing that was read from `raw`, and run the machine checks. Raises Refusal or RenderFault."""
-    png = await render(drawing, CANVASES[suite.method], gives_way=gives_way)
+    png = await render(drawing, suite.scorer.canvas, gives_way=gives_way)
     return Rendering(drawing, png, await asyncio.to_thread(report_on, raw, drawing, png, suite))
 
 
@@ -70,31 +66,32 @@ def save_score(*, input_hash: str, task: str, engine: Engine, measurements: list
     return score
 
 
-def figures(engine: Engine, report: dict[str, Any], verdicts: list[dict[str, Any]]) -> tuple[float, dict[str, Any]]:
-    """A score's value and detail."""
-    flags = [flag for flag in ("unsafe", "instructions") if any(verdict[flag] for verdict in verdicts)]
-    if engine.description["method"] == "panel":
-        axes = engine.description["axes"]
-        return arithmetic.panel_score(verdicts, axes), {"axes": arithmetic.axis_medians(verdicts, axes), "flags": flags}
-    verdict = arithmetic.settle(verdicts)
-    return arithmetic.pelican_score(report["total"], verdicts), {
-        "machine": report["total"],
-        "vision": float(arithmetic.vision_total(verdict)),
-        "run_totals": [float(arithmetic.vision_total(run)) for run in verdicts],
-        "verdict": verdict,
-        "flags": flags,
-    }
+def figures(engine: Engine, report: dict[str, Any], verdicts: list[dict[str, Any]]) -> Figures:
+    return method_of(engine.description).figures(engine.description, report, verdicts)
 
 
-async def judge(rendering: Rendering, suite: Suite, task: Task, engine: Engine, hearing: Hearing) -> Score:
+async def ask_judges(rendering: Rendering, task: Task, engine: Engine, judge_client: JudgeClient) -> list[Measurement]:
+    """The prompt is the engine's own, so that a run ends under the words that it began with."""
+    description, method = engine.description, method_of(engine.description)
+    prompt, form = method.prompt(task, rendering.drawing), method.form(description)
+
+    async def ask(judge: str, run: int) -> Measurement:
+        return await judge_client.verdict(judge, description["prompt"], prompt, (rendering.png,), form, run)
+
+    judges, runs = description["judges"], description["runs"]
+    verdicts = await together(*(ask(judge, run + 1) for judge in judges for run in range(runs)))
+    if method.needs_another_run([verdict.data for verdict in verdicts]):
+        verdicts.append(await ask(judges[0], runs + 1))
+    return verdicts
+
+
+async def judge(rendering: Rendering, suite: Suite, task: Task, engine: Engine, judge_client: JudgeClient) -> Score:
     """Raises PassingFault or CallFailed. The verdicts that did arrive are kept for the next go."""
-    judges, report = engine.description["judges"], rendering.report
+    report = rendering.report
     if engine.mock:
         verdicts = [await db(mock_verdict, suite)]
-    elif suite.method == "pelican":
-        verdicts = await judge_pelican(hearing, judges[0], engine.description["runs"], rendering.png)
     else:
-        verdicts = await judge_panel(hearing, judges, suite, task, rendering.drawing, rendering.png)
+        verdicts = await ask_judges(rendering, task, engine, judge_client)
     value, detail = figures(engine, report, [verdict.data for verdict in verdicts])
     return await db(
         lambda: save_score(

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from scoring import files
 from scoring.judges.mock import LABEL
+from scoring.methods import method_of
 from submissions.models import Entry
 
 THUMBNAIL_SIZE = 440
@@ -41,8 +42,8 @@ def thumbnail(render_hash: str) -> bytes:
 def headline(entry: Entry) -> tuple[float, int, str]:
     """The figure to share, its maximum, and what it is."""
     if entry.score:
-        pelican = entry.score.engine.description.get("method") == "pelican"
-        return entry.score.value, 100 if pelican else 10, LABEL if entry.mock else str(entry.score.engine).split()[0]
+        maximum = method_of(entry.score.engine.description).maximum
+        return entry.score.value, maximum, LABEL if entry.mock else str(entry.score.engine).split()[0]
     return entry.report.data.get("total", 0) if entry.report else 0, 20, "Machine checks only"
 
 

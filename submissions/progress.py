@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from jobs.database import db
 from scoring import files, pipeline
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine, Score
 from scoring.suite import Suite, suites
 from scoring.svg.drawing import Drawing, read_drawing
@@ -120,10 +120,10 @@ def record_failure(entry_id: int, reason: str) -> None:
             logger.warning("Entry %s failed: %r", entry_id, reason)
 
 
-async def judge_entry(entry: Entry, engine: Engine, hearing: Hearing) -> Score:
+async def judge_entry(entry: Entry, engine: Engine, judge_client: JudgeClient) -> Score:
     """Raises what `render_entry` does, PassingFault or CallFailed."""
     suite = suites()[entry.suite]
-    score = await pipeline.judge(await render_entry(entry), suite, suite.task(entry.task), engine, hearing)
+    score = await pipeline.judge(await render_entry(entry), suite, suite.task(entry.task), engine, judge_client)
     score.engine = engine
     await db(record_score, entry, score)
     return score

@@ -8,8 +8,9 @@ from django.utils import timezone
 from jobs.database import db
 from jobs.models import Job, Queue
 from jobs.queue import Retry, enqueue, handler
-from scoring.engines import NoJudge, current_engine
-from scoring.judges.verdicts import Hearing
+from scoring.engines import current_engine
+from scoring.judges.choice import NoJudge
+from scoring.judges.verdicts import JudgeClient
 from scoring.provider.errors import CallFailed
 from scoring.suite import suites
 from scoring.svg.refusal import Refusal
@@ -52,8 +53,8 @@ async def judge_upload(job: Job) -> None:
     if not entry or not entry.pending:
         return
     try:
-        engine = await db(current_engine, suites()[entry.suite], upload=True, demo=entry.demo)
-        score = await progress.judge_entry(entry, engine, Hearing(since=job.created_at))
+        engine = await db(current_engine, suites()[entry.suite], upload=True, free=entry.demo)
+        score = await progress.judge_entry(entry, engine, JudgeClient(since=job.created_at))
         logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)
     except (CallFailed, Refusal) as error:
         await db(progress.record_failure, entry.pk, str(error))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from jobs.database import locked
 from jobs.models import Queue
 from jobs.queue import enqueue
-from scoring.engines import NoJudge
+from scoring.judges.choice import NoJudge
 from scoring.svg.drawing import read_drawing
 from scoring.svg.refusal import Refusal
 from submissions.addresses import address_hash

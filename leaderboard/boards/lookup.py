@@ -5,6 +5,7 @@ from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
 from leaderboard.boards.tally import Rules
+from scoring.methods import method_of
 from scoring.suite import Suite, Task, suites
 from submissions.models import Board, Origin, Result
 
@@ -22,7 +23,7 @@ def drawing_boards() -> list[Board]:
 def is_todays(board: Board) -> bool:
     """Whether it has the scoring version and the judges that the site now uses."""
     suite = suites().get(board.suite)
-    judges = [settings.JUDGE] if board.setup.get("method") == "pelican" else sorted(settings.PANEL)
+    judges = sorted(settings.PANEL) if method_of(board.setup).has_panel else [settings.JUDGE]
     return bool(suite and suite.version == board.setup["scoring"] and judges == board.setup["judges"])
 
 
@@ -75,4 +76,4 @@ def rules_of(board: Board) -> Rules:
 
 def maximum_of(board: Board) -> int:
     """The most that one entry can score."""
-    return 100 if board.setup.get("method") == "pelican" else 10
+    return method_of(board.setup).maximum

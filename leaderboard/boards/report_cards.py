@@ -12,8 +12,7 @@ from arena.models import Pool
 from leaderboard.boards import judge_figures as figures
 from leaderboard.boards.lookup import drawing_boards, maximum_of
 from leaderboard.boards.models import ReportCard
-from scoring.arithmetic import DIMENSIONS
-from scoring.judges.panel import AXIS_MAXIMUM
+from scoring.methods import method_of
 from scoring.models import Measurement, Score
 from submissions.models import Board, Contestant
 
@@ -34,14 +33,6 @@ def refresh_cards() -> None:
                 ReportCard.objects.update_or_create(
                     board=board, defaults={"version": version, "votes": card.pop("votes"), "figures": card}
                 )
-
-
-def mark_of(verdict: dict[str, Any], axes: list[str] | None) -> float:
-    """One verdict, out of 100."""
-    if axes:
-        return 100 * float(sum(verdict[axis] for axis in axes)) / (AXIS_MAXIMUM * len(axes))
-    total = sum(verdict[name]["points"] for name in DIMENSIONS)
-    return 100 * float(total) / sum(part.maximum for part in DIMENSIONS.values())
 
 
 def maker_of(model: str) -> str:
@@ -83,7 +74,7 @@ class Sheet:
         for score, judge, data in verdicts.values_list("score", "measurement__judge", "measurement__data").iterator():
             if score in place:
                 cell = place[score], self.judges.index(judge)
-                totals[cell] += mark_of(data, self.board.setup.get("axes"))
+                totals[cell] += method_of(self.board.setup).percent(self.board.setup, data)
                 runs[cell] += 1
         return np.where(runs, totals / np.maximum(runs, 1), np.nan)[row]
 

@@ -12,6 +12,7 @@ from zlib import crc32
 import numpy as np
 
 from scoring.arithmetic import exact, round_half_up
+from scoring.methods import method_of
 
 K = TypeVar("K")
 
@@ -32,7 +33,7 @@ class Rules:
     @classmethod
     def of(cls, setup: Mapping[str, Any], attempts: int) -> "Rules":
         """A board's rules, from its setup and its suite's number of attempts."""
-        scale = 1 if setup.get("method") == "pelican" else 10
+        scale = method_of(setup).scale
         return cls(tuple(sorted(setup["tasks"])), setup.get("attempts", attempts), scale, setup.get("places"))
 
     def step(self, value: Decimal) -> Decimal:

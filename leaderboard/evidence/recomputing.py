@@ -2,18 +2,14 @@
 
 from typing import Any
 
-from pydantic import BaseModel
-
 from leaderboard.evidence.reading import Altered
 from leaderboard.evidence.records import Evidence, Header, Json, Scored, Verdict, verdict_hash
-from scoring import arithmetic, pipeline
+from scoring import arithmetic
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
-from scoring.judges.panel import form_for
-from scoring.judges.pelican import PelicanVerdict
 from scoring.judges.verdicts import parse
-from scoring.models import Engine
-from scoring.suite import Suite
+from scoring.methods import method_of
+from scoring.methods.panel import axis_medians, panel_score
 
 # An imported folder may gain judges, tasks and attempts, and keeps its board.
 FIXED_BY_AN_IMPORT = ["scoring", "method", "axes", "places"]
@@ -46,15 +42,9 @@ def check_engine(engine_hash: str, description: Json, header: Header) -> None:
     require(header["demo"] == bool(description.get("mock")), "A mock engine and a demo board go together.")
 
 
-def form_of(engine: Json) -> type[BaseModel]:
-    if engine["method"] == "pelican":
-        return PelicanVerdict
-    return form_for(Suite.model_construct(likeness_axis=engine["axes"][0]))
-
-
 def check_reply(verdict: Verdict, engine: Json) -> None:
     try:
-        parsed = parse(verdict["reply"], form_of(engine))
+        parsed = parse(verdict["reply"], method_of(engine).form(engine))
     except ValueError as error:
         raise Altered(f"the raw reply of {verdict['judge']} holds no valid verdict ({error}).") from None
     same(verdict["data"], parsed, f"the verdict of {verdict['judge']} is not what its raw reply says")
@@ -63,8 +53,8 @@ def check_reply(verdict: Verdict, engine: Json) -> None:
 def check_panel(verdicts: list[Verdict], engine: Json) -> None:
     """No verdict was dropped or added."""
     judges = engine["judges"] * engine["runs"]
-    if len(judges) == engine["runs"] == 2 <= len(verdicts):
-        judges += [] if arithmetic.runs_agree(verdicts[0]["data"], verdicts[1]["data"]) else engine["judges"]
+    if method_of(engine).needs_another_run([verdict["data"] for verdict in verdicts[: len(judges)]]):
+        judges += engine["judges"]
     same([verdict["judge"] for verdict in verdicts], judges, "its list of judges")
 
 
@@ -85,8 +75,8 @@ def imported_figures(evidence: Evidence, score: Scored, engine: Json) -> tuple[f
     points, axes = [verdict["data"] for verdict in score["verdicts"]], engine["axes"]
     intact = len(panel) == len(points) and digest([evidence["raw_hash"], panel]) == score["input_hash"]
     require(intact, "its verdicts are not those that were imported with its reply.")
-    value = arithmetic.round_half_up(arithmetic.panel_score(points, axes), engine["places"])
-    return value, {"axes": arithmetic.axis_medians(points, axes), "flags": []}
+    value = arithmetic.round_half_up(panel_score(points, axes), engine["places"])
+    return value, {"axes": axis_medians(points, axes), "flags": []}
 
 
 def recompute(evidence: Evidence, score: Scored, engine: Json, *, imported: bool) -> float:
@@ -101,6 +91,6 @@ def recompute(evidence: Evidence, score: Scored, engine: Json, *, imported: bool
     else:
         check_panel(score["verdicts"], engine)
         verdicts = [verdict["data"] for verdict in score["verdicts"]]
-        value, detail = pipeline.figures(Engine(description=engine), check_machine(evidence, score), verdicts)
+        value, detail = method_of(engine).figures(engine, check_machine(evidence, score), verdicts)
     same({"value": score["value"], **score["detail"]}, {"value": value, **detail}, "its score is not its verdicts'")
     return value

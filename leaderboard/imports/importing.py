@@ -14,6 +14,7 @@ from leaderboard.imports.meowbench import AXES, RunFolder, Sample
 from leaderboard.runs.motion import queue_motion
 from scoring import arithmetic, pipeline
 from scoring.hashing import digest, sha256
+from scoring.methods.panel import axis_medians, panel_score
 from scoring.models import Engine, Measurement, Score
 from scoring.suite import suites
 from scoring.svg.drawing import read_drawing
@@ -96,8 +97,8 @@ def save_score(sample: Sample, entry: Entry, engine: Engine) -> Score:
         engine=engine,
         measurements=verdicts,
         render_hash=entry.render_hash,
-        value=arithmetic.round_half_up(arithmetic.panel_score(panel, AXES), PLACES),
-        detail={"axes": arithmetic.axis_medians(panel, AXES), "flags": [], "verdicts": [row.key for row in verdicts]},
+        value=arithmetic.round_half_up(panel_score(panel, AXES), PLACES),
+        detail={"axes": axis_medians(panel, AXES), "flags": [], "verdicts": [row.key for row in verdicts]},
     )
 
 

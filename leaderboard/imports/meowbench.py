@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from scoring.hashing import digest
-from scoring.suite import Slug
+from scoring.suite_file import Slug
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from leaderboard.runs.prices import Demand, Range
 from leaderboard.runs.track import Description, Prompt, Track
 from scoring import engines, pipeline
 from scoring.judges import verdicts
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine
 from scoring.provider.errors import CallFailed
 from scoring.suite import Suite, suites
@@ -21,7 +21,6 @@ from submissions import progress
 from submissions.models import Board, Entry, Origin
 
 OUTCOMES = {"cut_off": Entry.Outcome.CUT_OFF, "no_drawing": Entry.Outcome.REFUSED}
-JUDGE_PROMPT_TOKENS = {"pelican": Range(1000, 3000), "panel": Range(2000, 9000)}
 JUDGE_COMPLETION_TOKENS = Range(100, 1500)
 # A command that started its own worker has time to stop it first.
 MOTION_DELAY_SECONDS = 3
@@ -44,17 +43,18 @@ class Drawings(Track):
         return engines.describe(self.suite, upload=upload)
 
     def drift(self, task: str, pinned: Description, *, upload: bool = False) -> list[str]:
-        # The judges and their run count are read from the pinned engine, so today's settings do not matter.
+        # These are read from the pinned engine, so today's settings do not matter.
+        kept = {"judges", "runs", "prompt", "prompt_id"}
         today = self.describe(task, upload=upload)
-        return [part for part in pinned if part not in {"judges", "runs"} and today.get(part) != pinned[part]]
+        return [part for part in pinned if part not in kept and today.get(part) != pinned[part]]
 
     def judging(self, engine: Description) -> Iterable[Demand]:
-        tokens = JUDGE_PROMPT_TOKENS[self.suite.method], JUDGE_COMPLETION_TOKENS
+        tokens = Range(*self.suite.scorer.prompt_tokens), JUDGE_COMPLETION_TOKENS
         for judge in engine["judges"] * engine["runs"]:
             yield Demand(Call.Purpose.JUDGE, self.id, judge, *tokens, images=1, max_tokens=verdicts.OUTPUT_CAP)
 
-    async def score(self, entry: Entry, slot: Slot, hearing: Hearing) -> None:
-        await score_drawing(entry, slot.engine, slot.board, hearing)
+    async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
+        await score_drawing(entry, slot.engine, slot.board, judge_client)
 
     def afterwards(self, entries: Iterable[Entry]) -> None:
         queue_motion(entries, delay=MOTION_DELAY_SECONDS)
@@ -78,7 +78,7 @@ def refuse_prohibited(drawing: Drawing) -> None:
             raise Refusal("prohibited", f"The drawing has prohibited content: {finding.what}{where}.")
 
 
-async def score_drawing(entry: Entry, engine: Engine, board: Board, hearing: Hearing) -> None:
+async def score_drawing(entry: Entry, engine: Engine, board: Board, judge_client: JudgeClient) -> None:
     """Judge a stored drawing, or give it its zero. A zero that it already has carries over to the board."""
     suite = suites()[entry.suite]
     if zero := (entry.outcome, entry.reason) if entry.outcome != Entry.Outcome.VALID else stopped_short(entry):
@@ -96,6 +96,6 @@ async def score_drawing(entry: Entry, engine: Engine, board: Board, hearing: Hea
         reason = "The reply was empty." if refusal.code == "empty" else str(refusal)
         await db(progress.record_zero, entry, board, OUTCOMES.get(refusal.code, Entry.Outcome.INVALID), reason)
         return
-    score = await pipeline.judge(rendering, suite, suite.task(entry.task), engine, hearing)
+    score = await pipeline.judge(rendering, suite, suite.task(entry.task), engine, judge_client)
     score.engine = engine
     await db(progress.record_score, entry, score, board)

@@ -17,7 +17,7 @@ from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.plans import MAX_CONCURRENCY
 from leaderboard.runs.track import Track
 from leaderboard.runs.tracks import track_for
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from scoring.provider.client import Question, persist
 from scoring.provider.errors import AccountBlocked, CallFailed
 from submissions.models import Entry, Origin
@@ -89,7 +89,7 @@ async def score(job: Job) -> None:
     async def step(slot: Slot, track: Track) -> None:
         if slot.entry and slot.entry.visibility != Entry.Visibility.DELETED:
             async with Meter(job, slot, Call.Purpose.JUDGE) as meter:
-                await track.score(slot.entry, slot, Hearing(ask=meter.ask, since=job.created_at))
+                await track.score(slot.entry, slot, JudgeClient(ask=meter.ask, since=job.created_at))
         await db(control.finish, slot)
 
     await attend(job, Slot.State.SCORE, step)

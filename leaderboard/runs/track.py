@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from leaderboard.runs.models import Slot
 from leaderboard.runs.prices import Demand, Range
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from submissions.models import Entry
 
 Description = dict[str, Any]
@@ -54,10 +54,10 @@ class Track(ABC):
         """Free work that must succeed before a model is asked for the task. Raise RunError or CallFailed."""
 
     @abstractmethod
-    async def score(self, entry: Entry, slot: Slot, hearing: Hearing) -> None:
+    async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
         """Turn the stored reply into a Result on `slot.board`, under `slot.engine`. It must be safe to repeat.
 
-        Paid calls go through `hearing`. Raise Retry for a passing fault, and CallFailed for a lasting one.
+        Paid calls go through `judge_client`. Raise Retry for a passing fault, and CallFailed for a lasting one.
         """
 
     def afterwards(self, entries: Iterable[Entry]) -> None:  # noqa: B027

@@ -11,7 +11,7 @@ from scoring import files
 from scoring.browser.tasks import Task
 from scoring.concurrency import together
 from scoring.judges import design
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from submissions.models import Entry
 
 WAIT_SECONDS = 3
@@ -40,7 +40,7 @@ def record_design(slot: Slot, share: float, bouts: list[tuple[int, design.Bout]]
     score.verdicts.add(*{verdict for _, bout in bouts for verdict in bout})
 
 
-async def measure_design(slot: Slot, task: Task, hearing: Hearing) -> None:
+async def measure_design(slot: Slot, task: Task, judge_client: JudgeClient) -> None:
     pool = await db(pool_of, slot)
     own = next((member for member in pool if member.pk == slot.entry_id and not member.disqualification), None)
     rivals = [member for member in pool if own and member.entry.contestant_id != own.entry.contestant_id]
@@ -56,7 +56,7 @@ async def measure_design(slot: Slot, task: Task, hearing: Hearing) -> None:
     pairs = [(other, judge) for other in chosen if other != own.picture_hash for judge in judges]
     bouts = await together(
         *(
-            design.compare(hearing, judge, task.brief, pictures[own.picture_hash], pictures[other])
+            design.compare(judge_client, judge, task.brief, pictures[own.picture_hash], pictures[other])
             for other, judge in pairs
         )
     )

@@ -19,7 +19,7 @@ from scoring.browser.artifacts import extract_artifact
 from scoring.browser.errors import JudgeFault
 from scoring.browser.tasks import Task
 from scoring.judges import design, verdicts
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from scoring.models import Admission
 from scoring.provider.errors import CallFailed
 from submissions.models import Entry
@@ -124,7 +124,7 @@ class Apps(Track):
         except JudgeFault as fault:
             raise CallFailed(f"Nothing was asked, because the task did not pass admission.\n{fault}") from fault
 
-    async def score(self, entry: Entry, slot: Slot, hearing: Hearing) -> None:
+    async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
         from leaderboard.webapps import judging
 
         task = task_named(slot.task)
@@ -139,7 +139,7 @@ class Apps(Track):
         except JudgeFault as fault:
             raise CallFailed(f"{records.JUDGE_FAILED}\n{fault}") from fault
         if with_design:
-            await measure_design(slot, task, hearing)
+            await measure_design(slot, task, judge_client)
 
 
 def listed(slugs: list[str]) -> str:

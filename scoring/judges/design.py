@@ -9,7 +9,8 @@ from pydantic import BaseModel
 
 from scoring.concurrency import together
 from scoring.hashing import digest
-from scoring.judges.verdicts import WORDS_EARN_NOTHING, Hearing
+from scoring.judges.verdicts import JudgeClient
+from scoring.methods.base import WORDS_EARN_NOTHING
 from scoring.models import Measurement
 from scoring.provider.client import provider_name
 
@@ -68,7 +69,7 @@ def share_of_wins(bouts: Sequence[Bout], twins: int) -> float:
     return fmean([*(bout.points for bout in bouts), *[TIE] * twins])
 
 
-async def compare(hearing: Hearing, judge: str, brief: str, own: bytes, other: bytes) -> Bout:
+async def compare(judge_client: JudgeClient, judge: str, brief: str, own: bytes, other: bytes) -> Bout:
     orders = (own, other), (other, own)
     prompt = f"The brief:\n\n{brief}"
-    return Bout(*await together(*(hearing.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders)))
+    return Bout(*await together(*(judge_client.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders)))

@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from scoring import arithmetic
 from scoring.engines import describe_machine
-from scoring.judges import pelican, verdicts
+from scoring.judges import verdicts
+from scoring.methods import pelican
 from scoring.suite import suites
 from scoring.svg import limits
 from scoring.svg.machine import CHECKS
@@ -18,14 +18,14 @@ def pelican_method(request: HttpRequest) -> HttpResponse:
         "suite": suite,
         "machine": describe_machine(suite),
         "checks": CHECKS,
-        "dimensions": arithmetic.DIMENSIONS.values(),
-        "vision_points": sum(part.maximum for part in arithmetic.DIMENSIONS.values()),
-        "agreement": arithmetic.AGREEMENT_POINTS,
+        "dimensions": pelican.DIMENSIONS.values(),
+        "vision_points": pelican.VISION_POINTS,
+        "agreement": pelican.AGREEMENT_POINTS,
         "limits": vars(limits),
         "tries": verdicts.TRIES,
         "judge": settings.JUDGE if settings.JUDGE_CONFIGURED else None,
         "runs": settings.JUDGE_RUNS,
-        "prompt_id": pelican.PROMPT_ID,
+        "prompt_id": suite.scorer.prompt_id,
         "judge_prompt": pelican.SYSTEM,
     }
     return render(request, "method/pelican.html", context)

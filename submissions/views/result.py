@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRefresh
 
 from jobs.models import Job
-from scoring.arithmetic import DIMENSIONS
+from scoring.methods.pelican import DIMENSIONS
 from submissions import moderation
 from submissions.addresses import address_hash
 from submissions.errors import Declined

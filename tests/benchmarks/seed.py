@@ -71,8 +71,8 @@ class Shelf:
         self.report = pipeline.save_report(report)
 
     def verdict(self, judge, tenths):
-        from scoring.arithmetic import DIMENSIONS
         from scoring.hashing import digest
+        from scoring.methods.pelican import DIMENSIONS
         from scoring.models import Measurement
 
         if (judge, tenths) not in self.verdicts:

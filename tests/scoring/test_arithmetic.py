@@ -1,10 +1,16 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.arithmetic import DIMENSIONS, panel_score, pelican_score, round_half_up, settle, vision_total
+from scoring.arithmetic import round_half_up
+from scoring.methods.panel import panel_score
+from scoring.methods.pelican import DIMENSIONS, Pelican, settle, vision_total
 from tests.support.provider import pelican_verdict
 
 verdicts = st.tuples(*[st.integers(0, part.maximum) for part in DIMENSIONS.values()]).map(pelican_verdict)
+
+
+def pelican_score(machine, runs):
+    return Pelican().figures({}, {"total": machine}, runs).value
 
 
 def test_halves_round_up():

@@ -22,7 +22,7 @@ numbers = count()
 
 
 def make_board(suite="cats", origin=Origin.RUN, judges=("acme/judge",), demo=False):
-    description = describe(suites()[suite], demo=True)
+    description = describe(suites()[suite], free=True)
     if not demo:
         description = {**description, "mock": False, "judges": list(judges)}
     engine = Engine.objects.described(description)

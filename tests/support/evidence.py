@@ -12,9 +12,8 @@ from PIL import Image
 from scoring import pipeline
 from scoring.engines import current_engine
 from scoring.hashing import digest, sha256
-from scoring.judges.panel import form_for
-from scoring.judges.pelican import PelicanVerdict
 from scoring.judges.verdicts import parse
+from scoring.methods.pelican import PelicanVerdict
 from scoring.models import Measurement
 from scoring.suite import suites
 from submissions import progress
@@ -44,7 +43,9 @@ def verdicts_for(engine, suite, marks, mark):
         return [stored_verdict(judges[0], run, PelicanVerdict) for run in runs]
     fixed = {"comment": mark, "unsafe": False, "instructions": False}
     return [
-        stored_verdict(judge, fixed | dict.fromkeys(engine.description["axes"], points), form_for(suite))
+        stored_verdict(
+            judge, fixed | dict.fromkeys(engine.description["axes"], points), suite.scorer.form(engine.description)
+        )
         for judge, points in zip(judges, marks, strict=True)
     ]
 

@@ -11,7 +11,7 @@ from leaderboard.boards.lookup import APPS, maximum_of, tasks_of
 from leaderboard.templatetags.boards import usd
 from leaderboard.webapps.views.artifacts import attempt_page
 from scoring import files
-from scoring.arithmetic import DIMENSIONS, vision_total
+from scoring.methods import method_of
 from scoring.models import Measurement, Score
 from scoring.suite import Task, suites
 from scoring.svg.refusal import Refusal
@@ -52,21 +52,15 @@ def judgement(result: Result) -> dict[str, Any]:
     if not (score := result.score):
         return shown
     verdicts = verdicts_of(score)
-    if settled := score.detail.get("verdict"):
-        lines = [
-            (part.label, [row.data[name]["points"] for row in verdicts], settled[name]["points"], part.maximum)
-            for name, part in DIMENSIONS.items()
-        ]
-        totals = [float(vision_total(row.data)) for row in verdicts]
-        lines.append(("Vision", totals, score.detail["vision"], sum(part.maximum for part in DIMENSIONS.values())))
-        shown["reasons"] = [(part.label, settled[name]["reason"]) for name, part in DIMENSIONS.items()]
-    else:
-        lines = [
-            (axis.replace("_", " ").capitalize(), [row.data[axis] for row in verdicts], score.detail["axes"][axis], 10)
-            for axis in result.board.setup["axes"]
-        ]
+    setup = result.board.setup
+    lines = method_of(setup).lines(setup, score.detail, [row.data for row in verdicts])
     calls = [(row, call_record(row.call, row.call.get("cost")) if row.call else []) for row in verdicts]
-    return shown | {"score": score, "verdicts": calls, "lines": lines}
+    return shown | {
+        "score": score,
+        "verdicts": calls,
+        "lines": lines,
+        "reasons": [line for line in lines if line.reason],
+    }
 
 
 def assignment(entry: Entry, results: list[Result]) -> tuple[str, Task | None]:

@@ -5,8 +5,8 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards import tally
 from leaderboard.imports import importing
-from scoring.engines import CANVASES
-from scoring.judges import panel, verdicts
+from scoring.judges import verdicts
+from scoring.methods import panel
 from scoring.suite import suites
 
 
@@ -16,11 +16,11 @@ def cats_method(request: HttpRequest) -> HttpResponse:
     context = {
         "cats": cats,
         "riders": suites()["riders"],
-        "width": CANVASES["panel"].width,
+        "width": cats.scorer.canvas.width,
         "axes": panel.axes_of(cats).items(),
-        "axis_maximum": panel.AXIS_MAXIMUM,
-        "prompt_id": panel.PROMPT_ID,
-        "judge_prompt": panel.system_for(cats),
+        "axis_maximum": cats.scorer.maximum,
+        "prompt_id": cats.scorer.prompt_id,
+        "judge_prompt": cats.scorer.system(cats),
         "judges": sorted(settings.PANEL) if settings.JUDGE_CONFIGURED else None,
         "tries": verdicts.TRIES,
         "resamples": tally.RESAMPLES,

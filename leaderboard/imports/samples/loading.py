@@ -9,7 +9,7 @@ from leaderboard.runs.motion import queue_motion
 from scoring.concurrency import together
 from scoring.engines import current_engine
 from scoring.hashing import sha256
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine
 from scoring.suite import Suite, suites
 from submissions import uploads
@@ -50,7 +50,7 @@ def store_attempts(suite: Suite) -> list[Entry]:
 
 
 def demo_board(suite: Suite) -> tuple[Engine, Board]:
-    engine = current_engine(suite, demo=True)
+    engine = current_engine(suite, free=True)
     return engine, Board.objects.for_engine(engine, suite=suite.id, origin=Origin.RUN)
 
 
@@ -60,7 +60,7 @@ async def load_suite(suite: Suite) -> None:
 
     async def take_turns() -> None:
         for entry in waiting:
-            await score_drawing(entry, engine, board, Hearing())
+            await score_drawing(entry, engine, board, JudgeClient())
 
     await together(*(take_turns() for _ in range(AT_ONCE)))
 

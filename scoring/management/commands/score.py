@@ -9,10 +9,11 @@ from django.core.management import BaseCommand, CommandError
 
 from jobs.commands import migrate
 from scoring import pipeline
-from scoring.arithmetic import DIMENSIONS
-from scoring.engines import NoJudge, current_engine
+from scoring.engines import current_engine
+from scoring.judges.choice import NoJudge
 from scoring.judges.mock import LABEL
-from scoring.judges.verdicts import Hearing
+from scoring.judges.verdicts import JudgeClient
+from scoring.methods.pelican import DIMENSIONS
 from scoring.models import Engine
 from scoring.provider.errors import CallFailed, PassingFault
 from scoring.suite import suites
@@ -38,7 +39,7 @@ async def score_file(path: Path, engine: Engine | None, png_folder: Path | None)
         if png_folder:
             (png_folder / f"{path.stem}.png").write_bytes(rendering.png)
         if engine:
-            score = await pipeline.judge(rendering, suite, suite.tasks[0], engine, Hearing())
+            score = await pipeline.judge(rendering, suite, suite.tasks[0], engine, JudgeClient())
             line |= {"score": int(score.value), "mock": engine.mock}
             line |= {"vision_score": score.detail["vision"], "verdict": score.detail["verdict"]}
     except (OSError, Refusal) as error:
