@@ -14,7 +14,7 @@ BATCH = 2000
 
 def eligible() -> QuerySet[Entry]:
     drawings = Entry.objects.listed().filter(outcome=Entry.Outcome.VALID, blank=False)
-    return drawings.exclude(render_hash="").exclude(suite="apps")
+    return drawings.exclude(render_hash="")
 
 
 def follow_listing(entries: list[int], **kwargs: Any) -> None:

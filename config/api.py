@@ -7,16 +7,20 @@ from ninja.errors import ValidationError
 from config.api_layers.reference import Reference
 from config.api_layers.schema import Api
 from config.middleware import decline
+from leaderboard.tracks import tracks
 from submissions.errors import Declined
 
 api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference())
 api.add_router("", "submissions.api.router")
 api.add_router("", "leaderboard.boards.api.boards.router")
-api.add_router("", "leaderboard.webapps.api.results.router")
-api.add_router("", "leaderboard.webapps.api.table.router")
+for track in tracks():
+    for router in track.routers:
+        api.add_router("", router)
 api.add_router("", "leaderboard.boards.api.entries.router")
+api.add_router("", "leaderboard.evidence.scores_api.router")
 api.add_router("", "leaderboard.evidence.api.router")
 api.add_router("", "leaderboard.boards.api.catalogue.router")
+api.add_router("", "leaderboard.runs.api.router")
 api.add_router("", "arena.api.router")
 
 

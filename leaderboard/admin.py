@@ -1,5 +1,5 @@
 """Django looks here for the admin pages, which live with their subjects."""
 
-import leaderboard.evidence.admin
-import leaderboard.runs.admin
-import leaderboard.webapps.admin  # noqa: F401
+from leaderboard.folders import import_from_folders
+
+import_from_folders("admin")

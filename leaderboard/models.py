@@ -1,6 +1,5 @@
 """Django looks here for the models, which live with their subjects."""
 
-import leaderboard.boards.models
-import leaderboard.evidence.models
-import leaderboard.runs.models
-import leaderboard.webapps.models  # noqa: F401
+from leaderboard.folders import import_from_folders
+
+import_from_folders("models")

@@ -1,7 +1,5 @@
 from django.urls import include, path
 
-urlpatterns = [
-    path("", include("leaderboard.boards.urls")),
-    path("", include("leaderboard.evidence.urls")),
-    path("", include("leaderboard.webapps.urls")),
-]
+from leaderboard.folders import import_from_folders
+
+urlpatterns = [path("", include(urls)) for urls in import_from_folders("urls")]

@@ -5,18 +5,20 @@ from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
 from leaderboard.boards.tally import Rules
+from leaderboard.tracks import claimed_suites
 from scoring.methods import method_of
 from scoring.suite import Suite, Task, suites
 from submissions.models import Board, Origin, Result
 
-APPS = "apps"
+# The scoring version of every imported meowbench run.
+MEOWBENCH_SCORING = "meowbench-v1"
 KINDS: dict[str, str] = {Origin.UPLOAD: "uploads", Origin.RUN: "benchmark runs", Origin.IMPORT: "imported run"}
 
 
 def drawing_boards() -> list[Board]:
     """Every board, and of each suite the most current first."""
     top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
-    boards = Board.objects.public().exclude(suite=APPS).annotate(top_value=Subquery(top))
+    boards = Board.objects.public().exclude(suite__in=claimed_suites()).annotate(top_value=Subquery(top))
     return sorted(boards, key=lambda b: (b.demo, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
 
 

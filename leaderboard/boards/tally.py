@@ -149,3 +149,22 @@ def places(tallies: Mapping[K, Tally]) -> dict[K, Place]:
         )
         for key, (low, high) in spans.items()
     }
+
+
+def contestant_row(who: tuple[str, str, str], counted: Tally, place: Place | None) -> dict[str, Any]:
+    score, gap = counted.score, counted.gap
+    return {
+        "rank": place and place.rank,
+        **dict(zip(["contestant_slug", "contestant", "model"], who, strict=True)),
+        "score": score and score.value,
+        "low": score and score.low,
+        "high": score and score.high,
+        "rank_best": place and place.best,
+        "rank_worst": place and place.worst,
+        "complete": counted.complete,
+        "attempts": counted.attempts,
+        "pelican_gap": gap and gap.value,
+        "pelican_gap_low": gap and gap.low,
+        "pelican_gap_high": gap and gap.high,
+        "tasks": {task: vars(figures) for task, figures in counted.tasks.items()},
+    }

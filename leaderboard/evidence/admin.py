@@ -4,10 +4,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from jobs.admin import ReadOnlyAdmin
-from leaderboard.boards.lookup import APPS
-from leaderboard.evidence.bundles import NOT_FOR_APPS
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import freeze
+from leaderboard.tracks import track_of
 from submissions.models import Board
 
 
@@ -24,7 +23,8 @@ class BoardAdmin(ReadOnlyAdmin):
                 link = format_html('{} is frozen as <a href="{}">{}</a>.', board, snapshot.get_absolute_url(), snapshot)
                 self.message_user(request, link)
             else:
-                why = NOT_FOR_APPS if board.suite == APPS else f"{board} has no results to freeze."
+                track = track_of(board.suite)
+                why = track.why_no_snapshots if track else f"{board} has no results to freeze."
                 self.message_user(request, why, messages.WARNING)
 
 

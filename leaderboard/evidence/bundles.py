@@ -6,27 +6,23 @@ from tempfile import TemporaryFile
 
 from django.template.loader import render_to_string
 
-from leaderboard.boards.lookup import APPS, find_board
+from leaderboard.boards.lookup import find_board
 from leaderboard.evidence import records
 from leaderboard.evidence.gathering import as_gap, header_of, records_of
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import Fingerprint, Mark, Record, files_of, rows_of
 from leaderboard.evidence.spooling import Archive, Spool
+from leaderboard.tracks import claimed_suite_named, track_of
 from scoring import files
 from scoring.models import Engine
 from submissions.errors import Declined
 from submissions.models import Board, Entry
 
-NOT_FOR_APPS = (
-    "An apps board has no snapshots or bundles: its scores come from a browser, so arithmetic cannot prove them. "
-    "To check one, judge its artifact again with `pelicat judge`."
-)
-
 
 def provable_board(name: str) -> Board:
-    """Raises Http404, or Declined for an apps board."""
-    if name in {APPS, f"{APPS}-v1"} or Board.objects.public().filter(slug=name, suite=APPS).exists():
-        raise Declined(404, NOT_FOR_APPS)
+    """Raises Http404, or Declined for the board of a track that has no snapshots."""
+    if (suite := claimed_suite_named(name)) and (track := track_of(suite)):
+        raise Declined(404, track.why_no_snapshots)
     return find_board(name)
 
 

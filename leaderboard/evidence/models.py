@@ -2,7 +2,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from leaderboard.runs.models import Run
 from scoring.models import Score
 from submissions.models import Board, Entry
 from submissions.models.entries import new_public_id
@@ -14,7 +13,7 @@ class Snapshot(models.Model):
     public_id = models.CharField(max_length=14, unique=True, default=new_public_id)
     board = models.ForeignKey(Board, models.PROTECT, related_name="snapshots", db_index=False)
     revision = models.PositiveBigIntegerField()
-    run = models.ForeignKey(Run, models.PROTECT, null=True, blank=True, related_name="snapshots")
+    run = models.ForeignKey("Run", models.PROTECT, null=True, blank=True, related_name="snapshots")
     setup = models.JSONField(help_text="The board's, as it was.")
     attempts = models.PositiveSmallIntegerField(help_text="How many at each task made a contestant complete.")
     size = models.PositiveIntegerField(default=0, help_text="How many results it holds.")

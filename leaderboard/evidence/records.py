@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from leaderboard.boards import tally
-from leaderboard.boards.tally import Place, Rules, Tally
+from leaderboard.boards.tally import Rules
 from scoring.hashing import digest
 
 FORMAT: Literal["pelicat-evidence-1"] = "pelicat-evidence-1"
@@ -132,32 +132,13 @@ class Mark(NamedTuple):
         return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
 
 
-def contestant_row(who: tuple[str, str, str], counted: Tally, place: Place | None) -> Json:
-    score, gap = counted.score, counted.gap
-    return {
-        "rank": place and place.rank,
-        **dict(zip(["contestant_slug", "contestant", "model"], who, strict=True)),
-        "score": score and score.value,
-        "low": score and score.low,
-        "high": score and score.high,
-        "rank_best": place and place.best,
-        "rank_worst": place and place.worst,
-        "complete": counted.complete,
-        "attempts": counted.attempts,
-        "pelican_gap": gap and gap.value,
-        "pelican_gap_low": gap and gap.low,
-        "pelican_gap_high": gap and gap.high,
-        "tasks": {task: vars(figures) for task, figures in counted.tasks.items()},
-    }
-
-
 def contestant_rows(marks: Iterable[Mark], rules: Rules) -> list[Json]:
     values: dict[Any, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for mark in marks:
         values[mark.contestant][mark.task].append(mark.value)
     tallies = {who: tally.tally(by_task, rules) for who, by_task in values.items()}
     places = tally.places(tallies)
-    rows = [contestant_row(who, counted, places.get(who)) for who, counted in tallies.items()]
+    rows = [tally.contestant_row(who, counted, places.get(who)) for who, counted in tallies.items()]
     return sorted(rows, key=lambda r: (not r["rank"], 1 if r["score"] is None else -r["score"], r["contestant"]))
 
 

@@ -8,15 +8,15 @@ from django.db import connection
 from django.db.models import Count, QuerySet, Value
 
 from jobs.database import locked
-from jobs.models import Job
-from jobs.queue import enqueue, handler
-from leaderboard.boards.lookup import APPS, rules_of, title_of
+from jobs.queue import enqueue
+from leaderboard.boards.lookup import rules_of, title_of
 from leaderboard.boards.tally import Rules, ranks
-from leaderboard.evidence.gathering import header_of, is_gone, records_of
+from leaderboard.evidence.gathering import is_gone
 from leaderboard.evidence.models import FrozenResult, Snapshot
-from leaderboard.evidence.records import Fingerprint, Json, Mark, contestant_rows
+from leaderboard.evidence.records import Json, Mark, contestant_rows
+from leaderboard.evidence.tasks import seal
 from leaderboard.paging import Cursor, by_value
-from leaderboard.runs.models import Run
+from leaderboard.tracks import track_of
 from scoring.judges.mock import LABEL
 from submissions.models import Board, Entry, Origin
 
@@ -51,13 +51,13 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
     return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
 
 
-def freeze(board: Board, *, run: Run | None = None) -> Snapshot | None:
-    """A board that has not changed keeps its last snapshot. An empty one, or one of apps, gets none."""
+def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
+    """A board that has not changed keeps its last snapshot. An empty one, or one of another track, gets none."""
     with locked(f"snapshot of {board.slug}"):
         board = Board.objects.get(pk=board.pk)
-        if board.suite == APPS or not board.results.filter(ranked=True).exists():
+        if track_of(board.suite) or not board.results.filter(ranked=True).exists():
             return None
-        fields = {"run": run, "setup": board.setup, "attempts": rules_of(board).attempts}
+        fields = {"run_id": run_id, "setup": board.setup, "attempts": rules_of(board).attempts}
         snapshot, new = Snapshot.objects.get_or_create(board=board, revision=board.revision, defaults=fields)
         if new:
             snapshot.size = copy_results(snapshot)
@@ -65,21 +65,6 @@ def freeze(board: Board, *, run: Run | None = None) -> Snapshot | None:
             snapshot.save(update_fields=["size", "rows"])
             enqueue(seal, [snapshot.pk])
     return snapshot
-
-
-def freeze_boards_of(run: Run) -> None:
-    for board in run.boards().order_by("pk"):
-        freeze(board, run=run)
-
-
-@handler("seal")
-def seal(job: Job) -> None:
-    """This reads every verdict, so it is not done under a run's lock. What it hashes never changes."""
-    snapshot = Snapshot.objects.select_related("board").get(pk=job.subject)
-    fingerprint = Fingerprint(header_of(snapshot.board, snapshot))
-    for record in records_of(snapshot.board, snapshot):
-        fingerprint.add(record)
-    Snapshot.objects.filter(pk=snapshot.pk, fingerprint="").update(fingerprint=str(fingerprint))
 
 
 def citation(snapshot: Snapshot, url: str) -> str:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from jobs.database import db, locked
+from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from leaderboard.imports.meowbench import AXES, RunFolder, Sample
 from leaderboard.runs.motion import queue_motion
 from scoring import arithmetic, pipeline
@@ -25,7 +26,6 @@ from submissions.models import Board, Contestant, Entry, Origin
 from submissions.storage import attach, create_entry
 
 SUITE = "cats"
-SCORING = "meowbench-v1"
 PLACES = 1
 SOURCE = "https://github.com/adoistic/meowbench"
 WINDOW = 8 + 4 * CORES
@@ -33,7 +33,7 @@ WINDOW = 8 + 4 * CORES
 
 def setup_of(run: RunFolder) -> dict[str, Any]:
     return {
-        "scoring": SCORING,
+        "scoring": MEOWBENCH_SCORING,
         "method": "panel",
         "axes": list(AXES),
         "judges": sorted({judge for sample in run.samples for judge in sample.verdicts}),
@@ -85,7 +85,7 @@ def save_score(sample: Sample, entry: Entry, engine: Engine) -> Score:
     input_hash = digest([entry.raw_hash, sample.verdicts])
     verdicts = [
         Measurement.objects.get_or_create(
-            key=digest([SCORING, input_hash, sample.task, judge]),
+            key=digest([MEOWBENCH_SCORING, input_hash, sample.task, judge]),
             defaults={"kind": Measurement.Kind.VERDICT, "judge": judge, "data": points},
         )[0]
         for judge, points in sample.verdicts.items()

@@ -6,7 +6,7 @@ from django.db import transaction
 from jobs.models import Job
 from jobs.queue import enqueue, handler
 from leaderboard.imports.samples.loading import load_drawings
-from leaderboard.webapps.tasks import load_demo_apps
+from leaderboard.tracks import tracks
 from submissions.models import Entry
 
 
@@ -16,15 +16,12 @@ async def load_demo_drawings(job: Job) -> None:
         await load_drawings()
 
 
-# Each track's part is one job, which lasts until that part has loaded.
-PARTS = [load_demo_apps, load_demo_drawings]
-
-
 @transaction.atomic
 def queue_demo() -> bool:
     """Queue the demo if this is an empty local site."""
     if settings.PRODUCTION or Entry.objects.exists():
         return False
-    for part in PARTS:
-        enqueue(part, [0])
+    for track in tracks():
+        track.queue_samples()
+    enqueue(load_demo_drawings, [0])
     return True

@@ -20,11 +20,11 @@ from leaderboard.runs.plans import DEFAULT_CONCURRENCY, Plan, plan_resume, plan_
 from leaderboard.runs.prices import dollars
 from leaderboard.runs.progress import failures_of, progress_of, worker_is_alive
 from leaderboard.runs.rescoring import plan_rescore
-from leaderboard.runs.tracks import track_for, tracks
+from leaderboard.runs.runners import runner_for, runners
 
 
 def suite_choices() -> list[tuple[str, str]]:
-    return [(track.id, track.title) for track in tracks().values()]
+    return [(runner.id, runner.title) for runner in runners().values()]
 
 
 class LimitsForm(forms.Form):
@@ -55,11 +55,11 @@ class RescoreForm(NewForm):
 
 
 def planned_run(*, suite: str, models: str, **options: Any) -> Plan:
-    return plan_run(track_for(suite), parse_models(models), **options)
+    return plan_run(runner_for(suite), parse_models(models), **options)
 
 
 def planned_rescore(*, suites: list[str], **options: Any) -> Plan:
-    if not (plan := plan_rescore(list(map(track_for, suites)), **options)):
+    if not (plan := plan_rescore(list(map(runner_for, suites)), **options)):
         raise RunError("Every entry already has a score from the current engine.")
     return plan
 
@@ -124,7 +124,7 @@ class RunAdmin(ReadOnlyAdmin):
         return self.confirm(request, "New run", RunForm, planned_run)
 
     def rescore_view(self, request: HttpRequest) -> HttpResponse:
-        return self.confirm(request, "Rescore stored entries", RescoreForm, planned_rescore, suites=list(tracks()))
+        return self.confirm(request, "Rescore stored entries", RescoreForm, planned_rescore, suites=list(runners()))
 
     def resume_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         run = get_object_or_404(Run, pk=pk)

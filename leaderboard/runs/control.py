@@ -7,11 +7,11 @@ from django.utils import timezone
 from jobs.database import locked
 from jobs.models import Job
 from jobs.queue import HANDLERS, enqueue
-from leaderboard.evidence.snapshots import freeze_boards_of
+from leaderboard.evidence.snapshots import freeze
 from leaderboard.runs.ledger import write_off
 from leaderboard.runs.models import Run, Slot
-from leaderboard.runs.track import Prompt
-from leaderboard.runs.tracks import tracks
+from leaderboard.runs.runner import Prompt
+from leaderboard.runs.runners import runners
 from scoring.hashing import digest, sha256
 from scoring.provider.replies import Reply
 from submissions.models import Entry, Origin
@@ -152,7 +152,8 @@ def end_if_done(run: Run) -> None:
     status = Run.Status.CANCELLED if run.slots.filter(state=Slot.State.CANCELLED).exists() else Run.Status.DONE
     Run.objects.filter(pk=run.pk).update(status=status, reason="", finished_at=timezone.now())
     write_off(run.pk)
-    freeze_boards_of(run)
-    for suite, track in tracks().items():
+    for board in run.boards().order_by("pk"):
+        freeze(board, run_id=run.pk)
+    for suite, runner in runners().items():
         scored = Entry.objects.filter(slots__run=run, suite=suite, status=Entry.Status.SCORED)
-        track.afterwards(scored.defer("call").iterator())
+        runner.afterwards(scored.defer("call").iterator())

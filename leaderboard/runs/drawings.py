@@ -1,4 +1,4 @@
-"""The drawing suites as a track."""
+"""Running a drawing suite."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from jobs.queue import Retry
 from leaderboard.runs.models import Call, Slot
 from leaderboard.runs.motion import queue_motion
 from leaderboard.runs.prices import Demand, Range
-from leaderboard.runs.track import Description, Prompt, Track
+from leaderboard.runs.runner import Description, Prompt, Runner
 from scoring import engines, pipeline
 from scoring.judges import verdicts
 from scoring.judges.verdicts import JudgeClient
@@ -26,7 +26,7 @@ JUDGE_COMPLETION_TOKENS = Range(100, 1500)
 MOTION_DELAY_SECONDS = 3
 
 
-class Drawings(Track):
+class DrawingRunner(Runner):
     prompt_tokens = Range(50, 150)
     completion_tokens = Range(1000, 16_000)
 

@@ -16,8 +16,8 @@ from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import Model, effort_notes, fetch_listings, priced, require_provider
 from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.prices import Demand, Estimate, dollars
-from leaderboard.runs.track import Track
-from leaderboard.runs.tracks import track_for
+from leaderboard.runs.runner import Runner
+from leaderboard.runs.runners import runner_for
 from scoring.models import Engine
 from scoring.provider.catalogue import Listing
 from submissions.models import Board, Contestant, Origin
@@ -89,8 +89,8 @@ def check_limits(run: Run) -> None:
         raise RunError(f"Concurrency is from 1 to {MAX_CONCURRENCY}.")
 
 
-def drawing_demand(track: Track, model: Model) -> Demand:
-    return Demand(Call.Purpose.DRAW, track.id, model.id, track.prompt_tokens, track.completion_tokens, model.effort)
+def drawing_demand(runner: Runner, model: Model) -> Demand:
+    return Demand(Call.Purpose.DRAW, runner.id, model.id, runner.prompt_tokens, runner.completion_tokens, model.effort)
 
 
 def new_run(kind: str, name: str, budget: float | None, concurrency: int | None) -> Run:
@@ -108,7 +108,7 @@ def capped(plan: Plan) -> Plan:
 
 
 def plan_run(
-    track: Track,
+    runner: Runner,
     models: list[Model],
     *,
     name: str = "",
@@ -116,20 +116,20 @@ def plan_run(
     budget: float | None = None,
     concurrency: int | None = None,
 ) -> Plan:
-    run = new_run(track.id, name, budget, concurrency)
-    attempts = track.attempts if attempts is None else attempts
-    run.suite, run.contestants, run.attempts = track.id, list(map(str, models)), attempts
-    notes, tasks = track.preflight(), track.tasks()
+    run = new_run(runner.id, name, budget, concurrency)
+    attempts = runner.attempts if attempts is None else attempts
+    run.suite, run.contestants, run.attempts = runner.id, list(map(str, models)), attempts
+    notes, tasks = runner.preflight(), runner.tasks()
     count = len(models) * len(tasks) * attempts
     if not 1 <= attempts <= MAX_ATTEMPTS or count > MAX_SLOTS:
         raise RunError(f"A run has 1 to {MAX_ATTEMPTS} attempts at each task, and at most {MAX_SLOTS:,} in all.")
-    demands = Counter({drawing_demand(track, model): len(tasks) * attempts for model in models})
+    demands = Counter({drawing_demand(runner, model): len(tasks) * attempts for model in models})
     for task in tasks:
-        for demand in track.judging(track.describe(task)):
+        for demand in runner.judging(runner.describe(task)):
             demands[demand] += len(models) * attempts
-    summary = f"{track.title}: models × tasks × attempts = {len(models)} × {len(tasks)} × {attempts} = {count:,}."
+    summary = f"{runner.title}: models × tasks × attempts = {len(models)} × {len(tasks)} × {attempts} = {count:,}."
     listings = fetch_listings()
-    make_slots = partial(slots_for, run, track, tasks, models, listings)
+    make_slots = partial(slots_for, run, runner, tasks, models, listings)
     return capped(Plan(run, summary, priced(demands), make_slots, notes + effort_notes(models, listings)))
 
 
@@ -143,14 +143,14 @@ def enrol(model: Model, suite: str, listings: dict[str, Listing]) -> tuple[Conte
 
 
 def slots_for(
-    run: Run, track: Track, tasks: list[str], models: list[Model], listings: dict[str, Listing]
+    run: Run, runner: Runner, tasks: list[str], models: list[Model], listings: dict[str, Listing]
 ) -> Iterable[Slot]:
     """Neighbours are different models, which spreads the load over their providers."""
-    enrolled = [enrol(model, track.id, listings) for model in models]
+    enrolled = [enrol(model, runner.id, listings) for model in models]
     for task in tasks:
-        engine = Engine.objects.described(track.describe(task))
-        board = Board.objects.for_engine(engine, suite=track.id, origin=Origin.RUN)
-        shared = {"run": run, "suite": track.id, "task": task, "engine": engine, "board": board}
+        engine = Engine.objects.described(runner.describe(task))
+        board = Board.objects.for_engine(engine, suite=runner.id, origin=Origin.RUN)
+        shared = {"run": run, "suite": runner.id, "task": task, "engine": engine, "board": board}
         for attempt in range(1, (run.attempts or 0) + 1):
             yield from (Slot(contestant=contestant, attempt=last + attempt, **shared) for contestant, last in enrolled)
 
@@ -158,11 +158,11 @@ def slots_for(
 def demands_of(slots: Iterable[Slot]) -> Counter[Demand]:
     demands: Counter[Demand] = Counter()
     for slot in slots:
-        track = track_for(slot.suite)
+        runner = runner_for(slot.suite)
         if slot.needs_reply and slot.contestant:
-            demands[drawing_demand(track, Model(slot.contestant.model, slot.contestant.effort))] += 1
+            demands[drawing_demand(runner, Model(slot.contestant.model, slot.contestant.effort))] += 1
         if not slot.entry or slot.entry.outcome == slot.entry.Outcome.VALID:
-            demands.update(track.judging(slot.engine.description))
+            demands.update(runner.judging(slot.engine.description))
     return demands
 
 
@@ -173,6 +173,6 @@ def plan_resume(run: Run, *, budget: float | None = None, concurrency: int | Non
     run.concurrency = run.concurrency if concurrency is None else concurrency
     check_limits(run)
     left = run.slots.exclude(state=Slot.State.DONE).prefetch_related("entry", "contestant", "engine")
-    notes = track_for(run.suite).preflight() if run.suite else []
+    notes = runner_for(run.suite).preflight() if run.suite else []
     summary = f"Resuming {run.name}: {len(left):,} of {run.slots.count():,} attempts are left."
     return Plan(run, summary, priced(demands_of(left)), notes=notes)

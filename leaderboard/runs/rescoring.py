@@ -8,19 +8,19 @@ from django.db.models import Q
 from leaderboard.runs.lineup import priced
 from leaderboard.runs.models import Run, Slot
 from leaderboard.runs.plans import Plan, capped, demands_of, new_run
-from leaderboard.runs.track import Track
+from leaderboard.runs.runner import Runner
 from scoring.hashing import digest
 from scoring.models import Engine
 from submissions.models import Board, Entry, Origin, Result
 
 
-def candidates(track: Track) -> Iterator[Entry]:
+def candidates(runner: Runner) -> Iterator[Entry]:
     """It leaves out entries that are still being judged, and those drawn here from a prompt that has since changed."""
-    entries = Entry.objects.filter(suite=track.id, task__in=track.tasks(), demo=False, check_only=False)
+    entries = Entry.objects.filter(suite=runner.id, task__in=runner.tasks(), demo=False, check_only=False)
     settled = Q(status=Entry.Status.SCORED) | Q(status=Entry.Status.FAILED) & ~Q(raw_hash="")
     kept = entries.filter(settled, visibility__in=[Entry.Visibility.VISIBLE, Entry.Visibility.HELD])
     owed = Slot.objects.filter(state__in=Slot.OPEN, run__status=Run.Status.RUNNING, entry__isnull=False)
-    prompts = [digest(track.prompt(task)) for task in track.tasks()]
+    prompts = [digest(runner.prompt(task)) for task in runner.tasks()]
     kept = kept.filter(~Q(origin=Origin.RUN) | Q(call__prompt_hash__in=prompts)).exclude(pk__in=owed.values("entry"))
     return kept.only("task", "origin", "outcome", "raw_hash").iterator()
 
@@ -37,24 +37,24 @@ def board_for(engine: Engine, suite: str, origin: str, source: Board | None) -> 
     return Board.objects.filter(slug=board.slug).first() or board
 
 
-def stale_slots(run: Run, track: Track) -> Iterator[Slot]:
+def stale_slots(run: Run, runner: Runner) -> Iterator[Slot]:
     """A slot for each entry that has no result from today's engine. Engines and boards may be unsaved."""
-    imports = Result.objects.filter(board__origin=Origin.IMPORT, board__suite=track.id).order_by("-board")
+    imports = Result.objects.filter(board__origin=Origin.IMPORT, board__suite=runner.id).order_by("-board")
     sources = dict(imports.values_list("entry", "board"))
 
     @cache
     def target(task: str, origin: str, source: int | None) -> tuple[Engine, Board, set[int]]:
-        description = track.describe(task, upload=origin == Origin.UPLOAD)
+        description = runner.describe(task, upload=origin == Origin.UPLOAD)
         engine = Engine(hash=digest(description), description=description)
-        board = board_for(engine, track.id, origin, Board.objects.get(pk=source) if source else None)
+        board = board_for(engine, runner.id, origin, Board.objects.get(pk=source) if source else None)
         results = Result.objects.filter(board=board.pk, entry__task=task) if board.pk else Result.objects.none()
         current = results.filter(Q(score=None) | Q(score__engine__hash=engine.hash))
         return engine, board, set(current.values_list("entry", flat=True))
 
-    for entry in candidates(track):
+    for entry in candidates(runner):
         engine, board, current = target(entry.task, entry.origin, sources.get(entry.pk))
         if entry.pk not in current:
-            place = {"suite": track.id, "task": entry.task, "engine": engine, "board": board}
+            place = {"suite": runner.id, "task": entry.task, "engine": engine, "board": board}
             yield Slot(run=run, entry=entry, state=Slot.State.SCORE, **place)
 
 
@@ -69,13 +69,13 @@ def stored(slots: list[Slot]) -> list[Slot]:
 
 
 def plan_rescore(
-    tracks: list[Track], *, name: str = "", budget: float | None = None, concurrency: int | None = None
+    runners: list[Runner], *, name: str = "", budget: float | None = None, concurrency: int | None = None
 ) -> Plan | None:
     """None when every entry already has a score from today's engine."""
     run = new_run("rescore", name, budget, concurrency)
-    stale = {track: list(stale_slots(run, track)) for track in tracks}
-    if not (slots := [slot for track in tracks for slot in stale[track]]):
+    stale = {runner: list(stale_slots(run, runner)) for runner in runners}
+    if not (slots := [slot for runner in runners for slot in stale[runner]]):
         return None
-    notes = [note for track in tracks if stale[track] for note in track.preflight()]
+    notes = [note for runner in runners if stale[runner] for note in runner.preflight()]
     summary = f"Rescoring {len(slots):,} stored entries. Verdicts that are already stored cost nothing."
     return capped(Plan(run, summary, priced(demands_of(slots)), lambda: stored(slots), notes))

@@ -15,8 +15,8 @@ from leaderboard.runs.errors import Halted, RunError
 from leaderboard.runs.gate import Meter
 from leaderboard.runs.models import Call, Run, Slot
 from leaderboard.runs.plans import MAX_CONCURRENCY
-from leaderboard.runs.track import Track
-from leaderboard.runs.tracks import track_for
+from leaderboard.runs.runner import Runner
+from leaderboard.runs.runners import runner_for
 from scoring.judges.verdicts import JudgeClient
 from scoring.provider.client import Question, persist
 from scoring.provider.errors import AccountBlocked, CallFailed
@@ -39,25 +39,25 @@ def load(slot_id: int, state: str) -> Slot | None:
     return slot
 
 
-def pinned_track(slot: Slot) -> Track:
+def pinned_runner(slot: Slot) -> Runner:
     if not settings.JUDGE_CONFIGURED:
         raise RunError("The worker has no provider. Restart it with OPENROUTER_API_KEY set, then resume the run.")
-    track = track_for(slot.suite)
+    runner = runner_for(slot.suite)
     upload = bool(slot.entry and slot.entry.origin == Origin.UPLOAD)
-    if parts := track.drift(slot.task, slot.engine.description, upload=upload):
+    if parts := runner.drift(slot.task, slot.engine.description, upload=upload):
         raise RunError(
             f"The worker's {' and '.join(parts)} is not what the run is pinned to. "
             "Restart it with the run's settings and version, then resume; or start a new run."
         )
-    return track
+    return runner
 
 
-async def attend(job: Job, state: str, step: Callable[[Slot, Track], Awaitable[None]]) -> None:
+async def attend(job: Job, state: str, step: Callable[[Slot, Runner], Awaitable[None]]) -> None:
     if not (slot := await db(load, job.subject, state)):
         return
     try:
         if slot.run.status == Run.Status.RUNNING:
-            await step(slot, pinned_track(slot))
+            await step(slot, pinned_runner(slot))
             return
     except (RunError, AccountBlocked) as error:
         await db(control.pause, slot.run, str(error))
@@ -72,10 +72,10 @@ async def attend(job: Job, state: str, step: Callable[[Slot, Track], Awaitable[N
 
 @handler("draw", window=MAX_CONCURRENCY, give_up=give_up)
 async def draw(job: Job) -> None:
-    async def step(slot: Slot, track: Track) -> None:
+    async def step(slot: Slot, runner: Runner) -> None:
         assert slot.contestant
-        await track.prepare(slot.task)
-        prompt = track.prompt(slot.task)
+        await runner.prepare(slot.task)
+        prompt = runner.prompt(slot.task)
         question = Question(slot.contestant.model, *prompt, temperature=TEMPERATURE, effort=slot.contestant.effort)
         async with Meter(job, slot, Call.Purpose.DRAW) as meter:
             await db(control.keep_reply, slot, prompt, await persist(meter.ask, question))
@@ -86,10 +86,10 @@ async def draw(job: Job) -> None:
 # The window is wide so that rendering can run ahead while draws have most of the places.
 @handler("score", window=768, give_up=give_up)
 async def score(job: Job) -> None:
-    async def step(slot: Slot, track: Track) -> None:
+    async def step(slot: Slot, runner: Runner) -> None:
         if slot.entry and slot.entry.visibility != Entry.Visibility.DELETED:
             async with Meter(job, slot, Call.Purpose.JUDGE) as meter:
-                await track.score(slot.entry, slot, JudgeClient(ask=meter.ask, since=job.created_at))
+                await runner.score(slot.entry, slot, JudgeClient(ask=meter.ask, since=job.created_at))
         await db(control.finish, slot)
 
     await attend(job, Slot.State.SCORE, step)

@@ -1,6 +1,5 @@
 """What the leaderboard's templates need beyond the builtins."""
 
-import math
 from collections.abc import Iterable
 from html import escape
 from typing import Any
@@ -12,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
+from leaderboard.boards.calls import usd
 from leaderboard.boards.lookup import title_of
 from leaderboard.boards.plot import Point
 from scoring.suite import Task
@@ -20,18 +20,7 @@ from submissions.templatetags.pelicat import figure
 
 register = template.Library()
 register.filter("board_title", title_of)
-
-
-@register.filter
-def usd(amount: float | None) -> str:
-    """Dollars to two significant digits, or to the cent; a dash when unknown."""
-    if amount is None:
-        return "–"
-    if not amount:
-        return "$0"
-    places = max(2, 1 - math.floor(math.log10(amount)))
-    whole, fraction = f"{amount:,.{places}f}".split(".")
-    return f"${whole}.{fraction.rstrip('0'):0<2}"
+register.filter(usd)
 
 
 @register.simple_tag

@@ -6,10 +6,9 @@ from typing import Any
 from django.db.models import Max
 
 from jobs.database import locked
-from leaderboard.boards.lookup import APPS
 from leaderboard.imports.samples.cast import demo_contestant
 from leaderboard.webapps.manifest import Item, read_text
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.records import apps_board, record_artifact
 from leaderboard.webapps.roster import find_task
 from scoring.browser.tasks import Task

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import find_task, roster
-from leaderboard.webapps.track import unknown_task
+from leaderboard.webapps.runner import unknown_task
 from scoring.browser.tasks import Task
 from scoring.hashing import digest
 

@@ -6,10 +6,11 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
 
-from leaderboard.boards.lookup import APPS
 from leaderboard.runs.models import Run
 from scoring.models import Engine, Measurement
 from submissions.models import Board, Entry
+
+APPS = "apps"
 
 
 class Artifact(models.Model):

@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from leaderboard.boards.lookup import APPS
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.lineup import Model, priced
+from leaderboard.runs.lineup import Model, parse_models, priced
 from leaderboard.runs.models import Run, Slot
+from leaderboard.runs.planner import Planner
 from leaderboard.runs.plans import Plan, capped, demands_of, new_run, plan_run
 from leaderboard.runs.rescoring import stored
 from leaderboard.webapps.attempts import State, read_attempts
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.records import apps_board
-from leaderboard.webapps.track import Apps
+from leaderboard.webapps.runner import AppsRunner
 from scoring.hashing import digest
 from scoring.models import Engine
 from submissions.models import Entry
@@ -24,9 +24,9 @@ ALONE = "D compares models on the same task, so it needs at least two of them, i
 AT_MOST = "The count of verdicts is a ceiling: one that is already stored, or that two artifacts share, is paid once."
 
 
-def judged_slots(run: Run, track: Apps) -> list[Slot]:
+def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
     """A slot for each entry that is already judged, so that the new pool holds everyone."""
-    engines = {task: Engine(hash=digest(one := track.describe(task)), description=one) for task in track.tasks()}
+    engines = {task: Engine(hash=digest(one := runner.describe(task)), description=one) for task in runner.tasks()}
     attempts = read_attempts(Artifact.objects.filter(entry__demo=False))
     ids = [attempt.id for attempt in attempts if attempt.state == State.JUDGED and attempt.task in engines]
     shared = {"run": run, "suite": APPS, "board": apps_board(demo=False), "state": Slot.State.SCORE}
@@ -36,9 +36,9 @@ def judged_slots(run: Run, track: Apps) -> list[Slot]:
 
 def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, concurrency: int | None) -> Plan:
     """Measure D for what is stored, and generate nothing."""
-    run, track = new_run("design", name, budget, concurrency), Apps(tasks, with_design=True)
+    run, runner = new_run("design", name, budget, concurrency), AppsRunner(chosen=tasks, with_design=True)
     run.suite = APPS
-    notes, slots = track.preflight(), judged_slots(run, track)
+    notes, slots = runner.preflight(), judged_slots(run, runner)
     entrants = Counter(task for task, _ in {(slot.task, slot.entry and slot.entry.contestant_id) for slot in slots})
     if not (slots := [slot for slot in slots if entrants[slot.task] > 1]):
         raise RunError(ALONE)
@@ -48,11 +48,11 @@ def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, c
 
 
 def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **options: Any) -> Plan:
-    track = Apps(tasks, with_design=design)
-    plan = plan_run(track, models, **options)
+    runner = AppsRunner(chosen=tasks, with_design=design)
+    plan = plan_run(runner, models, **options)
     if not design:
         return plan
-    slots = judged_slots(plan.run, track)
+    slots = judged_slots(plan.run, runner)
     if len(models) < 2 and not slots:
         raise RunError(ALONE)
     demands = Counter({line.demand: line.calls for line in plan.estimate.lines}) + demands_of(slots)
@@ -68,10 +68,29 @@ def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **opti
     )
 
 
-def check_same_run(run: Run, tasks: Sequence[str], *, design: bool) -> None:
-    """A resumed run keeps its tasks and its panel, so options that ask for others must not pass unnoticed."""
-    own = set(run.slots.values_list("task", flat=True))
-    if (tasks and not own <= set(tasks)) or (design and not run.slots.filter(engine__description__has_key="design")):
-        raise RunError(
-            f"{run.name} has other tasks, or no design panel. Choose a new name, or leave those options out."
-        )
+class AppsPlanner(Planner):
+    arguments = {
+        "tasks": {"default": "", "metavar": "A,B", "help": "apps only: these tasks, not the whole roster"},
+        "design": {
+            "action": "store_true",
+            "help": "apps only: also pay the vision panel for D; alone, for stored artifacts",
+        },
+    }
+
+    @property
+    def tasks(self) -> list[str]:
+        return str(self.options["tasks"]).replace(",", " ").split()
+
+    def plan(self, models: str, **settings: Any) -> Plan:
+        if self.options["design"] and not models:
+            del settings["attempts"]
+            return plan_design(self.tasks, **settings)
+        return plan_apps(parse_models(models), self.tasks, design=self.options["design"], **settings)
+
+    def check_same_run(self, run: Run) -> None:
+        other_tasks = self.tasks and run.slots.exclude(task__in=self.tasks).exists()
+        lacks_panel = self.options["design"] and not run.slots.filter(engine__description__has_key="design").exists()
+        if other_tasks or lacks_panel:
+            raise RunError(
+                f"{run.name} has other tasks, or no design panel. Choose a new name, or leave those options out."
+            )

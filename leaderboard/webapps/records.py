@@ -5,8 +5,7 @@ import json
 from django.utils import timezone
 
 from jobs.database import locked
-from leaderboard.boards.lookup import APPS
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from scoring import pipeline
 from scoring.browser.artifacts import disqualifications
 from scoring.browser.judgement import PRESENTATION, Judgement

@@ -13,10 +13,9 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from leaderboard.boards.lookup import APPS
 from leaderboard.webapps.attempts import Attempt, Pools, current_pools, read_attempts
 from leaderboard.webapps.figures import Comparison, Row, compare
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.roster import roster
 from submissions.models import Board, Contestant, Entry
 

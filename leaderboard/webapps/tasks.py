@@ -13,10 +13,9 @@ from jobs.database import db, locked
 from jobs.drain import after
 from jobs.models import Job
 from jobs.queue import Wait, enqueue, handler
-from leaderboard.boards.lookup import APPS
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.importing import store_demo
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from scoring.browser.errors import JudgeFault
 from submissions import moderation
 from submissions.models import Entry

@@ -17,7 +17,7 @@ from leaderboard.runs.models import Call, Run
 from leaderboard.runs.plans import plan_resume, plan_run
 from leaderboard.runs.progress import progress_of
 from leaderboard.runs.rescoring import plan_rescore
-from leaderboard.runs.tracks import track_for, tracks
+from leaderboard.runs.runners import runner_for, runners
 from scoring import files
 from scoring.suite import suites
 from submissions import moderation
@@ -156,13 +156,13 @@ def test_a_run_keeps_its_judges_and_pauses_for_a_worker_that_differs(provider, s
 
 
 def test_an_estimate_spends_and_stores_nothing_and_learns_from_past_calls(provider):
-    before = plan_run(track_for("pelican"), [Model("acme/small", "")])
+    before = plan_run(runner_for("pelican"), [Model("acme/small", "")])
     output = command("run", "pelican", "--models", "acme/small", "--estimate")
     assert f"Estimate: {before.total}\nBudget cap: ${2 * before.estimate.high:.2f}" in output
     assert not (provider.requests or Run.objects.exists() or Contestant.objects.exists() or Board.objects.exists())
 
     worked(start())
-    after = plan_run(track_for("pelican"), [Model("acme/small", "")]).estimate
+    after = plan_run(runner_for("pelican"), [Model("acme/small", "")]).estimate
     assert after.low < 8 * (100 * 0.000001 + 50 * 0.000002) < after.high < before.estimate.high
     assert worked(start(name="again", attempts=1)).status == "done"
     assert sorted(Entry.objects.values_list("attempt", flat=True)) == [1, 2, 3, 4, 5]
@@ -221,14 +221,14 @@ def test_rescoring_makes_new_boards_and_leaves_the_old(provider, settings):
     script_draws(provider, "No.")
     worked(start(attempts=3))
     old = list(Result.objects.order_by("pk").values_list("board", "entry", "score", "value", "ranked"))
-    assert plan_rescore(list(tracks().values())) is None
+    assert plan_rescore(list(runners().values())) is None
     assert spent_today() == pytest.approx(len(provider.requests) * COST)
 
     settings.JUDGE = JUDGES[1]
     provider.requests.clear()
     assert "Rescoring 4 stored entries" in command("rescore", "--estimate")
     assert Board.objects.count() == 2
-    run = worked(plan_rescore(list(tracks().values())).start())
+    run = worked(plan_rescore(list(runners().values())).start())
 
     assert [request["model"] for request in provider.requests] == [JUDGES[1]] * 3
     assert (

@@ -6,13 +6,13 @@ from django.core.management import call_command
 
 from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.plans import plan_run
-from leaderboard.runs.tracks import track_for
+from leaderboard.runs.runners import runner_for
 from tests.support.provider import is_judging
 from tests.support.work import work
 
 
 def start(suite="pelican", models="acme/small", **options):
-    return plan_run(track_for(suite), parse_models(models), **options).start()
+    return plan_run(runner_for(suite), parse_models(models), **options).start()
 
 
 def worked(run, **options):

@@ -61,7 +61,7 @@ def make_world():
     for left, right in [(uploads[0], entry) for entry in [uploads[1], *gone.values()]] + [cats, (cats[0], attempt)]:
         cast(left, right, voter=f"{right.pk:032x}"[::-1].replace("0", "c"))
     run = make_run([*cats, attempt])
-    snapshots = [freeze(board_of(uploads[0])), freeze(board_of(cats[0]), run=run), freeze(board_of(pelicans[0]))]
+    snapshots = [freeze(board_of(uploads[0])), freeze(board_of(cats[0]), run_id=run.pk), freeze(board_of(pelicans[0]))]
     app, hidden_app = (add_result("acme/large", next(iter(roster())), source=counter(title=t)) for t in APP_TITLES)
     moderation.hide(hidden_app.entry)
     withdrawn = [*gone.values(), attempt, never]

@@ -1,17 +1,15 @@
-"""Suites, contestants, engines and runs."""
+"""Suites, contestants and engines."""
 
-from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
-from leaderboard.api_pages import ById, Name, Next, Number, given, newest_first
-from leaderboard.runs.models import Run, Slot
+from leaderboard.api_pages import ById, Name, Next, given, newest_first
 from scoring.models import Engine
 from scoring.suite import suites
 from submissions.models import Contestant
@@ -71,33 +69,6 @@ class EngineOut(BaseModel):
     mock: bool
 
 
-class RunOut(BaseModel):
-    id: int = Field(examples=[7])
-    name: str = Field(examples=["cats-january"])
-    suite: str = Field(description="Empty for a rescore.", examples=["cats"])
-    contestants: list[str] = Field(examples=[["openai/gpt-5.5@high"]])
-    attempts: int | None = Field(examples=[4])
-    status: Literal["running", "paused", "cancelled", "done"]
-    created_at: datetime
-    finished_at: datetime | None
-
-
-class RunDetail(RunOut):
-    entries: dict[str, int] = Field(description="How many are at each step.", examples=[{"done": 23, "failed": 1}])
-    boards: list[str]
-    snapshots: list[str] = Field(description="Those taken when it ended.")
-
-
-class RunList(BaseModel):
-    results: list[RunOut]
-    next: Next
-
-
-class RunFilter(ById):
-    suite: Name | None = None
-    status: Literal["running", "paused", "cancelled", "done"] | None = None
-
-
 def demo_or_real(rows: QuerySet[Any], demo: bool | None) -> QuerySet[Any]:
     """Never both. Unless asked, the demo stands in only where there is nothing real."""
     if settings.PRODUCTION and demo:
@@ -143,23 +114,3 @@ def get_engine(request: HttpRequest, hash: Path[Annotated[str, Field(pattern=r"^
     """Everything that could change a score: versions, prompts, judges and renderer."""
     engine = get_object_or_404(Engine, hash=hash)
     return {**vars(engine), "mock": engine.mock}
-
-
-@router.get("/runs", response=RunList, tags=["Runs"])
-def list_runs(request: HttpRequest, where: Query[RunFilter]) -> dict[str, Any]:
-    """Benchmark runs and rescores, the newest first."""
-    runs = Run.objects.filter(**given(suite=where.suite, status=where.status)).values(*RunOut.model_fields)
-    page, following = newest_first(request, runs, where)
-    return {"results": page, "next": following}
-
-
-@router.get("/runs/{id}", response=RunDetail, tags=["Runs"])
-def get_run(request: HttpRequest, id: Path[Number]) -> dict[str, Any]:
-    """A run's progress, boards and snapshots. Its id filters entries."""
-    run = get_object_or_404(Run, pk=id)
-    return {
-        **vars(run),
-        "entries": dict.fromkeys(Slot.State.values, 0) | dict(run.slots.values_list("state").annotate(Count("state"))),
-        "boards": list(run.boards().order_by("pk").values_list("slug", flat=True)),
-        "snapshots": list(run.snapshots.order_by("pk").values_list("public_id", flat=True)),
-    }

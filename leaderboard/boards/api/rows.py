@@ -5,8 +5,8 @@ from typing import Any
 
 from leaderboard.boards.lookup import tasks_of
 from leaderboard.boards.standings import Row, board_rows
+from leaderboard.boards.tally import contestant_row
 from leaderboard.boards.upload_rows import UploadRow, upload_rows
-from leaderboard.evidence.records import contestant_row
 from scoring.judges.mock import LABEL
 from submissions.models import Board, Origin
 

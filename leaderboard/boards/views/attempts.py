@@ -1,15 +1,14 @@
 """The audit page: everything behind one attempt's score."""
 
-import json
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.lookup import APPS, maximum_of, tasks_of
-from leaderboard.templatetags.boards import usd
-from leaderboard.webapps.views.artifacts import attempt_page
+from leaderboard.boards.calls import call_record
+from leaderboard.boards.lookup import maximum_of, tasks_of
+from leaderboard.tracks import track_of
 from scoring import files
 from scoring.methods import method_of
 from scoring.models import Measurement, Score
@@ -19,25 +18,6 @@ from scoring.svg.reply import find_drawing
 from submissions.models import Board, Entry, Origin, Result
 
 SIBLINGS = 8
-CALL_FIELDS = {
-    "model": "Answered by",
-    "provider": "Served by",
-    "id": "Call id",
-    "finish": "Finish reason",
-    "finish_reason": "Finish reason",
-    "temperature": "Temperature",
-    "prompt_tokens": "Prompt tokens",
-    "completion_tokens": "Completion tokens",
-}
-
-
-def call_record(call: dict[str, Any], cost: float | None) -> list[tuple[str, Any]]:
-    record = [(label, call[name]) for name, label in CALL_FIELDS.items() if call.get(name) not in (None, "")]
-    if call.get("seconds"):
-        record.append(("Latency", f"{call['seconds']:.1f} s"))
-    if call.get("parameters"):
-        record.append(("Parameters sent", json.dumps(call["parameters"], sort_keys=True)))
-    return [*record, ("Cost", "Not recorded" if cost is None else usd(cost))]
 
 
 def verdicts_of(score: Score) -> list[Measurement]:
@@ -99,8 +79,8 @@ def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
     entry = get_object_or_404(entries, public_id=public_id)
     if entry.origin == Origin.UPLOAD:
         return redirect(entry)
-    if entry.suite == APPS:
-        return attempt_page(request, entry, call_record(entry.call, entry.cost))
+    if track := track_of(entry.suite):
+        return track.attempt_page(request, entry)
     related = entry.results.select_related("board", "score__engine").prefetch_related("score__measurements")
     results = list(related.order_by("pk"))
     system, task = assignment(entry, results)

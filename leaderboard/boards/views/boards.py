@@ -7,13 +7,14 @@ from django.views.decorators.http import require_safe
 
 from arena.standings import upload_ratings
 from leaderboard.boards.gallery import plates_of
-from leaderboard.boards.lookup import APPS, drawing_boards, find_board, is_filled, listed_boards, maximum_of
+from leaderboard.boards.lookup import drawing_boards, find_board, is_filled, listed_boards, maximum_of
 from leaderboard.boards.plot import cost_plot
 from leaderboard.boards.reuse import reused
 from leaderboard.boards.standings import best_drawings, board_rows, results_of
 from leaderboard.boards.upload_rows import upload_page
 from leaderboard.boards.views.table import Table, choose
 from leaderboard.paging import Cursor
+from leaderboard.tracks import claimed_suite_named, track_of
 from scoring.suite import suites
 from submissions.models import Board, Origin
 
@@ -80,9 +81,9 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
 
 
 def without_board(request: HttpRequest, name: str) -> HttpResponse:
-    """A suite with no scores yet has a page that says so, and the apps track has pages of its own."""
-    if name in {APPS, f"{APPS}-v1"} or Board.objects.public().filter(slug=name, suite=APPS).exists():
-        return redirect("apps")
+    """A suite with no scores yet has a page that says so, and other tracks have pages of its own."""
+    if (claimed := claimed_suite_named(name)) and (track := track_of(claimed)):
+        return redirect(track.results_url(claimed))
     for suite in suites().values():
         if name in {suite.id, suite.version}:
             return render(request, "boards/no_board.html", {"suite": suite})

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import tally
-from leaderboard.imports import importing
+from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from scoring.judges import verdicts
 from scoring.methods import panel
 from scoring.suite import suites
@@ -25,6 +25,6 @@ def cats_method(request: HttpRequest) -> HttpResponse:
         "tries": verdicts.TRIES,
         "resamples": tally.RESAMPLES,
         "coverage": tally.COVERAGE,
-        "imported": importing.SCORING,
+        "imported": MEOWBENCH_SCORING,
     }
     return render(request, "method/cats.html", context)

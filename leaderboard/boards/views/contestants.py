@@ -6,9 +6,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.lookup import APPS, drawing_boards
+from leaderboard.boards.lookup import drawing_boards
 from leaderboard.boards.standings import Row, attempts_by, board_rows, results_of
 from leaderboard.boards.views.table import Table
+from leaderboard.tracks import claimed_suites, tracks
 from submissions.models import Board, Contestant, Entry, Result
 
 PAGE = 24
@@ -43,16 +44,17 @@ def contestant(request: HttpRequest, slug: str) -> HttpResponse:
     board_ids = set(Result.objects.filter(entry__contestant=contestant).values_list("board", flat=True).distinct())
     boards = [board for board in drawing_boards() if board.pk in board_ids]
     standings = [(board, row) for board in boards for row in board_rows(board) if row.contestant.pk == contestant.pk]
-    unscored = entries.exclude(suite=APPS).exclude(status=Entry.Status.SCORED).order_by("-pk")
+    unscored = entries.exclude(suite__in=claimed_suites()).exclude(status=Entry.Status.SCORED).order_by("-pk")
+    other_tracks = [{"name": track.name, "url": url} for track in tracks() if (url := track.contestant_url(contestant))]
+    if other_tracks and not standings and not unscored.exists():
+        return redirect(other_tracks[0]["url"])
     context = {
         "contestant": contestant,
         "standings": standings,
         "gap": next(({"board": board, "estimate": row.tally.gap} for board, row in standings if row.tally.gap), None),
         "unscored": unscored[:PAGE],
-        "builds_apps": entries.filter(suite=APPS, artifact__isnull=False).exists(),
+        "other_tracks": other_tracks,
     }
-    if context["builds_apps"] and not standings and not unscored.exists():
-        return redirect("app-model", slug)
     if standings:
         chosen = next((pair for pair in standings if pair[0].slug == request.GET.get("board")), standings[0])
         context |= attempts_context(request, *chosen)

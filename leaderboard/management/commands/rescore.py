@@ -5,8 +5,8 @@ from leaderboard.runs.errors import RunError
 from leaderboard.runs.models import Run
 from leaderboard.runs.plans import Plan, plan_resume
 from leaderboard.runs.rescoring import plan_rescore
+from leaderboard.runs.runners import runner_for, runners
 from leaderboard.runs.terminal import PaidCommand
-from leaderboard.runs.tracks import track_for, tracks
 
 
 class Command(PaidCommand):
@@ -21,7 +21,7 @@ class Command(PaidCommand):
             raise RunError(f"{existing.name} is not a rescore. Choose a new name.")
         if existing:
             return plan_resume(existing, **limits)
-        chosen = [track_for(suite) for suite in dict.fromkeys(options["suites"] or tracks())]
+        chosen = [runner_for(suite) for suite in dict.fromkeys(options["suites"] or runners())]
         if not (plan := plan_rescore(chosen, name=options["name"], **limits)):
             self.console.print("Nothing to rescore: every entry has a score from the current engine.")
         return plan

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.lookup import APPS
+from leaderboard.boards.calls import call_record
 from leaderboard.boards.reuse import View
 from leaderboard.webapps.attempts import EVIDENCE, public_artifacts
 from leaderboard.webapps.evidence import evidence_for
-from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.results import current_results
 from leaderboard.webapps.roster import roster
 from leaderboard.webapps.selection import Selection
@@ -84,7 +84,7 @@ def design_record(artifact: Artifact) -> list[dict[str, Any]]:
     return pools
 
 
-def attempt_page(request: HttpRequest, entry: Entry, call: list[tuple[str, Any]]) -> HttpResponse:
+def attempt_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     """What /attempts/<id>/ shows for an entry of this track."""
     assert entry.contestant
     evidence = evidence_for(current_results(demo=entry.demo), entry.task, entry.public_id)
@@ -92,7 +92,7 @@ def attempt_page(request: HttpRequest, entry: Entry, call: list[tuple[str, Any]]
         "entry": entry,
         "task": roster().get(entry.task),
         "evidence": evidence,
-        "call": call,
+        "call": call_record(entry.call, entry.cost),
         "states": EVIDENCE,
     }
     if evidence:

@@ -12,7 +12,7 @@ from jobs.models import Job
 from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
 from leaderboard.runs.rescoring import plan_rescore
-from leaderboard.runs.tracks import track_for
+from leaderboard.runs.runners import runner_for
 from leaderboard.webapps import bench, roster
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_apps, plan_design
@@ -83,7 +83,7 @@ def test_a_run_judges_replies_in_one_browser_and_gives_zeros_their_reasons(admit
     ]
     assert Image.open(BytesIO(client.get(evidence["screenshots"]["adds_one"]).content)).size == (1280, 800)
     assert Measurement.objects.filter(kind="checks").count() == Score.objects.count() == 2
-    assert plan_rescore([track_for("apps")]) is None
+    assert plan_rescore([runner_for("apps")]) is None
 
 
 def test_nothing_is_spent_on_a_task_that_is_not_admitted(folders, provider):
@@ -143,7 +143,7 @@ def test_rescoring_brings_older_checks_up_to_date(admitted, folders, provider, c
     restart()
     assert shared(client)[1] == {"acme/large": None}
     Admission.objects.record(describe_engine(roster.find_task("counter")), [])
-    finish(plan_rescore([track_for("apps")]))
+    finish(plan_rescore([runner_for("apps")]))
     assert (shared(client)[1]["acme/large"]["S"], Board.objects.count(), provider.requests) == (0.5, 1, [])
 
 

@@ -17,8 +17,8 @@ class Prompt(NamedTuple):
     text: str
 
 
-class Track(ABC):
-    """Register a subclass in `leaderboard.runs.tracks`. A worker makes its own, so all it needs is in the engine."""
+class Runner(ABC):
+    """Runs one suite. A worker makes its own from the suite's id, so all else that it needs is in the engine."""
 
     id: str
     title: str

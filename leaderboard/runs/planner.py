@@ -1,0 +1,44 @@
+"""How the `run` command plans a suite. A track with options of its own subclasses Planner."""
+
+from typing import Any
+
+from django.utils.module_loading import import_string
+
+from leaderboard.runs.errors import RunError
+from leaderboard.runs.lineup import parse_models
+from leaderboard.runs.models import Run
+from leaderboard.runs.plans import Plan, plan_run
+from leaderboard.runs.runner import Runner
+from leaderboard.tracks import track_of, tracks
+
+
+class Planner:
+    # The track's own options: for each name, what `add_argument` takes.
+    arguments: dict[str, dict[str, Any]] = {}
+
+    def __init__(self, runner: Runner, options: dict[str, Any]) -> None:
+        self.runner = runner
+        self.options = options
+
+    def plan(self, models: str, **settings: Any) -> Plan:
+        """`models` is as it was typed, and `settings` are the keywords of `plan_run`."""
+        return plan_run(self.runner, parse_models(models), **settings)
+
+    def check_same_run(self, run: Run) -> None:
+        """Raise RunError if the track's own options ask for something else than the run that is being resumed."""
+
+
+def track_arguments() -> dict[str, dict[str, Any]]:
+    return {name: spec for track in tracks() for name, spec in import_string(track.planner).arguments.items()}
+
+
+def planner_for(runner: Runner, options: dict[str, Any]) -> Planner:
+    """Raises RunError for an option that only another track takes."""
+    own_track = track_of(runner.id)
+    planner: type[Planner] = import_string(own_track.planner) if own_track else Planner
+    for track in tracks():
+        names = import_string(track.planner).arguments
+        if any(options[name] and name not in planner.arguments for name in names):
+            flags = " and ".join(f"--{name}" for name in names)
+            raise RunError(f"{flags} go with the {track.name} suite.")
+    return planner(runner, options)
