@@ -32,11 +32,11 @@ def overview() -> dict[str, Any]:
     figures: list[tuple[str, object, str]] = []
     for queue in Queue:
         depth, workers = Job.objects.filter(queue=queue), Worker.objects.alive().filter(queue=queue).count()
-        value = f"{depth.exclude(subject=0).count():,} waiting or running; workers alive: {workers or 'NONE'}"
+        value = f"{depth.count():,} waiting or running; workers alive: {workers or 'NONE'}"
         figures.append((f"{queue.label} queue", value, f"{jobs}?queue__exact={queue}"))
     today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     review = reverse("admin:submissions_reviewentry_changelist")
-    failing = Job.objects.filter(faults__gt=0).count()
+    failing = Job.objects.failing().count()
     failed = Entry.objects.filter(status=Entry.Status.FAILED).exclude(visibility=Entry.Visibility.DELETED).count()
     booked = Entry.objects.filter(judge_on=today.date()).count()
     figures += [

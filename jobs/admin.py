@@ -1,13 +1,12 @@
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.http import HttpRequest
-from django.utils import timezone
-from django_q.admin import Failure, OrmQ, Schedule, Success
+from django_q.admin import ScheduleAdmin
+from django_q.models import Schedule
 
-from jobs.models import Job
+from jobs.models import Job, JobQuerySet
 
-# django-q2 only carries wake-up calls; the jobs table is the one to read.
-admin.site.unregister([Failure, OrmQ, Schedule, Success])
+admin.site.unregister(Schedule)
 
 
 class ReadOnlyAdmin(admin.ModelAdmin):
@@ -35,6 +34,17 @@ class JobAdmin(ReadOnlyAdmin):
     actions = ["try_now"]
 
     @admin.action(description="Try again now", permissions=["manage"])
-    def try_now(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
-        count = jobs.filter(lease="", faults__gt=0).update(due_at=timezone.now())
+    def try_now(self, request: HttpRequest, jobs: JobQuerySet) -> None:
+        count = jobs.failing().hurry()
         self.message_user(request, f"{count} due now.")
+
+
+@admin.register(Schedule)
+class FixedScheduleAdmin(ScheduleAdmin):
+    """Staff may say when a task runs next, but not what runs: a schedule can call any function on the server."""
+
+    fields = ["name", "func", "minutes", "next_run"]
+    readonly_fields = ["name", "func", "minutes"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

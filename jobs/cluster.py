@@ -1,4 +1,7 @@
-"""One queue's django-q2 cluster, with its heartbeat and sweeper."""
+"""The django-q2 clusters: its default one for schedules and plain tasks, and one for each queue of jobs.
+
+They are apart so that an upload never waits for a run, and neither waits for housekeeping.
+"""
 
 import logging
 import os
@@ -6,81 +9,114 @@ import signal
 import time
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 from django_q.brokers import get_broker
 from django_q.cluster import Cluster
+from django_q.scheduler import scheduler
 from django_q.signals import post_spawn
 
 from jobs.database import OUTAGE
-from jobs.drain import after, signals
-from jobs.models import Job, Queue, Worker
-from jobs.queue import schedule, wake
+from jobs.models import Job, Queue, Worker, after
+from jobs.queue import wake
+from jobs.schedules import install_schedules
+from jobs.shared import shared, worker_is_stopping
 
 logger = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 0.25
+DEFAULT_CLUSTER = str(settings.Q_CLUSTER["name"])
+CLUSTERS = [DEFAULT_CLUSTER, *Queue.values]
+TICK_SECONDS = 0.25
 HEARTBEAT_SECONDS = 2
+SCHEDULER_SECONDS = 5
 STUCK_SECONDS = 45
-# Visitors come before a run when they share a machine.
-RUNS_NICENESS = 5
-
-
-def count_spawn(**kwargs: Any) -> None:
-    signals.spawns.value += 1
-
-
-def ask_to_stop(*args: Any) -> None:
-    signals.stopping.value = True
+# Visitors come before runs and housekeeping when they share a machine.
+NICENESS = 5
 
 
 class Sweeper:
-    """Starts a drain for jobs that fall due later, lose their lease, or whose task was dropped."""
+    """Beats a queue's heart, and starts a drain for jobs that fall due later, lose their lease or lost their task."""
 
     def __init__(self, name: str, queue: str) -> None:
-        self.name, self.queue = name, queue
+        self.heartbeat = Worker(name=name, queue=queue)
+        self.queue = queue
         self.beat_at = 0.0
         self.well_at = time.monotonic()
 
-    def sweep(self) -> None:
+    def tick(self) -> None:
         now = time.monotonic()
+        well_before = self.well_at
+        # An outage of the database, which leaves here by an exception, is not the cluster's fault.
+        self.well_at = now
         if now - self.beat_at > HEARTBEAT_SECONDS:
             self.beat_at = now
-            Worker(name=self.name, queue=self.queue, seen_at=timezone.now()).save()
-        draining = now - signals.pulse.value < 0.5
-        if draining or not Job.objects.filter(queue=self.queue).due().exists():
-            self.well_at = now
-        else:
+            self.heartbeat.seen_at = timezone.now()
+            self.heartbeat.save()
+        draining = now - shared.drained_at.value < 0.5
+        if not draining and Job.objects.filter(queue=self.queue).due().exists():
             wake(self.queue)
+            self.well_at = well_before
 
-    @property
-    def stuck(self) -> bool:
+    def is_stuck(self) -> bool:
         return time.monotonic() - self.well_at > STUCK_SECONDS
 
+    def close(self) -> None:
+        Worker.objects.filter(name=self.heartbeat.name).delete()
+        Worker.objects.filter(seen_at__lt=after(-3600)).delete()
 
-def run_cluster(queue: str) -> None:
+
+class Scheduler:
+    """Runs django-q2's scheduler for the default cluster alone. Its own setting would run it in all three."""
+
+    def __init__(self) -> None:
+        self.ran_at = 0.0
+
+    def tick(self) -> None:
+        if time.monotonic() - self.ran_at < SCHEDULER_SECONDS:
+            return
+        if not self.ran_at:
+            install_schedules()
+        self.ran_at = time.monotonic()
+        # Tasks that take longer than their interval must not pile up.
+        if not get_broker(DEFAULT_CLUSTER).queue_size():
+            scheduler(get_broker(DEFAULT_CLUSTER))
+
+    def is_stuck(self) -> bool:
+        return False
+
+    def close(self) -> None:
+        pass
+
+
+def count_worker(**kwargs: Any) -> None:
+    shared.workers_started.value += 1
+
+
+def ask_to_stop(*args: Any) -> None:
+    shared.stopping.value = True
+
+
+def run_cluster(name: str) -> None:
     """Run until told to stop. It returns early if the cluster is damaged, for the supervisor to start a new one."""
-    if queue == Queue.RUNS:
-        os.nice(RUNS_NICENESS)
-    signals.reset()
-    post_spawn.connect(count_spawn)
-    Worker.objects.filter(seen_at__lt=after(-3600)).delete()
-    schedule()
-    connection.close()
-    cluster = Cluster(get_broker(queue))
+    if name != Queue.UPLOADS:
+        os.nice(NICENESS)
+    shared.reset()
+    post_spawn.connect(count_worker)
+    cluster = Cluster(get_broker(name))
     signal.signal(signal.SIGTERM, ask_to_stop)
+    connection.close()
     cluster.start()
-    sweeper = Sweeper(cluster.cluster_id.hex, queue)
-    while not signals.stopping.value:
+    feeder = Scheduler() if name == DEFAULT_CLUSTER else Sweeper(cluster.cluster_id.hex, name)
+    while not worker_is_stopping():
         try:
-            sweeper.sweep()
+            feeder.tick()
         except OUTAGE:
             connection.close()
-            sweeper.well_at = time.monotonic()
         # A killed process may die holding the lock of django-q2's inner queue, so its replacement is not trusted.
-        if signals.spawns.value > 1 or sweeper.stuck or not cluster.sentinel.is_alive():
-            logger.error("The %s cluster lost a process.", queue)
+        if shared.workers_started.value > 1 or feeder.is_stuck() or not cluster.sentinel.is_alive():
+            logger.error("The %s cluster lost a process.", name)
             return
-        time.sleep(SWEEP_SECONDS)
-    Worker.objects.filter(name=sweeper.name).delete()
+        time.sleep(TICK_SECONDS)
+    feeder.close()
     cluster.stop()

@@ -1,6 +1,8 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 
@@ -9,9 +11,39 @@ class Queue(models.TextChoices):
     RUNS = "runs"
 
 
+def after(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
 class JobQuerySet(models.QuerySet["Job"]):
-    def due(self) -> "JobQuerySet":
+    """What other apps may ask of jobs. Only this app knows how leases work."""
+
+    def due(self) -> Self:
         return self.filter(due_at__lte=timezone.now())
+
+    def waiting(self) -> Self:
+        """Those that no worker has."""
+        return self.filter(lease="")
+
+    def failing(self) -> Self:
+        """Those whose last try met a fault, which is in `error`."""
+        return self.filter(faults__gt=0)
+
+    def active(self) -> Self:
+        """Those that are running, due or being retried, and not those that were put off until later."""
+        return self.filter(~Q(lease="") | Q(faults__gt=0) | Q(due_at__lte=timezone.now()))
+
+    def hurry(self) -> int:
+        """Make the waiting ones due now."""
+        return self.waiting().update(due_at=timezone.now())
+
+    def cancel(self) -> None:
+        """Remove them. One that is running gets `asyncio.CancelledError` within a second, if it is a coroutine."""
+        self.delete()
+
+    def still_running(self, *, job: OuterRef, attempt: OuterRef) -> Exists:
+        """For rows that noted a job's id and its `attempt`: whether that attempt's worker still lives."""
+        return Exists(self.filter(pk=job, lease=attempt, due_at__gt=timezone.now()))
 
 
 class Job(models.Model):
@@ -21,10 +53,12 @@ class Job(models.Model):
     handler = models.CharField(max_length=120)
     subject = models.BigIntegerField(help_text="The id of the row to work on.")
     batch = models.CharField(max_length=40, blank=True, db_index=True)
+    owner = models.CharField(max_length=64, blank=True, help_text="Owners take turns.")
     # A claim moves this forward, so a job whose worker died falls due again by itself.
-    due_at = models.DateTimeField(null=True, help_text="Empty while the job is parked.")
+    due_at = models.DateTimeField(default=timezone.now)
     lease = models.CharField(max_length=32, blank=True)
     faults = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0, help_text="Workers in a row that died while they had it.")
     failing_since = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -38,10 +72,15 @@ class Job(models.Model):
     def __str__(self) -> str:
         return f"{self.handler}({self.subject})"
 
+    @property
+    def attempt(self) -> str:
+        """Names this worker's hold on the job, for `still_running`."""
+        return self.lease
+
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
-        return self.filter(seen_at__gte=timezone.now() - timedelta(seconds=10))
+    def alive(self) -> Self:
+        return self.filter(seen_at__gte=after(-10))
 
 
 class Worker(models.Model):

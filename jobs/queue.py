@@ -1,4 +1,4 @@
-"""Declaring handlers and queueing jobs for them."""
+"""Declaring handlers and queueing jobs for them. Work that needs no retries is a schedule: see `jobs.schedules`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
-from jobs.models import Job, Queue
+from jobs.models import Job, JobQuerySet, Queue
 
 
 class Retry(Exception):
@@ -20,10 +20,14 @@ class Retry(Exception):
         self.after = after
 
 
-class Wait(Exception):
-    """Not a fault: the job runs again in `seconds`, or is parked until `release` when there are none."""
+class Blocked(Retry):
+    """A fault that only the operator can mend, such as a refused key. The job backs off, and is never given up."""
 
-    def __init__(self, seconds: float | None = None) -> None:
+
+class Wait(Exception):
+    """Not a fault: the job runs again in `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
 
@@ -31,55 +35,54 @@ class Wait(Exception):
 class Handler:
     name: str
     function: Callable[[Job], Any]
-    window: int
-    give_up: Callable[[Job], None] | None
-    every: float | None
+    window: int = 1
+    per_owner: int | None = None
+    give_up: Callable[[Job], None] | None = None
+
+    @property
+    def jobs(self) -> JobQuerySet:
+        return Job.objects.filter(handler=self.name)
 
 
 HANDLERS: dict[str, Handler] = {}
 
 
 def handler(
-    name: str, *, window: int = 1, give_up: Callable[[Job], None] | None = None, every: float | None = None
+    name: str, *, window: int = 1, per_owner: int | None = None, give_up: Callable[[Job], None] | None = None
 ) -> Callable[[Callable[[Job], Any]], Handler]:
     """Declare a function in an app's `tasks.py` as a handler. It must be safe to run twice.
 
     Queued jobs store the `name`, so changing it takes a migration.
 
     A coroutine function shares the worker's event loop; a plain one gets a thread. One worker runs `window` of its jobs
-    at once. `give_up` is called after a day of faults. With `every`, it is scheduled that many seconds apart.
+    at once. With `per_owner`, owners take turns, and none has more than that many running.
+
+    `give_up` is called after a day of faults, or when the job keeps killing its worker. `job.error` says which.
     """
 
     def register(function: Callable[[Job], Any]) -> Handler:
-        HANDLERS[name] = Handler(name, function, window, give_up, every)
+        HANDLERS[name] = Handler(name, function, window, per_owner, give_up)
         return HANDLERS[name]
 
     return register
 
 
 def enqueue(
-    handler: Handler, subjects: Iterable[int], *, queue: str = Queue.RUNS, batch: str = "", at: datetime | None = None
+    handler: Handler,
+    subjects: Iterable[int],
+    *,
+    queue: str = Queue.RUNS,
+    batch: str = "",
+    owner: str = "",
+    at: datetime | None = None,
 ) -> None:
     """Queue a job for each subject that has none. It commits or rolls back with the caller's transaction."""
-    due_at = at or timezone.now()
-    jobs = [Job(queue=queue, handler=handler.name, subject=subject, batch=batch, due_at=due_at) for subject in subjects]
-    Job.objects.bulk_create(jobs, ignore_conflicts=True)
+    shared = {"queue": queue, "handler": handler.name, "batch": batch, "owner": owner, "due_at": at or timezone.now()}
+    Job.objects.bulk_create([Job(subject=subject, **shared) for subject in subjects], ignore_conflicts=True)
     wake(queue)
-
-
-def release(batch: str) -> None:
-    """Make the parked jobs of a batch due."""
-    Job.objects.filter(batch=batch, due_at=None).update(due_at=timezone.now())
 
 
 def wake(queue: str) -> None:
     """Have django-q2 start a drain, unless one is already waiting to be picked up."""
     if not OrmQ.objects.filter(key=queue, lock__lte=timezone.now()).exists():
-        async_task("jobs.drain.drain", str(queue), cluster=str(queue))
-
-
-def schedule() -> None:
-    """Make sure that every scheduled handler has its job."""
-    for scheduled in HANDLERS.values():
-        if scheduled.every:
-            enqueue(scheduled, [0])
+        async_task("jobs.drain.drain", str(queue), cluster=str(queue), save=False)

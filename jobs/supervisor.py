@@ -14,16 +14,15 @@ from typing import Any, NoReturn, Self
 
 from django.db import connections
 
-from jobs.cluster import run_cluster
-from jobs.models import Queue
+from jobs.cluster import CLUSTERS, run_cluster
 
 logger = logging.getLogger(__name__)
 
 STOP_SECONDS = 8
 
 
-def clusters(*queues: str) -> dict[str, Callable[[], None]]:
-    return {f"{queue} worker": partial(run_cluster, str(queue)) for queue in queues or Queue.values}
+def clusters(*names: str) -> dict[str, Callable[[], None]]:
+    return {f"{name} cluster": partial(run_cluster, str(name)) for name in names or CLUSTERS}
 
 
 def die_with(parent: int) -> None:

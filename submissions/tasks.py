@@ -8,6 +8,7 @@ from django.utils import timezone
 from jobs.database import db
 from jobs.models import Job, Queue
 from jobs.queue import Retry, enqueue, handler
+from jobs.schedules import scheduled
 from scoring.engines import current_engine
 from scoring.judges.choice import NoJudge
 from scoring.judges.verdicts import JudgeClient
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 def give_up(job: Job) -> None:
-    progress.record_failure(job.subject, f"It still failed after a day of trying. {job.error}")
+    progress.record_failure(job.subject, job.error)
 
 
 def queue_judging(entry: Entry) -> None:
@@ -67,6 +68,6 @@ async def purge_files(job: Job) -> None:
     await db(remove_files, job.subject)
 
 
-@handler("forget_counters", every=3600)
-async def forget_counters(job: Job) -> None:
-    await db(Counter.objects.filter(expires_at__lt=timezone.now()).delete)
+@scheduled(minutes=60)
+def forget_counters() -> None:
+    Counter.objects.filter(expires_at__lt=timezone.now()).delete()

@@ -8,8 +8,8 @@ from itertools import islice
 from weakref import WeakValueDictionary
 
 from jobs.database import db
-from jobs.drain import signals
 from jobs.models import Job
+from jobs.shared import worker_is_stopping
 from leaderboard.runs import control, ledger
 from leaderboard.runs.errors import Halted
 from leaderboard.runs.models import Call, Run, Slot
@@ -76,7 +76,7 @@ class Gate:
         return verdicts[:owed] + draws + verdicts[owed:]
 
     async def beat(self) -> None:
-        landed, booked, line = self.landed, self.booked, [] if signals.stopping.value else self.line()
+        landed, booked, line = self.landed, self.booked, [] if worker_is_stopping() else self.line()
         self.landed, self.booked = [], asyncio.Event()
         try:
             if time.monotonic() - self.written_off_at > WRITE_OFF_SECONDS:
@@ -89,7 +89,7 @@ class Gate:
         finally:
             booked.set()
         self.admit(line, admitted or [])
-        if admitted is None or signals.stopping.value:
+        if admitted is None or worker_is_stopping():
             self.turn_away(Halted())
         else:
             self.full_until = time.monotonic() + LOOK_AGAIN_SECONDS if len(admitted) < len(line) else 0
@@ -134,7 +134,7 @@ class Meter:
     async def ask(self, question: client.Question) -> Reply:
         """One try, within the run's concurrency and budget. Raises Halted, PassingFault or CallFailed."""
         listing = await listing_of(question.model)
-        call = Call(run_id=self.slot.run_id, job=self.job.pk, lease=self.job.lease, suite=self.slot.suite)
+        call = Call(run_id=self.slot.run_id, job=self.job.pk, lease=self.job.attempt, suite=self.slot.suite)
         call.purpose, call.model, call.effort = self.purpose, question.model, question.effort
         call.charge = worst_case(question, listing)
         await self.gate.enter(call)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, Sum
+from django.db.models import OuterRef, Sum
 from django.utils import timezone
 
 from jobs.database import locked
@@ -52,8 +52,8 @@ def out_of_money(budget: float, spent: float, waiting: Sequence[Call]) -> str:
 
 def write_off(run_id: int) -> None:
     """A call whose worker died may have been billed in full, so its reservation stands as spent."""
-    holder = Job.objects.filter(pk=OuterRef("job"), lease=OuterRef("lease"), due_at__gt=timezone.now())
-    orphans = Call.objects.filter(~Exists(holder), run=run_id, state=Call.State.FLYING)
+    alive = Job.objects.still_running(job=OuterRef("job"), attempt=OuterRef("lease"))
+    orphans = Call.objects.filter(~alive, run=run_id, state=Call.State.FLYING)
     if orphans.exists():
         with locked(batch_of(run_id)):
             orphans.update(state=Call.State.LOST)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from jobs.database import db
-from jobs.drain import LEASE_SECONDS, after
-from jobs.models import Job
+from jobs.models import Job, after
 from jobs.queue import Retry, Wait, enqueue, handler
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement
@@ -39,11 +38,11 @@ def is_unchecked(entry: Entry) -> bool:
 
 
 def run_is_going() -> bool:
-    return Job.objects.filter(batch__startswith="run-", due_at__lte=after(LEASE_SECONDS)).exists()
+    return Job.objects.filter(batch__startswith="run-").active().filter(faults=0).exists()
 
 
 def waiting_entries() -> list[int]:
-    jobs = Job.objects.filter(handler=check_motion.name, lease="", faults=0).due()
+    jobs = check_motion.jobs.waiting().due().filter(faults=0)
     return list(jobs.order_by("pk").values_list("subject", flat=True))
 
 

@@ -80,7 +80,7 @@ def worker_is_alive() -> bool:
 
 
 def trouble_of(run: Run) -> str:
-    retrying = Job.objects.filter(batch=run.batch, faults__gt=0)
+    retrying = Job.objects.filter(batch=run.batch).failing()
     if run.status != Run.Status.RUNNING or not (job := retrying.first()):
         return ""
     return f"{retrying.count():,} waiting to try again. {job.error}"

@@ -8,7 +8,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from jobs.models import Job
 from scoring.methods.pelican import DIMENSIONS
 from submissions import moderation
 from submissions.addresses import address_hash
@@ -46,7 +45,7 @@ def waiting(entry: Entry) -> dict[str, Any]:
         return {"for": "render", "poll": 80} if young < 3 else {"for": "slow-render", "poll": 1000}
     if entry.judge_on and entry.judge_on > timezone.now().date():
         return {"for": "tomorrow", "poll": 60_000}
-    if young > 5 and Job.objects.filter(handler=judge_upload.name, subject=entry.pk, faults__gt=0).exists():
+    if young > 5 and judge_upload.jobs.filter(subject=entry.pk).failing().exists():
         return {"for": "outage", "poll": 3000}
     return {"for": "judge", "poll": 400}
 

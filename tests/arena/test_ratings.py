@@ -8,11 +8,10 @@ from arena import exclusion
 from arena.models import Voter
 from arena.refit import refit
 from arena.standings import contestant_ratings
-from jobs.queue import schedule
 from submissions import moderation
 from submissions.models import Contestant
 from tests.support.arena import cast, every_page, exhibit, replayed, send, take
-from tests.support.work import work
+from tests.support.work import housekeep
 
 pytestmark = pytest.mark.django_db
 VOTERS = "/admin/arena/voter/"
@@ -38,8 +37,7 @@ def test_the_scheduled_task_fits_ratings_and_skips_when_nothing_changed(client, 
     for choice in ["left"] * 24 + ["right"] * 6 + ["both_bad"] * 2:
         cast(*pair, choice)
     assert "first fit is on its way" in client.get("/arena/standings/").text
-    schedule()
-    work()
+    housekeep()
     first, second = (contestant_ratings("cats")[entry.contestant_id] for entry in pair)
     assert first.low < first.rating < first.high and first.rating == pytest.approx(3000 - second.rating)
     assert (first.rating, first.provisional, first.rank_low) == (pytest.approx(1608, abs=2), False, 1)

@@ -8,13 +8,12 @@ from scipy import stats
 from arena.exclusion import set_excluded
 from arena.models import Voter
 from arena.refit import refit
-from jobs.queue import schedule
 from leaderboard.boards import judge_figures
 from leaderboard.boards.models import ReportCard
 from leaderboard.boards.report_cards import refresh_cards
 from submissions import moderation
 from tests.support.arena import cast, exhibit
-from tests.support.work import work
+from tests.support.work import housekeep
 
 pytestmark = pytest.mark.django_db
 MAKERS = ["partial", "partial", "fair", "fair", "harsh", "harsh", *"abcdefgh"]
@@ -101,8 +100,7 @@ def test_the_card_is_written_by_a_scheduled_task_and_only_when_something_changed
     cast(exhibit(marks={"a/1": 7}), exhibit(marks={"a/1": 2}))
     assert "is being written" in client.get("/arena/judges/").text
     refit()
-    schedule()
-    work()
+    housekeep()
     made_at = ReportCard.objects.get().made_at
     refresh_cards()
     assert ReportCard.objects.get().made_at == made_at

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from jobs.drain import drain
 from jobs.models import Job, Queue
+from jobs.schedules import SCHEDULED
 from submissions.models import Entry
 from submissions.uploads import submit
 
@@ -11,9 +12,15 @@ from submissions.uploads import submit
 def work(*, hurry=False):
     """Run every due job. With `hurry`, jobs that are backing off or booked for later run now."""
     if hurry:
-        Job.objects.exclude(due_at=None).update(due_at=timezone.now())
+        Job.objects.update(due_at=timezone.now())
     for queue in Queue.values:
         drain(queue)
+
+
+def housekeep():
+    """Run every scheduled task once."""
+    for task in SCHEDULED:
+        task()
 
 
 def scored_upload(svg, **fields):

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from jobs.cluster import DEFAULT_CLUSTER
 from jobs.commands import DatabaseCommand
 from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
@@ -11,8 +12,11 @@ class Command(DatabaseCommand):
     requires_system_checks = "__all__"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queue", action="append", choices=Queue.values, default=[], help="only this queue")
+        parser.add_argument(
+            "--queue", action="append", choices=Queue.values, default=[], help="only this queue; runs has housekeeping"
+        )
 
     def handle(self, *args: Any, queue: list[str], **options: Any) -> None:
+        names = [*queue, DEFAULT_CLUSTER] if Queue.RUNS in queue else queue
         self.stdout.write("Workers are running. Stop them with Ctrl-C.")
-        Supervisor(clusters(*queue)).run()
+        Supervisor(clusters(*names)).run()
