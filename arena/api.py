@@ -47,7 +47,7 @@ def chosen_in_body(request: HttpRequest) -> schemas.PoolChoice:
 def create_ballot(request: HttpRequest, where: Query[schemas.PoolChoice]) -> HttpResponse:
     """Deal two anonymous drawings of one task. Name a suite in the query or the body, or leave it to chance."""
     body = chosen_in_body(request)
-    ballot, pool, task_id = deal(body.suite or where.suite, where.demo if body.demo is None else body.demo)
+    ballot, pool, task_id = deal(body.suite or where.suite)
     task, site = find_task(pool.suite, task_id), request.build_absolute_uri("/")[:-1]
     pictures = {
         side: {
@@ -56,7 +56,7 @@ def create_ballot(request: HttpRequest, where: Query[schemas.PoolChoice]) -> Htt
         }
         for side in SIDES
     }
-    about = {"suite": pool.suite, "task": task.id, "prompt": task.prompt, "demo": pool.demo}
+    about = {"suite": pool.suite, "task": task.id, "prompt": task.prompt}
     return JsonResponse({"ballot": ballot.token, "expires_in": LIFETIME_SECONDS, **about, **pictures})
 
 
@@ -80,14 +80,14 @@ def list_standings(
     page_size: int = Query(PAGE, ge=1, le=LARGEST_PAGE),
 ) -> HttpResponse:
     """The crowd's ratings in one suite, by default the most voted on. Each upload has a row of its own."""
-    pool = choose_pool(stocked_pools(), where.suite, where.demo)
+    pool = choose_pool(stocked_pools(), where.suite)
     if not pool and where.suite and where.suite not in suites():
         raise Http404
     elo, _, pk = cursor.partition("_")
     rows = standing_rows(pool, (float(elo), int(pk)) if cursor else None, page_size + 1) if pool else []
     last = rows[page_size - 1] if len(rows) > page_size else None
     pool = pool or Pool(suite=where.suite)
-    about = {"suite": pool.suite, "demo": pool.demo, "votes": pool.votes, "excluded_votes": pool.excluded}
+    about = {"suite": pool.suite, "votes": pool.votes, "excluded_votes": pool.excluded}
     more = last and next_page(request, f"{last['elo']:.20f}_{last['id']}")
     return JsonResponse({**about, "fitted_at": pool.fitted_at, "results": rows[:page_size], "next": more})
 
@@ -118,8 +118,8 @@ def list_votes(
     cursor: int = Query(0, ge=0, lt=2**63, description="The id of the last vote that you have."),
     page_size: int = Query(PAGE, ge=1, le=LARGEST_PAGE),
 ) -> HttpResponse:
-    """The vote log, without voters: enough to replay Elo. The demo's votes are listed only on request."""
-    pools = Pool.objects.public().filter(demo=bool(where.demo), **({"suite": where.suite} if where.suite else {}))
+    """The vote log, without voters: enough to replay Elo."""
+    pools = Pool.objects.filter(suite=where.suite) if where.suite else Pool.objects.all()
     # A pool at a time, so that each query is one short run of an index.
     votes = [vote for pool in pools for vote in logged_votes(pool, cursor, page_size + 1)]
     votes.sort(key=lambda vote: vote["id"])
@@ -139,7 +139,6 @@ def logged_votes(pool: Pool, after: int, count: int) -> list[dict[str, Any]]:
             "id": pk,
             "suite": pool.suite,
             "task": task,
-            "demo": pool.demo,
             "choice": choices[choice],
             "excluded": excluded,
             "created_at": created_at,

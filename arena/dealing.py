@@ -5,8 +5,6 @@ import math
 import random
 from typing import Any, NamedTuple
 
-from django.conf import settings
-
 from arena.ballots import Ballot
 from arena.models import Pool, Standing
 from arena.sql import rows
@@ -22,7 +20,7 @@ PLENTY = 100
 OWN_KIND = 3
 TRIES = 3
 
-POOLS = "SELECT id, suite, demo, CAST(tasks AS text), attempts, uploads FROM arena_pool"
+POOLS = "SELECT id, suite, CAST(tasks AS text), attempts, uploads FROM arena_pool"
 CANDIDATES = """SELECT * FROM (
     SELECT id, elo, games, {number} FROM arena_standing s WHERE pool_id = %s AND kind = %s AND active
     AND (SELECT 1 FROM arena_exhibit WHERE standing_id = s.id AND task = %s LIMIT 1) IS NOT NULL {rest} LIMIT {limit}
@@ -54,22 +52,19 @@ def find_task(suite: str, task_id: str) -> Task:
     return known or Task.model_construct(id=task_id, title=task_id, prompt=task_id)
 
 
-def open_pools(suite: str = "", demo: bool | None = None) -> list[Pool]:
-    """The pools that have a pair. Unless it is asked for, the demo stands in only where nothing real has."""
-    pools = [
-        Pool(pk=pk, suite=name, demo=bool(is_demo), tasks=json.loads(tasks), attempts=attempts, uploads=uploads)
-        for pk, name, is_demo, tasks, attempts, uploads in rows(POOLS)
-        if tasks != "[]" and suite in {"", name} and not (is_demo and settings.PRODUCTION)
+def open_pools(suite: str = "") -> list[Pool]:
+    """The pools that have a pair."""
+    return [
+        Pool(pk=pk, suite=name, tasks=json.loads(tasks), attempts=attempts, uploads=uploads)
+        for pk, name, tasks, attempts, uploads in rows(POOLS)
+        if tasks != "[]" and suite in {"", name}
     ]
-    if demo is None:
-        demo = all(pool.demo for pool in pools)
-    return [pool for pool in pools if pool.demo == demo]
 
 
-def deal(suite: str = "", demo: bool | None = None) -> Deal:
+def deal(suite: str = "") -> Deal:
     # Another try is needed only when a drawing leaves the pool between two queries.
     for _ in range(TRIES):
-        if pools := open_pools(suite, demo):
+        if pools := open_pools(suite):
             pool = random.choices(pools, [min(pool.attempts + pool.uploads, PLENTY) for pool in pools])[0]
             task = random.choice(pool.tasks)
             if pair := pick_pair(pool, task):

@@ -1,6 +1,5 @@
 import random
 
-from django.conf import settings
 from django.db import models
 
 from arena.elo import START
@@ -15,16 +14,10 @@ def draw_lot() -> float:
     return random.random()
 
 
-class PoolQuerySet(models.QuerySet["Pool"]):
-    def public(self) -> "PoolQuerySet":
-        return self.filter(demo=False) if settings.PRODUCTION else self
-
-
 class Pool(models.Model):
-    """The drawings of one suite that are rated against each other. The demo has pools of its own."""
+    """The drawings of one suite that are rated against each other."""
 
     suite = models.CharField(max_length=40)
-    demo = models.BooleanField(default=False)
     tasks = models.JSONField(default=list, help_text="The tasks that have a pair to deal.")
     attempts = models.PositiveIntegerField(default=0)
     uploads = models.PositiveIntegerField(default=0)
@@ -34,10 +27,8 @@ class Pool(models.Model):
     fitted_revision = models.PositiveBigIntegerField(default=0)
     fitted_at = models.DateTimeField(null=True)
 
-    objects = PoolQuerySet.as_manager()
-
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["suite", "demo"], name="one_pool_per_suite")]
+        constraints = [models.UniqueConstraint(fields=["suite"], name="one_pool_per_suite")]
 
     def __str__(self) -> str:
         return suites()[self.suite].title if self.suite in suites() else self.suite
@@ -45,7 +36,7 @@ class Pool(models.Model):
     @property
     def query(self) -> str:
         """The query string that names this pool."""
-        return f"suite={self.suite}" + ("&demo=true" if self.demo else "")
+        return f"suite={self.suite}"
 
 
 class Standing(models.Model):

@@ -41,19 +41,19 @@ def sync(entry_ids: list[int]) -> None:
 
 
 def sync_batch(entry_ids: list[int]) -> None:
-    wanted = eligible().only("suite", "demo", "task", "contestant").in_bulk(entry_ids)
+    wanted = eligible().only("suite", "task", "contestant").in_bulk(entry_ids)
     present = Exhibit.objects.select_related("pool", "standing").in_bulk(entry_ids)
-    joining: dict[tuple[str, bool], list[Entry]] = defaultdict(list)
-    leaving: dict[tuple[str, bool], list[Exhibit]] = defaultdict(list)
+    joining: dict[str, list[Entry]] = defaultdict(list)
+    leaving: dict[str, list[Exhibit]] = defaultdict(list)
     for pk in sorted(wanted.keys() - present.keys()):
-        joining[wanted[pk].suite, wanted[pk].demo].append(wanted[pk])
+        joining[wanted[pk].suite].append(wanted[pk])
     for pk in present.keys() - wanted.keys():
-        leaving[present[pk].pool.suite, present[pk].pool.demo].append(present[pk])
-    for suite, demo in joining.keys() | leaving.keys():
-        pool = Pool.objects.get_or_create(suite=suite, demo=demo)[0]
+        leaving[present[pk].pool.suite].append(present[pk])
+    for suite in joining.keys() | leaving.keys():
+        pool = Pool.objects.get_or_create(suite=suite)[0]
         # A task that has a pair cannot lose it by gaining a drawing.
-        touched = admit(pool, joining[suite, demo]) - set(pool.tasks) if joining[suite, demo] else set()
-        touched |= withdraw(pool, leaving[suite, demo]) if leaving[suite, demo] else set()
+        touched = admit(pool, joining[suite]) - set(pool.tasks) if joining[suite] else set()
+        touched |= withdraw(pool, leaving[suite]) if leaving[suite] else set()
         pool.tasks = sorted(set(pool.tasks) - touched | {task for task in touched if has_pair(pool, task)})
         pool.revision += 1
         pool.save(update_fields=["tasks", "attempts", "uploads", "revision"])

@@ -10,7 +10,7 @@ Choice = Literal["left", "right", "tie", "both_bad"]
 
 class PoolChoice(Schema):
     suite: str = Field("", pattern=r"^[a-z0-9_-]*$", max_length=40, examples=["cats"])
-    demo: bool | None = Field(None, description="By default, the demo is used only where nothing real can be paired.")
+    demo: bool | None = Field(None, deprecated=True, description="Ignored: samples are in the ordinary pools.")
 
 
 class Picture(Schema):
@@ -24,7 +24,6 @@ class DealtBallot(Schema):
     suite: str = Field(examples=["cats"])
     task: str = Field(examples=["minimal"])
     prompt: str
-    demo: bool
     left: Picture
     right: Picture
 
@@ -73,7 +72,6 @@ class CrowdStanding(Schema):
 
 class CrowdStandings(Schema):
     suite: str
-    demo: bool
     votes: int = Field(description="Those that count.")
     excluded_votes: int
     fitted_at: datetime | None
@@ -91,7 +89,6 @@ class LoggedVote(Schema):
     id: int
     suite: str
     task: str
-    demo: bool
     choice: Choice
     excluded: bool
     created_at: datetime

@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from arena.models import Pool, Standing
 
 
-def contestant_ratings(suite: str, demo: bool = False) -> dict[int, Standing]:
+def contestant_ratings(suite: str) -> dict[int, Standing]:
     """By contestant id. Elo is live; the Bradley-Terry fields are None until a refit has seen the contestant play."""
-    rows = Standing.objects.filter(pool__suite=suite, pool__demo=demo, kind=Standing.Kind.CONTESTANT, active=True)
+    rows = Standing.objects.filter(pool__suite=suite, kind=Standing.Kind.CONTESTANT, active=True)
     return {row.contestant_id: row for row in rows if row.contestant_id}
 
 
@@ -19,13 +19,13 @@ def upload_ratings(entry_ids: Iterable[int]) -> dict[int, Standing]:
 
 
 def stocked_pools() -> list[Pool]:
-    """Real before demo, and then the most voted on first."""
-    return list(Pool.objects.public().exclude(attempts=0, uploads=0).order_by("demo", "-votes", "-attempts", "suite"))
+    """The most voted on first."""
+    return list(Pool.objects.exclude(attempts=0, uploads=0).order_by("-votes", "-attempts", "suite"))
 
 
-def choose_pool(pools: list[Pool], suite: str = "", demo: bool | None = None) -> Pool | None:
+def choose_pool(pools: list[Pool], suite: str = "") -> Pool | None:
     """Unless told otherwise, one that has a pair to deal, as on the voting page."""
-    matching = [pool for pool in pools if suite in {"", pool.suite} and demo in {None, pool.demo}]
+    matching = [pool for pool in pools if suite in {"", pool.suite}]
     return min(matching, key=lambda pool: not (pool.tasks or pool.votes), default=None)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
@@ -43,13 +44,29 @@ def set_shown(ids: list[int], shown: bool) -> None:
 
 
 def relist_attempt(entry: Entry) -> None:
-    visible = entry.visibility == Entry.Visibility.VISIBLE
-    if entry.shown != (shown := visible and entry.status == Entry.Status.SCORED):
+    counts = entry.visibility == Entry.Visibility.VISIBLE and entry.wants_listing
+    shown = counts and entry.status == Entry.Status.SCORED
+    if entry.shown != shown:
         entry.shown = shown
         set_shown([entry.pk], shown)
+        if shown and not entry.sample:
+            unlist_samples()
     if entry.status == Entry.Status.SCORED:
         Board.objects.filter(results__entry=entry).touch()
-        entry.results.update(ranked=visible, revision=Board.objects.filter(pk=OuterRef("board")).values("revision"))
+        entry.results.update(ranked=counts, revision=Board.objects.filter(pk=OuterRef("board")).values("revision"))
+
+
+def samples_wanted() -> bool:
+    """Samples are for a local site on which nothing real was run or imported."""
+    real = Entry.objects.filter(sample=False, shown=True).exclude(origin=Origin.UPLOAD)
+    return not settings.PRODUCTION and not real.exists()
+
+
+def unlist_samples() -> None:
+    """Samples leave every list, board and pool for good. Their own pages stay."""
+    for pk in list(Entry.objects.filter(sample=True, wants_listing=True).values_list("pk", flat=True)):
+        with changing(pk) as entry:
+            entry.wants_listing = False
 
 
 def relist_uploads(twins: QuerySet[Entry]) -> None:

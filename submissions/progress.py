@@ -97,7 +97,7 @@ def record_score(entry: Entry, score: Score, board: Board | None = None) -> None
         entry.score, entry.status, entry.reason, entry.scored_at = score, Entry.Status.SCORED, "", timezone.now()
         if flags := score.detail.get("flags"):
             hold(entry, " ".join(FLAGS[flag] for flag in flags))
-        if entry.demo or not score.engine.mock:
+        if entry.sample or not score.engine.mock:
             origin = Origin.UPLOAD if entry.origin == Origin.UPLOAD else Origin.RUN
             put_on_board(
                 entry, board or Board.objects.for_engine(score.engine, suite=entry.suite, origin=origin), score

@@ -54,7 +54,7 @@ async def judge_upload(job: Job) -> None:
     if not entry or not entry.pending:
         return
     try:
-        engine = await db(current_engine, suites()[entry.suite], upload=True, free=entry.demo)
+        engine = await db(current_engine, suites()[entry.suite], upload=True, free=entry.sample)
         score = await progress.judge_entry(entry, engine, JudgeClient(since=job.created_at))
         logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)
     except (CallFailed, Refusal) as error:

@@ -50,7 +50,7 @@ def submit(
     listed: bool = True,
     judge: bool = True,
     address: str = "",
-    demo: bool = False,
+    sample: bool = False,
 ) -> Receipt:
     if judge and settings.PRODUCTION and not settings.JUDGE_CONFIGURED:
         raise Declined(503, str(NoJudge()))
@@ -58,7 +58,7 @@ def submit(
         read_drawing(raw)
     except Refusal as refusal:
         raise Declined(413 if refusal.code == "too_large" else 422, str(refusal)) from refusal
-    if paid := judge and settings.JUDGE_CONFIGURED and not demo:
+    if paid := judge and settings.JUDGE_CONFIGURED and not sample:
         # Refuse before anything is stored.
         next_free_day()
     with transaction.atomic():
@@ -72,10 +72,10 @@ def submit(
             wants_listing=listed and judge,
             check_only=not judge,
             address_hash=address,
-            demo=demo,
+            sample=sample,
         )
         token = entry.issue_token()
-        if settings.REVIEW_UPLOADS and not demo:
+        if settings.REVIEW_UPLOADS and not sample:
             hold(entry, "Every upload is reviewed.")
         # Taken last, so that uploads do not queue behind each other's storage writes.
         with locked("daily cap"):

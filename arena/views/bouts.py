@@ -22,27 +22,25 @@ from submissions.errors import Declined
 
 class PoolForm(forms.Form):
     suite = forms.SlugField(max_length=40, required=False)
-    demo = forms.NullBooleanField()
 
 
-def asked_pool(request: HttpRequest) -> tuple[str, bool | None]:
+def asked_suite(request: HttpRequest) -> str:
     form = PoolForm(request.GET)
     if not form.is_valid():
         raise Http404
-    return form.cleaned_data["suite"], form.cleaned_data["demo"]
+    return form.cleaned_data["suite"]
 
 
 def carried_query(request: HttpRequest) -> str:
-    suite, demo = asked_pool(request)
-    query = urlencode({**({"suite": suite} if suite else {}), **({} if demo is None else {"demo": str(demo).lower()})})
-    return query and f"?{query}"
+    suite = asked_suite(request)
+    return "?" + urlencode({"suite": suite}) if suite else ""
 
 
 def show(
     request: HttpRequest, template: str, context: dict[str, Any], declined: Declined | None = None
 ) -> HttpResponse:
     query = carried_query(request)
-    frame = {"pools": open_pools(), "suite": asked_pool(request)[0], "query": query, "again": reverse("arena") + query}
+    frame = {"pools": open_pools(), "suite": asked_suite(request), "query": query, "again": reverse("arena") + query}
     response = render(request, template, {**frame, **context, "declined": declined})
     if declined:
         response.status_code = declined.status
@@ -63,7 +61,7 @@ def pair_context(ballot: Ballot, pool: Pool, task: str) -> dict[str, Any]:
 @require_safe
 def pair(request: HttpRequest) -> HttpResponse:
     try:
-        return show(request, "arena/pair.html", pair_context(*deal(*asked_pool(request))))
+        return show(request, "arena/pair.html", pair_context(*deal(asked_suite(request))))
     except Declined:
         return show(request, "arena/empty.html", {})
 
@@ -101,7 +99,7 @@ def show_reveal(request: HttpRequest, ballot: Ballot, declined: Declined | None 
     choice = Vote.Choice(vote.choice).name.lower()
     context["sides"] = [{**side, "drawing": one} for side, one in zip(context["sides"], (left, right), strict=True)]
     judges = None
-    if left and right and left.score is not None and right.score is not None and not vote.pool.demo:
+    if left and right and left.score is not None and right.score is not None and not (left.mock or right.mock):
         judges = "tie" if left.score == right.score else "left" if left.score > right.score else "right"
     verdict = {"choice": choice, "judges": judges, "counted": vote.change is not None}
     return show(request, "arena/reveal.html", context | verdict, declined)

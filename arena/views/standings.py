@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from arena import ballots, bradley_terry, elo, rigging, tasks, voting
 from arena.models import Pool, Standing
 from arena.standings import by_elo, choose_pool, stocked_pools
-from arena.views.bouts import asked_pool
+from arena.views.bouts import asked_suite
 from scoring.suite import suites
 
 PAGE = 30
@@ -18,16 +18,15 @@ BEST_UPLOADS = 8
 
 @require_safe
 def standings(request: HttpRequest) -> HttpResponse:
-    pools, (suite, demo) = stocked_pools(), asked_pool(request)
-    pool = choose_pool(pools, suite, demo)
+    pools, suite = stocked_pools(), asked_suite(request)
+    pool = choose_pool(pools, suite)
     if not pool:
         if suite and suite not in suites():
             raise Http404
         return render(request, "arena/standings.html")
     uploads = by_elo(pool, Standing.Kind.UPLOAD).filter(elo__gt=elo.START).select_related("entry")[:BEST_UPLOADS]
-    tabs = [other for other in pools if other.demo == pool.demo]
     return render(
-        request, "arena/standings.html", {"pool": pool, "pools": tabs, "uploads": uploads, **table(request, pool)}
+        request, "arena/standings.html", {"pool": pool, "pools": pools, "uploads": uploads, **table(request, pool)}
     )
 
 

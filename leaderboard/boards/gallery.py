@@ -44,7 +44,6 @@ class Choice:
     task: str
     source: str
     contestant: Contestant | None
-    demo: bool
     boards: list[Board]
     models: list[tuple[str, str]]  # the slug and name of each contestant that could be chosen
 
@@ -60,7 +59,6 @@ def holds(board: Board, task: str, contestant: Contestant | None) -> bool:
 
 
 def choose(suite: str = "", task: str = "", source: str = "", contestant: Contestant | None = None) -> Choice:
-    """The demo stands in only where there is nothing real to show."""
     filled = list(filter(is_filled, drawing_boards()))
     boards = [
         board
@@ -69,10 +67,8 @@ def choose(suite: str = "", task: str = "", source: str = "", contestant: Contes
         and (not source or board.origin in SOURCES[source])
         and holds(board, task, contestant)
     ]
-    real = [board for board in boards if not board.demo]
-    demo = bool(boards and not real)
-    models = {row.contestant.slug: row.name for board in filled if board.demo == demo for row in board_rows(board)}
-    return Choice(suite, task, source, contestant, demo, real or boards, sorted(models.items(), key=itemgetter(1)))
+    models = {row.contestant.slug: row.name for board in filled for row in board_rows(board)}
+    return Choice(suite, task, source, contestant, boards, sorted(models.items(), key=itemgetter(1)))
 
 
 def on_shelf(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
@@ -87,7 +83,7 @@ def on_shelf(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) ->
 def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: int) -> list[int]:
     """Each suite, origin and outcome is a shelf with an index of its own, so a rare match costs no more than any."""
     shelves = {(board.suite, board.origin, outcome) for board, outcome in product(choice.boards, outcomes)}
-    entries = Entry.objects.listed().filter(demo=choice.demo)
+    entries = Entry.objects.listed()
     if before is not None:
         entries = entries.filter(pk__lt=before)
     if choice.task:

@@ -19,7 +19,7 @@ def drawing_boards() -> list[Board]:
     """Every board, and of each suite the most current first."""
     top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
     boards = Board.objects.public().exclude(suite__in=claimed_suites()).annotate(top_value=Subquery(top))
-    return sorted(boards, key=lambda b: (b.demo, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
+    return sorted(boards, key=lambda b: (b.mock, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
 
 
 def is_todays(board: Board) -> bool:
@@ -30,10 +30,8 @@ def is_todays(board: Board) -> bool:
 
 
 def listed_boards() -> list[Board]:
-    """What lists show: a demo board only until a real one of its kind has results."""
-    boards = drawing_boards()
-    real = {(board.suite, board.origin == Origin.UPLOAD) for board in boards if not board.demo and is_filled(board)}
-    return [board for board in boards if not board.demo or (board.suite, board.origin == Origin.UPLOAD) not in real]
+    """What lists show. A mock board ends with its samples."""
+    return [board for board in drawing_boards() if is_filled(board) or not board.mock]
 
 
 def is_filled(board: Board) -> bool:

@@ -22,11 +22,11 @@ DISPUTES = 12
 
 
 def refresh_cards() -> None:
-    pools = {(pool.suite, pool.demo): pool for pool in Pool.objects.all()}
+    pools = {pool.suite: pool for pool in Pool.objects.all()}
     made = dict(ReportCard.objects.values_list("board", "version"))
     counted = cache(lambda: read_log().without(excluded_voters()))
     for board in drawing_boards():
-        if pool := pools.get((board.suite, board.demo)):
+        if pool := pools.get(board.suite):
             version = f"{board.version}:{pool.revision}:{pool.fitted_revision}"
             if made.get(board.pk) != version:
                 card = Sheet(board, pool, counted()).card()

@@ -12,7 +12,7 @@ from submissions.models import Board
 
 @admin.register(Board)
 class BoardAdmin(ReadOnlyAdmin):
-    list_display = ["slug", "suite", "origin", "demo", "updated_at"]
+    list_display = ["slug", "suite", "origin", "mock", "updated_at"]
     list_filter = ["suite", "origin"]
     actions = ["take_snapshot"]
 

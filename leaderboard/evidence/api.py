@@ -89,7 +89,7 @@ def describe(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
     return {
         "id": snapshot.public_id,
         "board": snapshot.board.slug,
-        "demo": snapshot.board.demo,
+        "demo": snapshot.board.mock,
         "run": snapshot.run_id,
         "size": snapshot.size,
         "fingerprint": snapshot.fingerprint or None,
@@ -135,10 +135,10 @@ def snapshot_csv(request: HttpRequest, id: Path[PublicId]) -> StreamingHttpRespo
     snapshot = get_object_or_404(public_snapshots(), public_id=id)
     board = snapshot.board
     if board.origin == Origin.UPLOAD:
-        table = flatten(every_upload(snapshot), UPLOAD_COLUMNS, demo=board.demo)
+        table = flatten(every_upload(snapshot), UPLOAD_COLUMNS, mock=board.mock)
     else:
         table = flatten(
-            frozen_contestants(snapshot), CONTESTANT_COLUMNS, sorted(snapshot.setup["tasks"]), demo=board.demo
+            frozen_contestants(snapshot), CONTESTANT_COLUMNS, sorted(snapshot.setup["tasks"]), mock=board.mock
         )
     return csv_response(f"{board.slug}-{snapshot}", *table, version=board.version)
 

@@ -31,7 +31,7 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
         "slug": board.slug,
         "suite": board.suite,
         "origin": board.origin,  # type: ignore[typeddict-item]
-        "demo": board.demo,
+        "demo": board.mock,
         "credit": board.credit,
         "credit_url": board.credit_url,
         "setup": (snapshot or board).setup,

@@ -21,7 +21,7 @@ from submissions.schemas import Error, PublicId
 
 router = Router(tags=["Entries and scores"])
 
-RESULT = ["value", "entry", "score", "board__slug", "board__demo", "entry__public_id", "entry__task"]
+RESULT = ["value", "entry", "score", "board__slug", "board__mock", "entry__public_id", "entry__task"]
 RESULT += ["entry__contestant__slug"]
 
 

@@ -71,7 +71,7 @@ def citation(snapshot: Snapshot, url: str) -> str:
     board = snapshot.board
     parts = [
         f"Pelicat. {title_of(board)} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
-        board.demo and f"Demo · {LABEL}.",
+        board.mock and f"{LABEL}.",
         board.credit and f"Drawings and verdicts from {board.credit}.",
         snapshot.fingerprint and f"Fingerprint {snapshot.fingerprint}.",
         url,

@@ -1,4 +1,4 @@
-"""The demo that a first local start loads."""
+"""The samples that a first local start loads."""
 
 from django.conf import settings
 from django.db import transaction
@@ -11,17 +11,17 @@ from submissions.models import Entry
 
 
 @handler("load_demo_drawings")
-async def load_demo_drawings(job: Job) -> None:
+async def load_sample_drawings(job: Job) -> None:
     if not settings.PRODUCTION:
         await load_drawings()
 
 
 @transaction.atomic
-def queue_demo() -> bool:
-    """Queue the demo if this is an empty local site."""
+def queue_samples() -> bool:
+    """Queue the samples if this is an empty local site."""
     if settings.PRODUCTION or Entry.objects.exists():
         return False
     for track in tracks():
         track.queue_samples()
-    enqueue(load_demo_drawings, [0])
+    enqueue(load_sample_drawings, [0])
     return True

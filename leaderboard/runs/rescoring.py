@@ -16,7 +16,7 @@ from submissions.models import Board, Entry, Origin, Result
 
 def candidates(runner: Runner) -> Iterator[Entry]:
     """It leaves out entries that are still being judged, and those drawn here from a prompt that has since changed."""
-    entries = Entry.objects.filter(suite=runner.id, task__in=runner.tasks(), demo=False, check_only=False)
+    entries = Entry.objects.filter(suite=runner.id, task__in=runner.tasks(), sample=False, check_only=False)
     settled = Q(status=Entry.Status.SCORED) | Q(status=Entry.Status.FAILED) & ~Q(raw_hash="")
     kept = entries.filter(settled, visibility__in=[Entry.Visibility.VISIBLE, Entry.Visibility.HELD])
     owed = Slot.objects.filter(state__in=Slot.OPEN, run__status=Run.Status.RUNNING, entry__isnull=False)

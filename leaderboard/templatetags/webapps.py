@@ -56,7 +56,7 @@ def coverage(row: Row) -> SafeString:
 @register.filter
 def label(contestant: Contestant) -> str:
     """A maker's title is the same for every configuration of its model, so it cannot tell them apart."""
-    return contestant.title if contestant.demo and contestant.title else contestant.name
+    return contestant.title if contestant.sample and contestant.title else contestant.name
 
 
 @register.filter

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from leaderboard.webapps.attempts import Attempt
+from leaderboard.webapps.attempts import Attempt, read_attempts
 from leaderboard.webapps.figures import S_ALONE, Parts, comparable, quality_of
 from leaderboard.webapps.models import Artifact
-from leaderboard.webapps.results import Results
+from leaderboard.webapps.results import current_results
 from scoring import files
 from scoring.browser.judgement import Judgement
 from scoring.models import Measurement
+from submissions.models import Entry
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,6 @@ def evidence_of(attempts: list[Attempt]) -> list[Evidence]:
     return [Evidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
 
 
-def evidence_for(results: Results, task: str, public_id: str) -> Evidence | None:
-    found = [attempt for attempt in results.attempts_at(task) if attempt.public_id == public_id]
+def evidence_for(entry: Entry) -> Evidence | None:
+    found = read_attempts(Artifact.objects.filter(entry=entry), current_results().pools)
     return evidence_of(found)[0] if found else None

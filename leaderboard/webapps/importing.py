@@ -1,4 +1,4 @@
-"""Storing artifacts that were made elsewhere: a harness's, and the demo's."""
+"""Storing artifacts that were made elsewhere: a harness's, and the samples."""
 
 from pathlib import Path
 from typing import Any
@@ -6,22 +6,23 @@ from typing import Any
 from django.db.models import Max
 
 from jobs.database import locked
-from leaderboard.imports.samples.cast import demo_contestant
+from leaderboard.imports.samples.cast import sample_contestant
 from leaderboard.webapps.manifest import Item, read_text
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.records import apps_board, record_artifact
 from leaderboard.webapps.roster import find_task
 from scoring.browser.tasks import Task
 from scoring.hashing import digest
+from submissions.listing import unlist_samples
 from submissions.models import Contestant, Entry, Origin
 from submissions.storage import create_entry
 
-DEMO_TASKS = ["merge-tiles", "kanban", "bar-chart", "todo-server"]
-# Each demo contestant, and which of a task's mutants it hands in. None is the reference.
-DEMO_CAST: dict[tuple[str, str], int | None] = {
-    ("demo/reference", "Demo Reference"): None,
-    ("demo/mutant-a", "Demo Mutant A"): 0,
-    ("demo/mutant-b", "Demo Mutant B"): 1,
+SAMPLE_TASKS = ["merge-tiles", "kanban", "bar-chart", "todo-server"]
+# Each sample contestant, and which of a task's mutants it hands in. None is the reference.
+SAMPLE_CAST: dict[tuple[str, str], int | None] = {
+    ("demo/reference", "Sample Reference"): None,
+    ("demo/mutant-a", "Sample Mutant A"): 0,
+    ("demo/mutant-b", "Sample Mutant B"): 1,
 }
 
 
@@ -40,7 +41,9 @@ def store(
 
 
 def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
-    apps_board(demo=False)
+    apps_board()
+    # An artifact is listed before it has a score.
+    unlist_samples()
     stored = []
     for item in items:
         run, source = item.run, read_text(folder, item.run.file) if item.run.file else None
@@ -49,14 +52,14 @@ def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
     return stored
 
 
-def store_demo() -> list[Entry]:
-    apps_board(demo=True)
-    cast = {demo_contestant(*names): mutant for names, mutant in DEMO_CAST.items()}
+def store_samples() -> list[Entry]:
+    apps_board()
+    cast = {sample_contestant(*names): mutant for names, mutant in SAMPLE_CAST.items()}
     entries = []
-    for task in filter(None, map(find_task, DEMO_TASKS)):
+    for task in filter(None, map(find_task, SAMPLE_TASKS)):
         for contestant, index in cast.items():
             mutant = None if index is None else task.mutants[index]
             source, call = (mutant.apply(task.reference), {"mutant": mutant.name}) if mutant else (task.reference, {})
             key = digest(["demo", contestant.slug, task.slug])
-            entries.append(store(key, contestant, task, source, Artifact.Ending.COMPLETED, demo=True, call=call)[0])
+            entries.append(store(key, contestant, task, source, Artifact.Ending.COMPLETED, sample=True, call=call)[0])
     return entries

@@ -1,4 +1,4 @@
-"""An artifact's way to its score. Runs, imports and the demo share it."""
+"""An artifact's way to its score. Runs, imports and samples share it."""
 
 import asyncio
 from weakref import WeakValueDictionary
@@ -64,7 +64,7 @@ async def judge_entry(entry_id: int) -> None:
         description = await engine_here(task)
         if entry.score and entry.score.engine.hash == digest(description) and not artifact.fault:
             return
-        if not entry.demo:
+        if not entry.sample:
             await require_admission(task, description)
         source = (await db(files.get, artifact.source_hash)).decode()
         judgement = await with_judge(lambda judge: judge.judge(task, source))

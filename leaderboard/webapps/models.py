@@ -74,7 +74,7 @@ class DesignScore(models.Model):
 
 @transaction.atomic
 def note_change(entry: Entry) -> None:
-    boards = Board.objects.filter(suite=APPS, demo=entry.demo)
+    boards = Board.objects.filter(suite=APPS)
     boards.touch()
     Artifact.objects.filter(pk=entry.pk).update(
         revision=boards.aggregate(newest=models.Max("revision", default=0))["newest"]

@@ -27,9 +27,9 @@ AT_MOST = "The count of verdicts is a ceiling: one that is already stored, or th
 def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
     """A slot for each entry that is already judged, so that the new pool holds everyone."""
     engines = {task: Engine(hash=digest(one := runner.describe(task)), description=one) for task in runner.tasks()}
-    attempts = read_attempts(Artifact.objects.filter(entry__demo=False))
+    attempts = read_attempts(Artifact.objects.filter(entry__sample=False))
     ids = [attempt.id for attempt in attempts if attempt.state == State.JUDGED and attempt.task in engines]
-    shared = {"run": run, "suite": APPS, "board": apps_board(demo=False), "state": Slot.State.SCORE}
+    shared = {"run": run, "suite": APPS, "board": apps_board(), "state": Slot.State.SCORE}
     entries = Entry.objects.defer("call").in_bulk(ids).values()
     return [Slot(entry=entry, task=entry.task, engine=engines[entry.task], **shared) for entry in entries]
 

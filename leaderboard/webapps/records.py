@@ -21,13 +21,11 @@ JUDGE_FAILED = "The judge failed, which says nothing about the artifact."
 NOTHING_GENERATED = "No file of the required kind was produced."
 
 
-def apps_board(*, demo: bool) -> Board:
+def apps_board() -> Board:
     # Playwright comes with it: slow to import, and most processes never need it.
     from scoring.browser.engine import SCORING_VERSION
 
     board = Board.objects.described(Engine(description={"scoring": SCORING_VERSION}), suite=APPS, origin=Origin.RUN)
-    if demo:
-        board.slug, board.demo = f"{SCORING_VERSION}-demo", True
     return Board.objects.stored(board)
 
 
@@ -48,7 +46,7 @@ def record_zero(artifact: Artifact) -> None:
     """An artifact that is missing or not qualified is the model's own failure."""
     outcome = Entry.Outcome.INVALID if artifact.source_hash else Entry.Outcome.REFUSED
     outcome = outcome if artifact.ending in Artifact.NATIVE else Entry.Outcome.CUT_OFF
-    progress.record_zero(artifact.entry, apps_board(demo=artifact.entry.demo), outcome, artifact.disqualification)
+    progress.record_zero(artifact.entry, apps_board(), outcome, artifact.disqualification)
 
 
 def record_judgement(artifact: Artifact, description: dict[str, str], judgement: Judgement) -> None:
@@ -70,7 +68,7 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
         artifact.picture_hash, artifact.screenshots = pictures.pop(PRESENTATION, ""), pictures
         artifact.fault, artifact.audited_by, artifact.audited_at = "", "", None
         artifact.save(update_fields=["picture_hash", "screenshots", "fault", "audited_by", "audited_at"])
-        progress.record_score(entry, score, apps_board(demo=entry.demo))
+        progress.record_score(entry, score, apps_board())
     if not progress.load(entry.pk):
         remove_files(entry.pk)
 

@@ -11,18 +11,15 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef
-
 from leaderboard.webapps.attempts import Attempt, Pools, current_pools, read_attempts
 from leaderboard.webapps.figures import Comparison, Row, compare
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.roster import roster
-from submissions.models import Board, Contestant, Entry
+from submissions.models import Board, Contestant
 
 
 @dataclass
 class Results:
-    demo: bool = False
     rows: dict[int, Row] = field(default_factory=dict)
     pools: Pools = field(default_factory=Pools)
     revision: int = 0
@@ -38,6 +35,10 @@ class Results:
         return [
             task for task in dict.fromkeys(t for row in self.rows.values() for t in row.by_task) if task in roster()
         ]
+
+    @property
+    def has_samples(self) -> bool:
+        return any(row.contestant.sample for row in self.rows.values())
 
     @property
     def has_judged(self) -> bool:
@@ -82,8 +83,8 @@ catching_up = threading.Lock()
 
 
 def catch_up(board: Board, old: Results | None) -> Results:
-    artifacts, kept = Artifact.objects.filter(entry__demo=board.demo), {}
-    pools = Pools() if board.demo else current_pools()
+    artifacts, kept = Artifact.objects.filter(entry__wants_listing=True), {}
+    pools = current_pools()
     if old and old.pools == pools:
         changed = set(Artifact.objects.filter(revision__gt=old.revision).values_list("entry__contestant", flat=True))
         artifacts = artifacts.filter(entry__contestant__in=changed)
@@ -92,14 +93,12 @@ def catch_up(board: Board, old: Results | None) -> Results:
     for attempt in read_attempts(artifacts, pools):
         attempts.setdefault(attempt.contestant, []).append(attempt)
     fresh = {key: Row(contestant, attempts[key]) for key, contestant in Contestant.objects.in_bulk(attempts).items()}
-    return Results(board.demo, dict(sorted((kept | fresh).items())), pools, board.revision)
+    return Results(dict(sorted((kept | fresh).items())), pools, board.revision)
 
 
-def current_results(*, demo: bool | None = None) -> Results:
-    """The real results, or the demo's where there is nothing real yet."""
-    entered = Artifact.objects.filter(entry__demo=OuterRef("demo"), entry__visibility=Entry.Visibility.VISIBLE)
-    boards = Board.objects.public().filter(Exists(entered), suite=APPS).order_by("demo", "-pk")
-    if not (board := (boards if demo is None else boards.filter(demo=demo)).first()):
+def current_results() -> Results:
+    board = Board.objects.filter(suite=APPS).order_by("pk").last()
+    if not board:
         return Results()
     key = board.pk, board.created_at
     with catching_up:

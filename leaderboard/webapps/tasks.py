@@ -1,10 +1,9 @@
-"""Judging artifacts outside a run: those that were imported or sent back, and the demo's."""
+"""Judging artifacts outside a run: those that were imported or sent back, and the samples."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
@@ -14,16 +13,17 @@ from jobs.drain import after
 from jobs.models import Job
 from jobs.queue import Wait, enqueue, handler
 from leaderboard.runs.models import Slot
-from leaderboard.webapps.importing import store_demo
+from leaderboard.webapps.importing import store_samples
 from leaderboard.webapps.models import APPS, Artifact
 from scoring.browser.errors import JudgeFault
 from submissions import moderation
+from submissions.listing import samples_wanted
 from submissions.models import Entry
 from submissions.progress import record_failure
 
 LOOK_FOR_TOOLS_SECONDS = 300
-# The demo's drawings, which the home page shows, get the machine first.
-DEMO_DELAY_SECONDS = 10
+# The sample drawings, which the home page shows, get the machine first.
+SAMPLE_DELAY_SECONDS = 10
 
 
 def give_up(job: Job) -> None:
@@ -69,7 +69,12 @@ def retry_import(entry: Entry, **kwargs: Any) -> None:
         queue_judging([entry])
 
 
+def queue_samples() -> None:
+    with locked("entries"):
+        if samples_wanted():
+            queue_judging(store_samples(), delay=SAMPLE_DELAY_SECONDS)
+
+
 @handler("load_demo_apps")
-async def load_demo_apps(job: Job) -> None:
-    if not settings.PRODUCTION:
-        await db(lambda: queue_judging(store_demo(), delay=DEMO_DELAY_SECONDS))
+async def load_sample_apps(job: Job) -> None:
+    await db(queue_samples)

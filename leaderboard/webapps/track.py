@@ -3,7 +3,7 @@ from django.urls import reverse
 from jobs.queue import enqueue
 from leaderboard.tracks import Track
 from leaderboard.webapps.models import APPS
-from leaderboard.webapps.tasks import load_demo_apps
+from leaderboard.webapps.tasks import load_sample_apps
 from leaderboard.webapps.views.artifacts import attempt_page
 from submissions.models import Contestant
 
@@ -26,5 +26,5 @@ track = Track(
         "An apps board has no snapshots or bundles: its scores come from a browser, so arithmetic cannot prove them. "
         "To check one, judge its artifact again with `pelicat judge`."
     ),
-    queue_samples=lambda: enqueue(load_demo_apps, [0]),
+    queue_samples=lambda: enqueue(load_sample_apps, [0]),
 )

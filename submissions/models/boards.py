@@ -16,10 +16,10 @@ from submissions.models.entries import Contestant, Entry, Origin
 
 class BoardQuerySet(models.QuerySet["Board"]):
     def public(self) -> "BoardQuerySet":
-        return self.filter(demo=False) if settings.PRODUCTION else self
+        return self.filter(mock=False) if settings.PRODUCTION else self
 
     def for_engine(self, engine: Engine, *, suite: str, origin: str) -> "Board":
-        """The board of an engine's scores. A mock engine's board is the demo."""
+        """The board of an engine's scores."""
         return self.stored(self.described(engine, suite=suite, origin=origin))
 
     def described(self, engine: Engine, *, suite: str, origin: str) -> "Board":
@@ -27,10 +27,10 @@ class BoardQuerySet(models.QuerySet["Board"]):
         setup = {name: value for name, value in engine.description.items() if name not in PATCHABLE}
         kind = ("uploads" if origin == Origin.UPLOAD else "runs") + ("-demo" if engine.mock else "")
         slug = f"{setup['scoring']}-{kind}-{digest([suite, setup])[:6]}"
-        return Board(slug=slug, suite=suite, origin=origin, setup=setup, demo=engine.mock)
+        return Board(slug=slug, suite=suite, origin=origin, setup=setup, mock=engine.mock)
 
     def stored(self, board: "Board") -> "Board":
-        fields = {name: getattr(board, name) for name in ("suite", "origin", "setup", "demo", "credit", "credit_url")}
+        fields = {name: getattr(board, name) for name in ("suite", "origin", "setup", "mock", "credit", "credit_url")}
         return self.get_or_create(slug=board.slug, defaults=fields)[0]
 
     def touch(self) -> None:
@@ -43,7 +43,7 @@ class Board(models.Model):
     slug = models.SlugField(max_length=160, unique=True)
     suite = models.CharField(max_length=40)
     origin = models.CharField(max_length=6, choices=Origin)
-    demo = models.BooleanField(default=False)
+    mock = models.BooleanField(default=False, help_text="It holds the mock's scores, which only samples may have here.")
     setup = models.JSONField(help_text="What its engines' descriptions share: `scoring`, `judges`, `tasks` and more.")
     credit = models.CharField(max_length=200, blank=True, help_text="The source of an imported board.")
     credit_url = models.URLField(blank=True)
@@ -63,6 +63,11 @@ class Board(models.Model):
     def version(self) -> str:
         """Names this board as it is now, for cache keys and ETags."""
         return f"{self.slug}:{self.revision}:{self.updated_at.timestamp()}"
+
+    @property
+    def has_samples(self) -> bool:
+        samples = Entry.objects.filter(sample=True, wants_listing=True)
+        return self.results.filter(entry__in=samples).exists()
 
     def histogram(self) -> dict[float, int]:
         """How many ranked results have each value."""

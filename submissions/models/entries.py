@@ -24,6 +24,14 @@ class Origin(models.TextChoices):
 
 
 class ContestantManager(models.Manager["Contestant"]):
+    def public(self) -> models.QuerySet["Contestant"]:
+        return self.filter(sample=False) if settings.PRODUCTION else self.all()
+
+    def listed(self) -> models.QuerySet["Contestant"]:
+        """A sample contestant leaves lists with its entries."""
+        entered = Entry.objects.filter(contestant=models.OuterRef("pk"), wants_listing=True)
+        return self.public().filter(models.Q(sample=False) | models.Exists(entered))
+
     def configured(
         self, model: str, *, effort: str = "", harness: str = "", harness_version: str = "", seed: int | None = None
     ) -> "Contestant":
@@ -55,7 +63,7 @@ class Contestant(models.Model):
     seed = models.BigIntegerField(null=True, blank=True)
     title = models.CharField(max_length=200, blank=True, help_text="The maker's name for the model.")
     released = models.DateField(null=True, blank=True, help_text="The day that the model came out.")
-    demo = models.BooleanField(default=False)
+    sample = models.BooleanField(default=False)
 
     objects = ContestantManager()
 
@@ -72,14 +80,14 @@ class Contestant(models.Model):
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def here(self) -> "EntryQuerySet":
-        return self.filter(demo=False) if settings.PRODUCTION else self
+        return self.filter(sample=False) if settings.PRODUCTION else self
 
     def public(self) -> "EntryQuerySet":
         """What anyone who has the link may see."""
         return self.here().filter(visibility=Entry.Visibility.VISIBLE)
 
     def listed(self) -> "EntryQuerySet":
-        """What lists may show: public, scored, not unlisted, not a mock outside the demo, and not a repeated upload."""
+        """What lists may show: public, scored, not unlisted, on a board, and not a repeated upload."""
         return self.here().filter(shown=True)
 
 
@@ -110,7 +118,7 @@ class Entry(models.Model):
     suite = models.CharField(max_length=40)
     task = models.CharField(max_length=80)
     origin = models.CharField(max_length=6, choices=Origin)
-    demo = models.BooleanField(default=False)
+    sample = models.BooleanField(default=False, help_text="Model-written, to fill an empty local site.")
     contestant = models.ForeignKey(Contestant, models.PROTECT, null=True, blank=True, related_name="entries")
     attempt = models.PositiveSmallIntegerField(null=True, blank=True)
     call = models.JSONField(default=dict, blank=True, help_text="The record of the call that produced it.")
@@ -157,6 +165,7 @@ class Entry(models.Model):
                 for name, rest in [("entry_shelf", ["-id"]), ("entry_shelf_task", ["task", "-id"])]
             ),
             models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
+            models.Index(fields=["id"], condition=models.Q(sample=True, wants_listing=True), name="entry_sample"),
             models.Index(fields=["status"]),
         ]
 

@@ -61,13 +61,13 @@ def test_suites_contestants_and_runs(world, client):
 
 
 @pytest.mark.django_db
-def test_the_demo_is_listed_only_while_nothing_is_real(client, settings):
-    demo = add_upload(make_board("pelican", "upload", demo=True), 60)
+def test_samples_are_listed_beside_uploads_and_can_be_filtered(client, settings):
+    demo = add_upload(make_board("pelican", "upload", mock=True), 60)
     snapshot = freeze(board_of(demo))
     assert ids(client, "") == [demo.public_id]
     assert "Development Mock Score" in client.get(f"/api/v1/snapshots/{snapshot}").json()["citation"]
     real = judged()
-    assert (ids(client, ""), ids(client, "demo=true")) == ([real.public_id], [demo.public_id])
+    assert (ids(client, ""), ids(client, "demo=true")) == ([real.public_id, demo.public_id], [demo.public_id])
     settings.PRODUCTION = True
     assert ids(client, "demo=true") == [] and client.get(f"/api/v1/snapshots/{snapshot}").status_code == 404
 

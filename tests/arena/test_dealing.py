@@ -95,19 +95,12 @@ def test_reconciling_finds_entries_changed_in_bulk(pair):
     assert set(Exhibit.objects.values_list("pk", flat=True)) == {pair[1].pk, late.pk}
 
 
-def test_the_demo_stands_in_only_until_something_real_can_be_paired(client, settings):
-    demo = exhibit("a/1", demo=True), exhibit("b/2", demo=True)
+def test_samples_are_dealt_until_the_first_real_attempt(client):
+    cast(exhibit("demo/1", sample=True), exhibit("demo/2", sample=True))
+    assert take(client, demo="true")["suite"] == "cats"
     exhibit("a/1")
-    cast(*demo)
-    assert take(client)["demo"] and client.get("/api/v1/arena/standings?suite=cats").json()["demo"]
-    for page in "/arena/", "/arena/standings/":
-        assert "Demo · Development Mock Score" in client.get(page).text
-    settings.PRODUCTION = True
-    assert client.post(BALLOTS).status_code == client.post(f"{BALLOTS}?demo=true").status_code == 404
-    settings.PRODUCTION = False
-    exhibit("b/2")
-    assert not any(take(client)["demo"] for _ in range(10)) and take(client, demo="true")["demo"]
-    assert [row["games"] for row in client.get("/api/v1/arena/standings?suite=cats").json()["results"]] == [0, 0]
+    assert client.post(BALLOTS).status_code == 404
+    assert [row["contestant"] for row in client.get("/api/v1/arena/standings?suite=cats").json()["results"]] == ["a/1"]
 
 
 def test_a_suite_may_be_named_in_any_usual_way(client, pair):

@@ -196,7 +196,7 @@ def pairings(suite, kind, count, qualities, chance):
     """Rows of pool, the two entries, their standings, and the choice."""
     from arena.models import Exhibit
 
-    exhibits = Exhibit.objects.filter(pool__suite=suite, pool__demo=False, standing__kind=kind).order_by("task", "pk")
+    exhibits = Exhibit.objects.filter(pool__suite=suite, standing__kind=kind).order_by("task", "pk")
     found = list(exhibits.values_list("task", "pool", "entry", "standing"))
     if not found:
         return np.empty((0, 6), int)

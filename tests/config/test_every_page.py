@@ -26,6 +26,6 @@ def test_a_first_start_loads_a_demo_that_passes_axe_and_fits_a_phone(tmp_path, p
     with Site(tmp_path) as site:
         site.serve(demo=True)
         wait_for(lambda: len(site.http.get("/api/v1/boards").json()["results"]) >= 4, seconds=600, pause=1)
-        wait_for(lambda: "Demo Mutant" in site.http.get("/apps/").text, seconds=600, pause=1)
-        assert "Demo Master" in site.http.get("/").text
+        wait_for(lambda: "Sample Mutant" in site.http.get("/apps/").text, seconds=600, pause=1)
+        assert "Sample Master" in site.http.get("/").text
         assert problems_everywhere(site, page) == {}

@@ -71,7 +71,7 @@ def test_the_crowd_has_a_column_of_its_own(client, board):
 
 def test_a_scoring_version_leads_to_its_current_board(client, settings):
     assert "No scores yet" in client.get("/boards/pelican-v1/").text
-    demo = make_board("pelican", "upload", demo=True)
+    demo = make_board("pelican", "upload", mock=True)
     add_upload(demo, 60)
     assert DEMO in client.get("/boards/pelican-v1/", follow=True).text
     assert DEMO in client.get("/boards/").text
@@ -81,11 +81,13 @@ def test_a_scoring_version_leads_to_its_current_board(client, settings):
     response = client.get("/boards/pelican-v1/", follow=True)
     assert response.request["PATH_INFO"] == current.get_absolute_url()
     assert newer.get_absolute_url() in response.text
-    assert DEMO not in response.text + client.get("/boards/").text
+    assert DEMO not in response.text
+    add_attempt(make_board(), "acme/large", "minimal", 5)
+    assert DEMO not in client.get("/boards/").text
 
 
 def test_production_shows_nothing_of_the_demo(client, settings):
-    board = make_board(demo=True)
+    board = make_board(mock=True)
     entry = add_attempt(board, "demo/cat", "minimal", 5)
     urls = [board.get_absolute_url(), entry.get_absolute_url(), entry.contestant.get_absolute_url()]
     assert all(DEMO in client.get(url).text for url in urls)

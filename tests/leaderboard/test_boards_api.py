@@ -53,7 +53,7 @@ def test_a_name_like_a_formula_stays_text(client, name):
 
 
 def test_a_demo_is_marked_in_both_forms(client):
-    board = make_board(demo=True)
+    board = make_board(mock=True)
     add_attempt(board, "demo/cat", "minimal", 5)
     assert client.get(f"/api/v1/boards/{board.slug}").json()["demo"] is True
     assert spreadsheet(client, board)[0]["demo"] == "Development Mock Score"

@@ -40,13 +40,16 @@ def test_filters_and_orders_hold_across_pages(client, monkeypatch):
     assert "No drawing matches" in client.get("/gallery/?suite=riders&sort=best").text
 
 
-def test_the_demo_hangs_only_where_nothing_real_does(client):
+def test_samples_are_labelled_and_leave_with_the_first_real_attempt(client):
     assert "The walls are bare" in client.get("/gallery/").text
-    demo = add_attempt(make_board(demo=True), "demo/cat", "minimal", 5)
-    assert walk(client) == [demo]
-    real = add_upload(make_board("pelican", "upload"), 50)
-    assert (walk(client), walk(client, "suite=cats")) == ([real], [demo])
-    assert "Demo · Development Mock Score" in client.get("/gallery/?suite=cats").text
+    sample = add_attempt(make_board(mock=True), "demo/cat", "minimal", 5)
+    upload = add_upload(make_board("pelican", "upload"), 50)
+    assert walk(client) == [upload, sample]
+    assert "Model-written sample · Development Mock Score" in client.get("/gallery/?suite=cats").text
+    attempt = add_attempt(make_board(), "acme/large", "minimal", 5)
+    assert walk(client) == [attempt, upload]
+    assert [row["model"] for row in client.get("/api/v1/contestants").json()["results"]] == ["acme/large"]
+    assert "model-written" in client.get(sample.get_absolute_url()).text
 
 
 def test_animations_keep_within_the_pages_allowance(client):

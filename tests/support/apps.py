@@ -80,13 +80,13 @@ def jpeg(colour="white"):
     return output.getvalue()
 
 
-def add_artifact(model, task="counter", source="", ending="completed", demo=False):
+def add_artifact(model, task="counter", source="", ending="completed", sample=False):
     """A stored artifact that is still to be judged. With `source=None`, nothing was generated."""
-    records.apps_board(demo=demo)
+    records.apps_board()
     key, contestant = new_public_id(), Contestant.objects.configured(model)
-    Contestant.objects.filter(pk=contestant.pk).update(demo=demo)
+    Contestant.objects.filter(pk=contestant.pk).update(sample=sample)
     source = counter(title=key) if source == "" else source
-    return store(key, contestant, find_task(task), source, ending, demo=demo)[0].artifact
+    return store(key, contestant, find_task(task), source, ending, sample=sample)[0].artifact
 
 
 def add_result(model, task="counter", checks=10, probes=10, colour="white", **fields):

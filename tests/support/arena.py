@@ -33,7 +33,7 @@ def exhibit(model=None, task="minimal", *, suite="cats", marks=None, **fields):
     entry = Entry.objects.create(suite=suite, task=task, origin=origin, contestant=contestant, **fields)
     Entry.objects.filter(pk=entry.pk).update(render_hash=attach(entry, png(number)))
     setup = {"scoring": f"{suite}-v1", "method": "panel", "axes": AXES, "judges": sorted(marks), "tasks": {}}
-    engine = Engine.objects.described(setup | ({"mock": True} if entry.demo else {}))
+    engine = Engine.objects.described(setup | ({"mock": True} if entry.sample else {}))
     verdicts = Measurement.objects.bulk_create(
         Measurement(kind="verdict", key=digest([number, judge]), judge=judge, data=dict.fromkeys(AXES, mark))
         for judge, mark in marks.items()

@@ -21,9 +21,9 @@ AXES = ["cat_likeness", "aesthetic", "technique", "prompt_fidelity"]
 numbers = count()
 
 
-def make_board(suite="cats", origin=Origin.RUN, judges=("acme/judge",), demo=False):
+def make_board(suite="cats", origin=Origin.RUN, judges=("acme/judge",), mock=False):
     description = describe(suites()[suite], free=True)
-    if not demo:
+    if not mock:
         description = {**description, "mock": False, "judges": list(judges)}
     engine = Engine.objects.described(description)
     board = Board.objects.for_engine(engine, suite=suite, origin=origin)
@@ -52,8 +52,8 @@ def give_score(board, entry, value):
 def add_attempt(board, model, task, value, **fields):
     """`value` is a score, or the outcome of an attempt that scores 0."""
     contestant = Contestant.objects.configured(model)
-    Contestant.objects.filter(pk=contestant.pk).update(demo=board.demo)
-    fields |= {"suite": board.suite, "task": task, "origin": Origin.RUN, "contestant": contestant, "demo": board.demo}
+    Contestant.objects.filter(pk=contestant.pk).update(sample=board.mock)
+    fields |= {"suite": board.suite, "task": task, "origin": Origin.RUN, "contestant": contestant, "sample": board.mock}
     if not isinstance(value, str):
         return give_score(board, rendered_entry(attempt=1, **fields), value)
     entry = create_entry(b"I would rather not.", attempt=1, **fields)
@@ -62,7 +62,7 @@ def add_attempt(board, model, task, value, **fields):
 
 
 def add_upload(board, value, **fields):
-    fields |= {"suite": "pelican", "task": "pelican", "origin": Origin.UPLOAD, "demo": board.demo}
+    fields |= {"suite": "pelican", "task": "pelican", "origin": Origin.UPLOAD, "sample": board.mock}
     return give_score(board, rendered_entry(**fields), value)
 
 

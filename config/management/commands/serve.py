@@ -16,7 +16,8 @@ from granian.server.mp import WorkerProcess
 
 from jobs.commands import DatabaseCommand
 from jobs.supervisor import Supervisor, clusters
-from leaderboard.imports.tasks import queue_demo
+from leaderboard.imports.tasks import queue_samples
+from submissions.listing import unlist_samples
 
 # Each thread holds a database connection.
 THREADS = 6
@@ -56,14 +57,17 @@ class Command(DatabaseCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="0.0.0.0" if settings.PRODUCTION else "127.0.0.1")
         parser.add_argument("--processes", type=int, default=min(os.cpu_count() or 1, 4), help="web processes")
-        parser.add_argument("--no-demo", action="store_true", help="do not load the demo into an empty local site")
+        parser.add_argument("--no-demo", action="store_true", help="do not load samples into an empty local site")
         parser.add_argument("--no-workers", action="store_true", help="leave the work to `pelicat worker`")
 
     def handle(self, *args: Any, host: str, port: int, processes: int, **options: Any) -> None:
         check_port(host, port)
         self.greet(port)
-        if not options["no_demo"] and queue_demo():
-            self.stdout.write("The site is empty, so a labelled demo is loading. Use --no-demo to start without it.")
+        if settings.PRODUCTION:
+            # The database may have begun as a local one.
+            unlist_samples()
+        if not options["no_demo"] and queue_samples():
+            self.stdout.write("The site is empty, so labelled samples are loading. Use --no-demo to start without.")
         site: dict[str, Callable[[], None]] = {"site": partial(run_site, host, port, processes)}
         Supervisor(site if options["no_workers"] else {**site, **clusters()}).run()
 

@@ -93,10 +93,11 @@ class BoardDetail(BoardSummary):
 
 
 def describe(request: HttpRequest, board: Board) -> dict[str, Any]:
-    own = ["slug", "suite", "origin", "demo", "credit", "credit_url", "updated_at"]
+    own = ["slug", "suite", "origin", "credit", "credit_url", "updated_at"]
     return {
         **{name: getattr(board, name) for name in own},
         **{name: board.setup[name] for name in ("scoring", "judges")},
+        "demo": board.mock,
         "title": title_of(board),
         "url": request.build_absolute_uri(board.get_absolute_url()),
         "csv_url": request.build_absolute_uri(reverse("api:board_csv", args=[board.slug])),

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-from django.conf import settings
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
@@ -49,7 +47,7 @@ class ContestantOut(BaseModel):
     harness_version: str
     seed: int | None
     title: str = Field(description="The maker's name for the model, where known.", examples=["GPT-5.5"])
-    demo: bool
+    demo: bool = Field(description="It is a sample.")
     url: str
 
 
@@ -60,20 +58,13 @@ class ContestantList(BaseModel):
 
 class ContestantFilter(ById):
     model: str | None = Field(None, pattern=r"^[!-~]+$", max_length=200, description="An API id.")
-    demo: bool | None = Field(None, description="By default the demo is listed only while there is nothing real.")
+    demo: bool | None = Field(None, description="Whether it is a sample.")
 
 
 class EngineOut(BaseModel):
     hash: str = Field(description="The SHA-256 of the description as compact JSON with sorted keys.")
     description: dict[str, Any] = Field(examples=[{"scoring": "cats-v1", "judges": ["x-ai/grok-4.3"]}])
     mock: bool
-
-
-def demo_or_real(rows: QuerySet[Any], demo: bool | None) -> QuerySet[Any]:
-    """Never both. Unless asked, the demo stands in only where there is nothing real."""
-    if settings.PRODUCTION and demo:
-        return rows.none()
-    return rows.filter(demo=not settings.PRODUCTION and not rows.filter(demo=False).exists() if demo is None else demo)
 
 
 @router.get("/suites", response=SuiteList, tags=["Suites"])
@@ -91,13 +82,17 @@ def get_suite(request: HttpRequest, id: Path[Annotated[Name, Field(examples=["ca
 
 
 def describe_contestant(request: HttpRequest, contestant: Contestant) -> dict[str, Any]:
-    return {**vars(contestant), "url": request.build_absolute_uri(contestant.get_absolute_url())}
+    return {
+        **vars(contestant),
+        "demo": contestant.sample,
+        "url": request.build_absolute_uri(contestant.get_absolute_url()),
+    }
 
 
 @router.get("/contestants", response=ContestantList, tags=["Contestants"])
 def list_contestants(request: HttpRequest, where: Query[ContestantFilter]) -> dict[str, Any]:
     """Model configurations, the newest first. A name typed by an uploader is never one."""
-    contestants = demo_or_real(Contestant.objects.all(), where.demo).filter(**given(model=where.model))
+    contestants = Contestant.objects.listed().filter(**given(model=where.model, sample=where.demo))
     page, following = newest_first(request, contestants, where)
     return {"results": [describe_contestant(request, contestant) for contestant in page], "next": following}
 
@@ -105,8 +100,7 @@ def list_contestants(request: HttpRequest, where: Query[ContestantFilter]) -> di
 @router.get("/contestants/{slug}", response=ContestantOut, tags=["Contestants"])
 def get_contestant(request: HttpRequest, slug: Path[Name]) -> dict[str, Any]:
     """One configuration. Its slug filters entries and scores."""
-    contestants = Contestant.objects.filter(demo=False) if settings.PRODUCTION else Contestant.objects.all()
-    return describe_contestant(request, get_object_or_404(contestants, slug=slug))
+    return describe_contestant(request, get_object_or_404(Contestant.objects.public(), slug=slug))
 
 
 @router.get("/engines/{hash}", response=EngineOut, tags=["Entries and scores"])

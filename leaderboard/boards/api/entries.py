@@ -17,7 +17,7 @@ from submissions.models import Board, Contestant, Entry, Origin
 router = Router(tags=["Entries and scores"])
 
 Outcome = Literal["valid", "refused", "cut_off", "invalid"]
-OWN = ["suite", "task", "origin", "demo", "attempt", "outcome", "status", "cost", "elements", "moves", "created_at"]
+OWN = ["suite", "task", "origin", "sample", "attempt", "outcome", "status", "cost", "elements", "moves", "created_at"]
 COLUMNS = [*OWN, "id", "public_id", "claimed_model", "author", "render_hash", "score__value"]
 COLUMNS += ["contestant__name", "contestant__slug", "contestant__model"]
 
@@ -57,7 +57,7 @@ class EntryFilter(ById):
     outcome: Outcome | None = None
     contestant: Name | None = Field(None, description="Its slug.")
     run: Number | None = Field(None, description="Its id.")
-    demo: bool | None = Field(None, description="By default the demo is listed only while there is nothing real.")
+    demo: bool | None = Field(None, description="Whether it is a sample.")
 
 
 def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
@@ -65,6 +65,7 @@ def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
     return {
         **row,
         "id": public_id,
+        "demo": row["sample"],
         "contestant": row["contestant__name"] or row["claimed_model"] or Entry.UNNAMED,
         "contestant_slug": row["contestant__slug"],
         "model": row["contestant__model"],
@@ -81,14 +82,12 @@ def by_contestant(slug: str) -> QuerySet[Entry]:
 
 
 def boards_for(where: EntryFilter) -> list[Board]:
-    """Those that can hold a match. Unless asked, the demo stands in only where there is nothing real."""
+    """Those that can hold a match."""
     filled = list(filter(is_filled, drawing_boards()))
-    demo = all(board.demo for board in filled) if where.demo is None else where.demo
     return [
         board
         for board in filled
-        if board.demo == demo
-        and where.suite in {None, board.suite}
+        if where.suite in {None, board.suite}
         and where.origin in {None, board.origin}
         and where.task in {None, *board.setup["tasks"]}
     ]
@@ -98,7 +97,7 @@ def candidates(where: EntryFilter) -> QuerySet[Entry]:
     """A page from each of the gallery's shelves, so that a rare match costs no more than a common one."""
     if not (boards := boards_for(where)):
         return Entry.objects.none()
-    entries = Entry.objects.listed().filter(demo=boards[0].demo, **given(task=where.task, pk__lt=where.cursor))
+    entries = Entry.objects.listed().filter(**given(sample=where.demo, task=where.task, pk__lt=where.cursor))
     if where.contestant or where.run:
         in_run = Entry.objects.filter(slots__run=where.run) if where.run else None
         entries = entries.filter(pk__in=by_contestant(where.contestant)) if where.contestant else entries

@@ -48,10 +48,10 @@ def describe_upload(row: UploadRow) -> dict[str, Any]:
 
 
 def flatten(
-    rows: Iterable[dict[str, Any]], columns: list[str], tasks: Iterable[str] = (), *, demo: bool
+    rows: Iterable[dict[str, Any]], columns: list[str], tasks: Iterable[str] = (), *, mock: bool
 ) -> tuple[list[str], Iterator[list[Any]]]:
-    """The header and every row. A demo's rows each say so, since a spreadsheet has nowhere else to."""
-    label = {"demo": LABEL} if demo else {}
+    """The header and every row. Mock scores are labelled on each row, since a spreadsheet has nowhere else."""
+    label = {"demo": LABEL} if mock else {}
     parts = [(task, part) for task in tasks for part in TASK_COLUMNS]
     lines = (
         [*map(row.get, columns), *(row["tasks"].get(task, {}).get(part) for task, part in parts), *label.values()]
@@ -62,6 +62,6 @@ def flatten(
 
 def as_table(board: Board) -> tuple[list[str], Iterator[list[Any]]]:
     if board.origin == Origin.UPLOAD:
-        return flatten(map(describe_upload, upload_rows(board)), UPLOAD_COLUMNS, demo=board.demo)
+        return flatten(map(describe_upload, upload_rows(board)), UPLOAD_COLUMNS, mock=board.mock)
     tasks = [task.id for task in tasks_of(board)]
-    return flatten(map(describe_row, board_rows(board)), CONTESTANT_COLUMNS, tasks, demo=board.demo)
+    return flatten(map(describe_row, board_rows(board)), CONTESTANT_COLUMNS, tasks, mock=board.mock)

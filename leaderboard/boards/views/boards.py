@@ -100,7 +100,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         return without_board(request, slug)
     if board.slug != slug:
         return redirect(f"{board.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
-    others = [other for other in everything if other.suite == board.suite and other != board and not other.demo]
+    others = [other for other in everything if other.suite == board.suite and other != board and not other.mock]
     context = {"board": board, "others": others, "maximum": maximum_of(board)}
     if board.origin == Origin.UPLOAD:
         return render(request, "boards/uploads_board.html", context | uploads_context(request, board))

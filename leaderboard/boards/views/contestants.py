@@ -1,8 +1,7 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
@@ -37,9 +36,7 @@ def attempts_context(request: HttpRequest, board: Board, row: Row) -> dict[str, 
 
 @require_safe
 def contestant(request: HttpRequest, slug: str) -> HttpResponse:
-    contestant = get_object_or_404(Contestant, slug=slug)
-    if contestant.demo and settings.PRODUCTION:
-        raise Http404
+    contestant = get_object_or_404(Contestant.objects.public(), slug=slug)
     entries = contestant.entries.public()
     board_ids = set(Result.objects.filter(entry__contestant=contestant).values_list("board", flat=True).distinct())
     boards = [board for board in drawing_boards() if board.pk in board_ids]

@@ -23,7 +23,7 @@ def best_plates() -> list[Plate]:
     """The leading drawings of each suite's current board, taken in turn, pelicans first."""
     filled = [board for board in listed_boards() if is_filled(board)]
     current: dict[str, Board] = {}
-    for board in [board for board in filled if not board.demo] or filled:
+    for board in filled:
         current.setdefault(board.suite, board)
     columns = [
         [Plate(result.entry, result.value, maximum_of(board)) for result in best_drawings(board, leading(board))]

@@ -27,7 +27,6 @@ LINE = 16
 @require_safe
 def judges(request: HttpRequest) -> HttpResponse:
     boards = [board for board in listed_boards() if is_filled(board)]
-    boards = [board for board in boards if not board.demo] or boards
     votes = dict(ReportCard.objects.values_list("board", "votes"))
     if name := request.GET.get("board"):
         board = find_board(name)

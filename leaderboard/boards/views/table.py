@@ -48,7 +48,7 @@ def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
 class Table:
     def __init__(self, board: Board) -> None:
         self.tasks, self.maximum, self.attempts = tasks_of(board), maximum_of(board), rules_of(board).attempts
-        self.crowd = contestant_ratings(board.suite, demo=board.demo)
+        self.crowd = contestant_ratings(board.suite)
         self.judge_makers = {judge.partition("/")[0] for judge in board.setup["judges"]}
 
     def cell(self, row: Row, task: Task) -> Cell:

@@ -1,4 +1,4 @@
-"""The demo's contestants, and what each of them replies."""
+"""The sample contestants, and what each of them replies."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Player(NamedTuple):
     model: str
     title: str
     draw: Callable[[str, int], str]
-    # By suite, task and attempt. The mock gives every valid drawing the same marks, so these set the ranking.
+    # By suite, task and attempt. They show each way to score 0.
     mishaps: dict[tuple[str, str, int], Mishap]
 
     def reply(self, suite: str, task: str, attempt: int, variation: int) -> tuple[str, str]:
@@ -63,14 +63,14 @@ APPRENTICE: dict[tuple[str, str, int], Mishap] = {
     ("pelican", "pelican", 3): slips_in('<g id="wings">'),
 }
 PLAYERS = [
-    Player("demo/master", "Demo Master", drawings.fine, {}),
-    Player("demo/journeyman", "Demo Journeyman", drawings.plain, JOURNEYMAN),
-    Player("demo/apprentice", "Demo Apprentice", drawings.rough, APPRENTICE),
+    Player("demo/master", "Sample Master", drawings.fine, {}),
+    Player("demo/journeyman", "Sample Journeyman", drawings.plain, JOURNEYMAN),
+    Player("demo/apprentice", "Sample Apprentice", drawings.rough, APPRENTICE),
 ]
 
 
-def demo_contestant(model: str, title: str) -> Contestant:
+def sample_contestant(model: str, title: str) -> Contestant:
     contestant = Contestant.objects.configured(model)
-    contestant.demo, contestant.title = True, title
-    contestant.save(update_fields=["demo", "title"])
+    contestant.sample, contestant.title = True, title
+    contestant.save(update_fields=["sample", "title"])
     return contestant

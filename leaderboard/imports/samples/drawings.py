@@ -1,4 +1,4 @@
-"""The demo's model-written drawings. Each file is drawn in the first palette, and varied from there."""
+"""The model-written sample drawings. Each file is drawn in the first palette, and varied from there."""
 
 from pathlib import Path
 

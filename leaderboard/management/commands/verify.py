@@ -24,7 +24,7 @@ def report(proof: Proof, cited: bool) -> list[str]:
     if proof.gaps:
         lines.append(f"Gaps: {proof.gaps:,}. These were hidden, deleted or unlisted, and their values are on trust.")
     if header["demo"]:
-        lines.append(f"This is a demo: every score is a {LABEL}.")
+        lines.append(f"These are samples: every score is a {LABEL}.")
     if header["origin"] == "import":
         lines.append("It is an imported run, whose source kept the judges' points but not their raw replies.")
     advice = (

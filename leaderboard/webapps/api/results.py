@@ -89,7 +89,7 @@ def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMP
     ]
     comparisons = {"full": describe_comparison(results.full), "shared": describe_comparison(shared)}
     return {
-        "demo": results.demo,
+        "demo": results.has_samples,
         "roster": len(roster()),
         "design_panel": results.pools.judges,
         **comparisons,
@@ -115,7 +115,7 @@ def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> D
     return {
         **describe_task(roster()[task]),
         **{name: getattr(found, name) for name in ("hash", "brief", "prompt")},
-        "demo": results.demo,
+        "demo": results.has_samples,
         "checks": [{"name": c.name, "description": c.description, "critical": c.critical} for c in found.checks],
         "comparison": describe_comparison(comparison),
         "results": [
@@ -133,7 +133,7 @@ def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> D
 @router.get("/apps/artifacts/{id}", response={200: AppArtifact, **ERRORS}, summary="An artifact and its evidence")
 def app_artifact(request: HttpRequest, id: Path[PublicId]) -> Data:
     entry = find_artifact(id).entry
-    if not entry.contestant or not (evidence := evidence_for(current_results(demo=entry.demo), entry.task, id)):
+    if not entry.contestant or not (evidence := evidence_for(entry)):
         raise Http404
     artifact, judgement = evidence.artifact, evidence.judgement
     pictures = [*[PRESENTATION] * bool(artifact.picture_hash), *artifact.screenshots] if judgement else []
@@ -141,7 +141,7 @@ def app_artifact(request: HttpRequest, id: Path[PublicId]) -> Data:
         **describe_attempt(evidence.attempt, evidence.parts),
         **describe_contestant(entry.contestant),
         **{name: getattr(judgement, name, []) for name in ("gates", "checks", "probes")},
-        "demo": entry.demo,
+        "demo": entry.sample,
         "task": entry.task,
         "url": entry.get_absolute_url(),
         "parts": evidence.parts.names,

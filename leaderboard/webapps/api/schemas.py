@@ -10,7 +10,7 @@ from leaderboard.webapps.models import Artifact
 from scoring.browser.judgement import CheckResult, Finding
 
 Part = Literal["S", "I", "D"]
-DEMO = "The rows are the tasks' own references and mutants, not models."
+SAMPLES = "These are samples: the tasks' own references and mutants, not models."
 
 
 class AppFigures(BaseModel):
@@ -59,7 +59,7 @@ class AppRow(AppContestant):
 
 
 class AppResults(BaseModel):
-    demo: bool = Field(description=DEMO)
+    demo: bool = Field(description=SAMPLES)
     roster: int = Field(description="The number of tasks.", examples=[77])
     design_panel: list[str]
     full: AppComparison
@@ -104,7 +104,7 @@ class AppCheck(BaseModel):
 
 
 class AppTask(AppTaskSummary):
-    demo: bool = Field(description=DEMO)
+    demo: bool = Field(description=SAMPLES)
     hash: str
     brief: str
     prompt: str = Field(description="Exactly what a model is asked.")
@@ -115,7 +115,7 @@ class AppTask(AppTaskSummary):
 
 
 class AppArtifact(AppAttempt, AppContestant):
-    demo: bool = Field(description=DEMO)
+    demo: bool = Field(description=SAMPLES)
     task: str = Field(examples=["combobox"])
     url: str
     parts: list[Part]

@@ -32,4 +32,4 @@ def app_results_csv(request: HttpRequest) -> StreamingHttpResponse:
     """Each configuration on the whole roster (`full`), and on the tasks that all have in common (`shared`)."""
     results = current_results()
     rows = (describe(row, full=results.full, shared=results.shared_by_all) for row in results.ordered)
-    return csv_response("apps", *flatten(rows, [*OWN, *FIGURES], demo=results.demo))
+    return csv_response("apps", *flatten(rows, [*OWN, *FIGURES], mock=False))

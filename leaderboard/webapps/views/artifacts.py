@@ -16,7 +16,6 @@ from leaderboard.boards.reuse import View
 from leaderboard.webapps.attempts import EVIDENCE, public_artifacts
 from leaderboard.webapps.evidence import evidence_for
 from leaderboard.webapps.models import APPS, Artifact
-from leaderboard.webapps.results import current_results
 from leaderboard.webapps.roster import roster
 from leaderboard.webapps.selection import Selection
 from scoring import files
@@ -87,7 +86,7 @@ def design_record(artifact: Artifact) -> list[dict[str, Any]]:
 def attempt_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     """What /attempts/<id>/ shows for an entry of this track."""
     assert entry.contestant
-    evidence = evidence_for(current_results(demo=entry.demo), entry.task, entry.public_id)
+    evidence = evidence_for(entry)
     context: dict[str, Any] = {
         "entry": entry,
         "task": roster().get(entry.task),

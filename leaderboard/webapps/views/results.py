@@ -74,8 +74,8 @@ def task_lines(row: Row, comparison: Comparison) -> list[dict[str, Any]]:
 @require_safe
 @reused
 def model_page(request: HttpRequest, slug: str) -> HttpResponse:
-    contestant = get_object_or_404(Contestant, slug=slug)
-    results = current_results(demo=contestant.demo)
+    contestant = get_object_or_404(Contestant.objects.public(), slug=slug)
+    results = current_results()
     if not (row := results.rows.get(contestant.pk)):
         raise Http404
     own = results.shared_by([row])

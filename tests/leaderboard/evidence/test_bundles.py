@@ -307,7 +307,7 @@ def test_the_published_run_verifies(tmp_path, client):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_demo_verifies_and_says_that_it_is_one(check):
-    files = files_of(board_of(scored_upload(drawing(), demo=True)))
+    files = files_of(board_of(scored_upload(drawing(), sample=True)))
     assert "Development Mock Score" in check(files) and b"Development Mock Score" in files["README.txt"]
     passed_off = files | {"board.json": json.dumps(json.loads(files["board.json"]) | {"demo": False}).encode()}
     with pytest.raises(CommandError, match="A mock engine and a demo board go together"):

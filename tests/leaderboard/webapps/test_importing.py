@@ -1,4 +1,4 @@
-"""`import_artifacts`, and the demo, which is stored in the same way."""
+"""`import_artifacts`, and the samples, which are stored in the same way."""
 
 import shutil
 
@@ -7,8 +7,8 @@ from django.core.management import CommandError
 
 from jobs.models import Job
 from jobs.queue import enqueue
-from leaderboard.webapps.importing import DEMO_CAST, DEMO_TASKS
-from leaderboard.webapps.tasks import judging_jobs, load_demo_apps
+from leaderboard.webapps.importing import SAMPLE_CAST, SAMPLE_TASKS
+from leaderboard.webapps.tasks import judging_jobs, load_sample_apps
 from scoring.browser.chromium import find_chromium
 from scoring.browser.tasks import load_task
 from submissions.models import Contestant, Entry
@@ -94,11 +94,13 @@ def test_without_chromium_artifacts_wait_for_it(admitted, client, tmp_path, monk
     assert Entry.objects.get().score.value == 1
 
 
-def test_the_demo_is_stored_once_and_never_in_production(transactional_db, settings):
-    for settings.PRODUCTION, count in (True, 0), *[(False, len(DEMO_CAST) * len(DEMO_TASKS))] * 2:
-        enqueue(load_demo_apps, [0])
+def test_samples_are_stored_once_and_never_in_production(transactional_db, settings):
+    for settings.PRODUCTION, count in (True, 0), *[(False, len(SAMPLE_CAST) * len(SAMPLE_TASKS))] * 2:
+        enqueue(load_sample_apps, [0])
         work()
-        assert Entry.objects.count() == Entry.objects.filter(demo=True, artifact__disqualification="").count() == count
+        assert (
+            Entry.objects.count() == Entry.objects.filter(sample=True, artifact__disqualification="").count() == count
+        )
     assert Job.objects.filter(handler__endswith="judge_artifact").count() == count
 
 

@@ -176,14 +176,14 @@ def test_other_pages_lead_to_the_track(client):
     assert not any("acme/large" in client.get(path).text for path in ("/", "/gallery/", "/gallery/shame/", "/boards/"))
 
 
-def test_the_demo_gives_way_to_real_results_and_never_reaches_production(client, settings):
-    demo = add_result("demo/reference", demo=True)
-    assert results(client)[0]["demo"] and "Demo." in client.get("/apps/").text
-    settings.PRODUCTION = True
-    assert results(client)[1] == {} and client.get(demo.preview_url).status_code == 404
-    settings.PRODUCTION = False
+def test_samples_give_way_to_real_results_and_never_reach_production(client, settings):
+    sample = add_result("demo/reference", sample=True)
+    assert results(client)[0]["demo"] and "Samples." in client.get("/apps/").text
     add_result("acme/large")
     assert list(results(client)[1]) == ["acme/large"]
+    assert client.get(f"/api/v1/apps/artifacts/{sample.entry.public_id}").json()["demo"]
+    settings.PRODUCTION = True
+    assert client.get(sample.preview_url).status_code == 404
 
 
 def test_many_models_are_paged_in_a_fixed_number_of_queries(client, django_assert_max_num_queries):

@@ -1,4 +1,4 @@
-"""The demo, and the motion check on its swaying tails."""
+"""The samples, and the motion check on their swaying tails."""
 
 from collections import Counter
 from io import BytesIO
@@ -11,7 +11,7 @@ from jobs.queue import enqueue
 from leaderboard.imports.samples import drawings
 from leaderboard.imports.samples.cast import PLAYERS
 from leaderboard.imports.samples.loading import SUITES
-from leaderboard.imports.tasks import load_demo_drawings, queue_demo
+from leaderboard.imports.tasks import load_sample_drawings, queue_samples
 from leaderboard.runs.motion import queue_motion
 from scoring.browser import chromium
 from scoring.models import Measurement
@@ -19,6 +19,7 @@ from scoring.suite import suites
 from scoring.svg.drawing import read_drawing
 from submissions.models import Board, Entry
 from tests.conftest import require
+from tests.support.boards import add_attempt, make_board
 from tests.support.drawings import drawing
 from tests.support.runs import script_draws, start, worked
 from tests.support.work import scored_upload, work
@@ -26,7 +27,7 @@ from tests.support.work import scored_upload, work
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_every_demo_drawing_is_clean_and_the_best_keep_the_rules():
+def test_every_sample_drawing_is_clean_and_the_best_keep_the_rules():
     for task in [task for suite in SUITES for task in suites()[suite].tasks]:
         for player in PLAYERS:
             assert read_drawing(player.draw(task.id, 1)).findings == ()
@@ -35,34 +36,40 @@ def test_every_demo_drawing_is_clean_and_the_best_keep_the_rules():
         assert best.elements <= (task.max_elements or best.elements)
 
 
-def test_the_demo_is_only_for_an_empty_local_site(settings):
+def test_samples_are_only_for_an_empty_local_site(settings):
     settings.PRODUCTION = True
-    assert not queue_demo()
+    assert not queue_samples()
     settings.PRODUCTION = False
     scored_upload(drawing())
-    assert not queue_demo()
-    assert not Job.objects.filter(handler=load_demo_drawings.name).exists()
+    assert not queue_samples()
+    assert not Job.objects.filter(handler=load_sample_drawings.name).exists()
 
 
 @pytest.mark.slow
-def test_the_demo_fills_demo_boards_once_and_spends_nothing(provider, monkeypatch):
+def test_samples_load_once_and_spend_nothing(provider, monkeypatch):
     monkeypatch.setattr(chromium, "find_chromium", lambda: None)
     for _ in range(2):
-        enqueue(load_demo_drawings, [0])
+        enqueue(load_sample_drawings, [0])
         work()
         work()
 
     assert provider.requests == []
-    assert Entry.objects.count() == Entry.objects.listed().filter(demo=True).count() == 8 + 3 * 13 * 4
-    assert sorted(Board.objects.filter(demo=True).values_list("suite", "origin")) == [
+    assert Entry.objects.count() == Entry.objects.listed().filter(sample=True).count() == 8 + 3 * 13 * 4
+    assert sorted(Board.objects.values_list("suite", "origin")) == [
         ("cats", "run"),
         ("pelican", "run"),
         ("pelican", "upload"),
         ("riders", "run"),
     ]
-    assert not Board.objects.filter(demo=False).exists()
     zeros = Counter(Entry.objects.exclude(outcome="valid").values_list("outcome", flat=True))
     assert zeros == {"refused": 5, "cut_off": 6, "invalid": 6}
+
+
+def test_samples_that_are_still_queued_give_way_to_a_real_attempt():
+    assert queue_samples()
+    real = add_attempt(make_board(), "acme/large", "minimal", 5)
+    work()
+    assert list(Entry.objects.all()) == [real]
 
 
 def animated_run(provider):
