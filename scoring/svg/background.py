@@ -8,7 +8,7 @@ from lxml import etree
 from scoring.svg import css
 from scoring.svg.colours import colour
 from scoring.svg.css import Token
-from scoring.svg.findings import Findings, brief
+from scoring.svg.findings import Findings
 from scoring.svg.geometry import Size
 from scoring.svg.quantities import ANGLES, lengths, quantity
 from scoring.svg.transforms import position
@@ -24,7 +24,7 @@ def paint_background(parent: Element, style: Mapping[str, str], size: Size, find
         try:
             gradient = _gradient(image, size)
         except (ValueError, LookupError, ArithmeticError):
-            findings.add("undrawable", f"a background with this {brief(image.lower_name)}()", parent.sourceline)
+            findings.add("undrawable", "a background with this gradient", parent.sourceline, image.lower_name)
         else:
             gradient.attrib.update({"id": f"background{number}", "gradientUnits": "userSpaceOnUse"})
             parent.append(gradient)

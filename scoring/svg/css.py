@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import tinycss2
 
 from scoring.svg.allowlist import INERT_FAMILIES, PROPERTIES, UNDRAWABLE_PROPERTIES, words
-from scoring.svg.findings import Findings, Kind, brief
+from scoring.svg.findings import Fault, Findings, Kind
 from scoring.svg.limits import MAX_CSS_BLOCKS, MAX_CSS_DEPTH
 from scoring.svg.refusal import Refusal
 
@@ -102,23 +102,23 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
     yield tokens[start:]
 
 
-def prohibited_url(url: str) -> str | None:
+def prohibited_url(url: str) -> Fault | None:
     if not url or url.startswith("#"):
         return None
     scheme = "".join(url[:40].split()).lower()
     if scheme.startswith(("javascript:", "vbscript:")):
-        return "a script in a link"
-    return "an embedded image or file" if scheme.startswith("data:") else f"an external reference to {brief(url)}"
+        return Fault("a script in a link")
+    return Fault("an embedded image or file") if scheme.startswith("data:") else Fault("an external reference", url)
 
 
-def prohibited_in(tokens: list[Token]) -> str | None:
+def prohibited_in(tokens: list[Token]) -> Fault | None:
     for token in walk(tokens):
-        if (url := url_of(token)) and (what := prohibited_url(url)):
-            return what
+        if (url := url_of(token)) and (fault := prohibited_url(url)):
+            return fault
         if function(token) in IMAGE_FUNCTIONS:
-            return "an image in CSS"
+            return Fault("an image in CSS")
         if function(token) == "expression":
-            return "a script in CSS"
+            return Fault("a script in CSS")
     return None
 
 
@@ -162,43 +162,45 @@ class Cleaner:
         name = node.name if node.name.startswith("--") else node.lower_name
         if name.startswith("-webkit-") and name[8:] in PROPERTIES:
             name = name[8:]
-        if what := prohibited_in(node.value):
-            return self._report("prohibited", what, node)
+        if fault := prohibited_in(node.value):
+            return self._report(node, "prohibited", *fault)
         if name in UNDRAWABLE_PROPERTIES:
             if text_of(node.value) not in ("none", "0"):
-                self._report("undrawable", f"the CSS property {name}", node)
+                self._report(node, "undrawable", f"the CSS property {name}")
         elif not (name in PROPERTIES or name.startswith("--") or descriptor):
             if name.partition("-")[0] in INERT_FAMILIES:
                 return ""
-            return self._report("unsupported", f"the CSS property {brief(name)}", node)
+            return self._report(node, "unsupported", "an unknown CSS property", name)
         if is_broken(node.value):
-            return self._report("unsupported", f"an unreadable value for {brief(name)}", node)
+            return self._report(node, "unsupported", "an unreadable CSS value", name)
         return f"{tinycss2.serialize_identifier(name)}: {text_of(node.value)}{' !important' * node.important};"
 
     def _at_rule(self, node: Token) -> str:
         name = node.lower_at_keyword
         if name == "import":
-            return self._report("prohibited", "an @import of an external style sheet", node)
+            return self._report(node, "prohibited", "an @import of an external style sheet")
         if name in GROUP_RULES:
             return self._block(f"@{name} ", node)
         inner = node.content or []
         if name == "font-face":  # a font that is embedded is no reference
             inner = [token for token in inner if not (url_of(token) or "").startswith("data:")]
-        if what := prohibited_in(inner):
-            return self._report("prohibited", what, node)
+        if fault := prohibited_in(inner):
+            return self._report(node, "prohibited", *fault)
         if name in INERT_RULES:
             return ""
-        return self._report("undrawable" if name in UNDRAWABLE_RULES else "unsupported", f"@{brief(name)}", node)
+        if name in UNDRAWABLE_RULES:
+            return self._report(node, "undrawable", f"@{name}")
+        return self._report(node, "unsupported", "an unknown CSS rule", f"@{name}")
 
     def _block(self, opening: str, node: Token) -> str:
         body = " ".join(self._clean(contents(node.content or []), descriptors=opening == "@property "))
-        if what := prohibited_in(node.prelude):
-            return self._report("prohibited", what, node)
+        if fault := prohibited_in(node.prelude):
+            return self._report(node, "prohibited", *fault)
         if is_broken(node.prelude):
             return ""
         head = opening + text_of(node.prelude)
         return f"{head};" if node.content is None else f"{head} {{ {body} }}"
 
-    def _report(self, kind: Kind, what: str, node: Token) -> str:
-        self.findings.add(kind, what, self.line and self.line + node.source_line - 1)
+    def _report(self, node: Token, kind: Kind, what: str, quote: str = "") -> str:
+        self.findings.add(kind, what, self.line and self.line + node.source_line - 1, quote)
         return ""

@@ -9,6 +9,7 @@ import webencodings
 from scoring.svg.findings import brief
 from scoring.svg.limits import MAX_BYTES
 from scoring.svg.refusal import Refusal
+from scoring.svg.saved_reply import unwrap
 
 OTHER_FORMATS = {
     rb"\x89PNG": "a PNG image",
@@ -29,7 +30,10 @@ DECLARED = re.compile(
 
 
 def decode(raw: bytes | str) -> str:
-    """The text with Unix line ends. Bytes that are not UTF-8 become surrogates: they matter only inside a drawing."""
+    """The text with Unix line ends, or the answer inside a saved API reply.
+
+    Bytes that are not UTF-8 become surrogates: they matter only inside a drawing.
+    """
     data = raw.encode(errors="replace") if isinstance(raw, str) else raw
     if len(data.removeprefix(codecs.BOM_UTF8)) > MAX_BYTES:
         raise Refusal(
@@ -39,7 +43,7 @@ def decode(raw: bytes | str) -> str:
     text = (data.decode() if isinstance(raw, str) else _text(raw)).lstrip("\ufeff")
     if not text.strip():
         raise Refusal("empty", "The file is empty. Send an SVG file, or a reply that holds one.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unwrap(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _text(raw: bytes) -> str:
@@ -61,4 +65,4 @@ def _declared_codec(label: str) -> codecs.CodecInfo:
     """Browsers' names come first: to them Latin-1 means Windows-1252."""
     if encoding := webencodings.lookup(label) or webencodings.lookup(label.replace("-", "")):
         return encoding.codec_info
-    raise Refusal("malformed", f"The encoding “{brief(label)}” on line 1 is unknown. Save the file as UTF-8.")
+    raise Refusal("malformed", "The encoding on line 1 is unknown. Save the file as UTF-8.", brief(label))

@@ -39,7 +39,7 @@ def read_drawing(raw: bytes | str) -> Drawing:
     """Raises only Refusal."""
     try:
         return inspect(raw)
-    except Refusal:
+    except (Refusal, MemoryError):
         raise
     except Exception as error:  # from some corner of CSS or XML that a library or we have not met
         logger.exception("A drawing could not be inspected.")

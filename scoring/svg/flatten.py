@@ -13,7 +13,7 @@ from scoring.svg.cascade import Cascade, Computed
 from scoring.svg.clips import clip_shape
 from scoring.svg.expansion import check_expansion
 from scoring.svg.filters import mend_filters
-from scoring.svg.findings import Findings, brief
+from scoring.svg.findings import Findings
 from scoring.svg.frame import WINDOW, absolute, declared_size, measured_size
 from scoring.svg.geometry import IDENTITY, Box, Geometry, Size, fit, pixels, shapes_of, translation, union, view_box
 from scoring.svg.lettering import mend_text
@@ -133,7 +133,7 @@ class _Flattener:
         elif source in self.names:
             attributes["id"] = self.names[source]
         elif source.get("id"):
-            self.findings.add("repaired", f"the repeated id {brief(source.get('id'))}", source.sourceline)
+            self.findings.add("repaired", "a repeated id", source.sourceline, source.get("id"))
         self.room.spend(sum(map(len, attributes.values())) + len(source.text or "") + len(source.tail or ""))
         copy = etree.SubElement(parent, source.tag, attributes)
         copy.text, copy.tail, copy.sourceline = source.text, source.tail, source.sourceline

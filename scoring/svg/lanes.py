@@ -1,204 +1,207 @@
-"""Shares render processes between drawings, so that slow ones do not hold up the rest.
+"""Shares child processes between drawings, so that neither slow ones nor one owner's many hold up the rest.
 
-Every drawing gets a short first try in the quick lane. One that outlasts it carries on if the slow lane has room,
-and otherwise waits to start again there. Threads do the waiting, so any event loop can call.
+Every drawing gets a short first try in the quick lane. One that outlasts it carries on if the slow lane has room, and
+otherwise waits to start again there. Owners take turns in both. Threads do the waiting, so any event loop can call.
 """
 
+import itertools
 import os
-import select
-import signal
-import subprocess
-import sys
 import threading
-from collections import deque
+from collections import Counter, deque
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
-import resvg_py
-
-from scoring.svg import limits, render_child
-from scoring.svg.findings import brief
+from scoring.svg.processes import Child, Program, RenderFault
 from scoring.svg.refusal import Refusal
-from scoring.svg.render_child import DRAWN, FAILED, LENGTH, OUT_OF_MEMORY, REQUEST, SLOW
 
-FIRST_TRY_SECONDS = 0.4
-SLOW_NICENESS = 5
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-# Keeps freed canvases for the next drawing, instead of faulting their pages in again.
-CHILD_ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
 
-class RenderFault(Exception):
-    """The machine failed, not the drawing. Try again."""
-
-
-@dataclass
-class Job:
-    markup: bytes
+@dataclass(eq=False)
+class Request:
+    body: bytes
+    owner: str
     gives_way: bool
-    result: Future[bytes] = field(default_factory=Future)
+    reply: Future[bytes] = field(default_factory=Future)
+    child: Child | None = None  # while it runs
 
     def settle(self, outcome: bytes | Exception) -> None:
         with suppress(InvalidStateError):  # the caller gave up
-            self.result.set_result(outcome) if isinstance(outcome, bytes) else self.result.set_exception(outcome)
+            if isinstance(outcome, bytes):
+                self.reply.set_result(outcome)
+            else:
+                self.reply.set_exception(outcome)
 
 
-class Renderer:
-    """One child process, which draws one picture at a time."""
+class Turns:
+    """Waiting requests. The owner who has gone longest without a turn is next, so a newcomer passes any crowd."""
 
     def __init__(self) -> None:
-        packages = Path(resvg_py.__file__).parents[1]
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", render_child.__file__, str(packages), str(limits.RENDER_MEMORY_BYTES)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=CHILD_ENVIRONMENT | {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
-            process_group=0,
-        )
-        assert self.process.stdin and self.process.stdout
-        self.requests, self.replies = self.process.stdin, self.process.stdout
+        self.waiting: dict[str, deque[Request]] = {}
+        self._last_turn: dict[str, int] = {}
+        self._clock = itertools.count(1)
 
-    def start(self, job: Job, first_try: float) -> None:
-        header = REQUEST.pack(first_try, limits.RENDER_CPU_SECONDS, limits.RENDER_DEADLINE_SECONDS, len(job.markup))
-        self.requests.write(header + job.markup)
-        self.requests.flush()
+    def add(self, request: Request) -> None:
+        self.waiting.setdefault(request.owner, deque()).append(request)
 
-    def wait(self, job: Job) -> bytes | None:
-        """The picture, or None when the first try is over."""
-        poll = select.poll()
-        poll.register(self.replies, select.POLLIN)
-        while not poll.poll(250):
-            if job.result.cancelled():
-                raise RenderFault("The render was cancelled.")
-        status = os.read(self.replies.fileno(), 1)  # unbuffered, or the next poll would miss what follows
-        if status == SLOW:
+    def take(self, *, newest: bool = False) -> Request | None:
+        if not self.waiting:
             return None
-        if len(header := self.replies.read(LENGTH.size)) == LENGTH.size:
-            (length,) = LENGTH.unpack(header)
-            if len(body := self.replies.read(length)) == length:
-                if status == DRAWN:
-                    return body
-                raise _unrenderable(body.decode()) if status == FAILED else _death(-signal.SIGABRT)
-        raise _death(-signal.SIGABRT if status == OUT_OF_MEMORY else self.process.wait())
+        owner = min(self.waiting, key=lambda owner: (self._last_turn.get(owner, 0), len(self.waiting[owner])))
+        self._last_turn[owner] = next(self._clock)
+        request = self.waiting[owner][-1 if newest else 0]
+        self.discard(request)
+        return request
 
-    def slow_down(self) -> None:
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, self.process.pid, os.getpriority(os.PRIO_PROCESS, 0) + SLOW_NICENESS)
-
-    def stop(self) -> None:
-        with suppress(OSError), self.process:
-            self.process.kill()
-
-
-def _unrenderable(reason: str) -> Refusal:
-    return Refusal(
-        "unrenderable",
-        f"The drawing cannot be rendered ({brief(reason, 80)}). Look for extreme numbers and circular references.",
-    )
-
-
-def _death(code: int) -> Exception:
-    advice = "Use fewer or lighter filters, patterns and dashes."
-    if code == -signal.SIGPROF:
-        return Refusal("render_limit", f"Rendering took more than {limits.RENDER_CPU_SECONDS} s of CPU time. {advice}")
-    if code == -signal.SIGABRT:  # how Rust ends when an allocation fails
-        megabytes = limits.RENDER_MEMORY_BYTES >> 20
-        return Refusal("render_limit", f"Rendering needed more than {megabytes:,} MB of memory. {advice}")
-    if code == -signal.SIGSEGV:
-        return _unrenderable("it overflows the renderer's stack")
-    if code == -signal.SIGALRM:
-        return RenderFault("The machine was too busy to finish the render in time.")
-    return RenderFault(f"The render process was stopped from outside (exit code {code}).")
+    def discard(self, request: Request) -> None:
+        theirs = self.waiting.get(request.owner)
+        if theirs and request in theirs:
+            theirs.remove(request)
+            if not theirs:
+                del self.waiting[request.owner]
+                self._last_turn.pop(request.owner, None)
 
 
 class Lanes:
-    def __init__(self, quick: int = max(2, CORES), slow: int = max(4, CORES)) -> None:
+    def __init__(self, program: Program, *, quick: int, slow: int) -> None:
+        self._program = program
         self._lock = threading.Lock()
-        self._quick: deque[Job] = deque()
-        self._slow: deque[Job] = deque()
-        # Half of the quick places serve the newest drawing, which so passes any crowd; the others starve nobody.
-        self._quick_places = [place % 2 == 1 for place in range(quick)]
+        self._quick = Turns()
+        self._slow = Turns()
+        # Half of the quick places serve an owner's newest drawing, for people who share an address with a crowd.
+        self._free_quick_places = [place % 2 == 1 for place in range(quick)]
         self._slow_places = slow
-        self._idle: list[Renderer] = []
+        self._running_slowly: list[Request] = []  # oldest first
+        self._idle: list[Child] = []
+        self._most_idle = quick
 
-    def submit(self, markup: str, *, gives_way: bool = True) -> Future[bytes]:
-        job = Job(markup.encode(), gives_way)
+    @property
+    def has_slow_work(self) -> bool:
+        return bool(self._running_slowly)
+
+    def submit(self, body: bytes, *, owner: str = "", gives_way: bool = False) -> Future[bytes]:
+        """Cancelling the future frees the request's place at once."""
+        request = Request(body, owner, gives_way)
+        request.reply.add_done_callback(lambda _: self._forget(request))
         with self._lock:
-            self._quick.append(job)
-            if self._quick_places:
-                threading.Thread(target=self._serve_quick, args=[self._quick_places.pop()], daemon=True).start()
-        return job.result
+            self._quick.add(request)
+            if self._free_quick_places:
+                threading.Thread(target=self._serve_quick, args=[self._free_quick_places.pop()], daemon=True).start()
+        return request.reply
 
-    def _serve_quick(self, newest_first: bool) -> None:
+    def _forget(self, request: Request) -> None:
+        with self._lock:
+            request.body = b""  # the future and its callback form a cycle, which would keep this for a long time
+            if request.reply.cancelled():
+                self._quick.discard(request)
+                self._slow.discard(request)
+                if request.child:
+                    request.child.process.kill()
+
+    def _serve_quick(self, newest: bool) -> None:
         while True:
             with self._lock:
-                if not self._quick:
-                    self._quick_places.append(newest_first)
+                request = self._quick.take(newest=newest)
+                if request is None:
+                    self._free_quick_places.append(newest)
                     return
-                job = self._quick.pop() if newest_first else self._quick.popleft()
-            if not job.result.cancelled():
-                self._try_first(job)
+            try:
+                reply = self._start(request, first_try=True).receive()
+            except Exception as error:
+                self._finish(request, error)
+                continue
+            if reply is None:
+                self._move_to_slow_lane(request)
+            else:
+                self._finish(request, reply)
 
-    def _try_first(self, job: Job) -> None:
-        renderer = None
-        try:
-            renderer = self._renderer()
-            renderer.start(job, FIRST_TRY_SECONDS)
-            png = renderer.wait(job)
-        except Exception as error:
-            _fail(job, renderer, error)
-            return
-        if png is not None:
-            self._idle.append(renderer)
-            job.settle(png)
-            return
+    def _move_to_slow_lane(self, request: Request) -> None:
         with self._lock:
-            if self._slow_places:
-                self._slow_places -= 1
-                threading.Thread(target=self._serve_slow, args=[job, renderer], daemon=True).start()
+            if len(self._running_slowly) < self._slow_places or self._make_room(request.owner):
+                self._run_slowly(request)
                 return
-            self._slow.append(job)
-        renderer.stop()
+        self._wait_for_slow_place(request)
 
-    def _serve_slow(self, job: Job, running: Renderer | None) -> None:
-        while True:
-            if running or not job.result.cancelled():
-                _finish_slowly(job, running)
-            with self._lock:
-                if not self._slow:
-                    self._slow_places += 1
-                    return
-                job, running = self._slow.popleft(), None
+    def _make_room(self, owner: str) -> bool:
+        """A place can be held for minutes, so an owner's only slow drawing takes one from an owner with several."""
+        counts = Counter({waiter: len(theirs) for waiter, theirs in self._slow.waiting.items()})
+        counts.update(running.owner for running in self._running_slowly)
+        crowding = [running for running in self._running_slowly if counts[running.owner] > 1 and running.child]
+        if counts[owner] or not crowding:
+            return False
+        displaced = crowding[-1]  # it has the least work to lose
+        self._running_slowly.remove(displaced)
+        assert displaced.child
+        displaced.child.process.kill()
+        return True
 
-    def _renderer(self) -> Renderer:
-        with suppress(IndexError):
-            while (renderer := self._idle.pop()).process.poll() is not None:
-                renderer.stop()
-            return renderer
-        return Renderer()
+    def _run_slowly(self, request: Request) -> None:
+        self._running_slowly.append(request)
+        threading.Thread(target=self._serve_slow, args=[request], daemon=True).start()
 
+    def _serve_slow(self, request: Request) -> None:
+        outcome: bytes | Exception | None
+        try:
+            child = request.child or self._start(request, first_try=False)
+            if request.gives_way:
+                child.slow_down()
+            outcome = child.receive()
+        except Exception as error:
+            outcome = error
+        assert outcome is not None
+        with self._lock:
+            displaced = request not in self._running_slowly
+            if not displaced:
+                self._running_slowly.remove(request)
+        if displaced:
+            self._wait_for_slow_place(request)
+        else:
+            self._finish(request, outcome)
+            self._fill_slow_places()
 
-def _finish_slowly(job: Job, renderer: Renderer | None) -> None:
-    """A process cannot get its priority back, so it ends with the job."""
-    try:
-        if renderer is None:
-            renderer = Renderer()
-            renderer.start(job, first_try=0)
-        if job.gives_way:
-            renderer.slow_down()
-        png = renderer.wait(job)
-        assert png is not None
-    except Exception as error:
-        _fail(job, renderer, error)
-    else:
-        job.settle(png)
-        renderer.stop()
+    def _wait_for_slow_place(self, request: Request) -> None:
+        with self._lock:
+            child, request.child = request.child, None
+            if not request.reply.cancelled():
+                self._slow.add(request)
+        assert child
+        child.stop()
+        self._fill_slow_places()
 
+    def _fill_slow_places(self) -> None:
+        with self._lock:
+            while len(self._running_slowly) < self._slow_places and (request := self._slow.take()):
+                self._run_slowly(request)
 
-def _fail(job: Job, renderer: Renderer | None, error: Exception) -> None:
-    if renderer:
-        renderer.stop()
-    job.settle(error if isinstance(error, Refusal | RenderFault) else RenderFault(f"The renderer failed: {error}"))
+    def _start(self, request: Request, *, first_try: bool) -> Child:
+        child = self._idle_child() or Child(self._program)
+        with self._lock:
+            request.child = child
+            if request.reply.cancelled():
+                child.process.kill()
+        child.send(request.body, first_try=first_try)
+        return child
+
+    def _idle_child(self) -> Child | None:
+        with self._lock:
+            while self._idle:
+                child = self._idle.pop()
+                if child.process.poll() is None:
+                    return child
+                child.stop()
+        return None
+
+    def _finish(self, request: Request, outcome: bytes | Exception) -> None:
+        with self._lock:
+            child, request.child = request.child, None
+            healthy = isinstance(outcome, bytes) and not request.reply.cancelled()
+            # A process cannot get its priority back.
+            if child and healthy and not child.slowed and len(self._idle) < self._most_idle:
+                self._idle.append(child)
+                child = None
+        if child:
+            child.stop()
+        if not isinstance(outcome, bytes | Refusal | RenderFault):
+            outcome = RenderFault(f"{self._program.activity} failed: {outcome}")
+        request.settle(outcome)

@@ -7,7 +7,7 @@ from PIL import ImageFont
 
 from scoring.svg import css
 from scoring.svg.css import Token
-from scoring.svg.findings import Findings, brief
+from scoring.svg.findings import Findings
 from scoring.svg.render_child import FONTS
 from scoring.svg.tree import XML_SPACE, Element, inherited
 
@@ -67,7 +67,7 @@ def mend_text(root: Element, findings: Findings) -> None:
             letter: text.sourceline for letter in "".join(text.itertext()) if letter > "\u017f" and letter.isprintable()
         }
     if missing := [letter for letter in list(rare)[:MOST_GLYPHS] if _glyph(letter) == _glyph("\U0010fffd")]:
-        findings.add("undrawable", f"characters that the font lacks: {brief(''.join(missing), 12)}", rare[missing[0]])
+        findings.add("undrawable", "characters that the font lacks", rare[missing[0]], "".join(missing))
 
 
 @cache

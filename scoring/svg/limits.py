@@ -1,4 +1,4 @@
-"""Every limit on a drawing. All but the render limits are counted, not timed, so all machines agree."""
+"""Every limit on a drawing. All but those on child processes are counted, not timed, so all machines agree."""
 
 from scoring.svg.refusal import Refusal
 
@@ -16,9 +16,12 @@ MAX_STYLED_BYTES = 4 * 1024 * 1024  # once styles are applied
 MAX_VARIABLE_BYTES = 200 * 1024  # of distinct values that variables produce
 MAX_FINDINGS = 20  # listed for each kind
 
+# A safety net: the counted limits keep inspection far below these two.
+INSPECTION_CPU_SECONDS = 20
+INSPECTION_MEMORY_BYTES = 400 * 1024**2
 RENDER_CPU_SECONDS = 90
-RENDER_DEADLINE_SECONDS = 900
 RENDER_MEMORY_BYTES = 1024**3
+DEADLINE_SECONDS = 900  # on the clock, so missing it is the machine's fault
 MAX_ASPECT = 3  # a canvas without a height is at most this many widths tall
 
 

@@ -129,8 +129,10 @@ def _of_kind(drawing: Drawing, *kinds: str) -> list[Finding]:
 
 
 def _listed(findings: list[Finding]) -> str:
-    named = [f"{finding.what} on line {finding.line}" if finding.line else finding.what for finding in findings[:3]]
-    return "; ".join(named) + ("; and more" if len(findings) > 3 else "")
+    """Without their quotes, because a check's detail is public."""
+    places = (f"{finding.what} on line {finding.line}" if finding.line else finding.what for finding in findings)
+    named = list(dict.fromkeys(places))
+    return "; ".join(named[:3]) + ("; and more" if len(named) > 3 else "")
 
 
 def _sanitizes(drawing: Drawing, boxes: list[Box]) -> Result:

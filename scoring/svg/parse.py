@@ -118,9 +118,8 @@ def _malformed(parser: etree.XMLParser, error: etree.XMLSyntaxError) -> Refusal:
     if "depth" in detail and name in ("ERR_RESOURCE_LIMIT", "ERR_INTERNAL_ERROR"):
         return too_deep(line)
     cause, fix = FAULTS.get(name, ("a syntax error", "Mend that line, or ask the model for well-formed SVG."))
-    return Refusal(
-        "malformed", f"The drawing is not well-formed XML: {cause} on line {line} ({brief(detail.strip(), 90)}). {fix}"
-    )
+    message = f"The drawing is not well-formed XML: {cause} on line {line}. {fix}"
+    return Refusal("malformed", message, brief(detail.strip(), 90))
 
 
 def _check_size(root: Element) -> None:

@@ -1,10 +1,15 @@
 class Refusal(Exception):
-    """A drawing that cannot be scored. The message gives the cause, the line where there is one, and the fix."""
+    """A drawing that cannot be scored.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    `message` gives the cause, the line where there is one, and the fix. It may be shown to anyone. `quote` is text from
+    the file, so it and the whole `str()` are for the sender only.
+    """
+
+    def __init__(self, code: str, message: str, quote: str = "") -> None:
+        super().__init__(code, message, quote)
         self.code = code
         self.message = message
+        self.quote = quote
 
     def __str__(self) -> str:
-        return self.message
+        return f"{self.message} ({self.quote})" if self.quote else self.message

@@ -11,8 +11,9 @@ import resvg_py
 
 from scoring.svg.drawing import Drawing
 from scoring.svg.geometry import Box, Matrix, Size
-from scoring.svg.lanes import Lanes, RenderFault
-from scoring.svg.limits import MAX_ASPECT
+from scoring.svg.lanes import CORES, Lanes
+from scoring.svg.limits import MAX_ASPECT, RENDER_CPU_SECONDS, RENDER_MEMORY_BYTES
+from scoring.svg.processes import Program, RenderFault
 from scoring.svg.render_child import FONTS
 from scoring.svg.tree import SVG
 
@@ -21,6 +22,15 @@ __all__ = ["FONT", "RENDERER_VERSION", "Canvas", "RenderFault", "render"]
 RENDERER_VERSION = f"resvg {resvg_py.__resvg_version__} (resvg-py {resvg_py.__version__})"
 _FONT_HASH = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(FONTS).glob("*.ttf")))).hexdigest()
 FONT = f"Liberation 2.1.5 {_FONT_HASH[:12]}"
+RENDERER = Program(
+    module="scoring.svg.render_child",
+    first_try_seconds=0.4,
+    cpu_seconds=RENDER_CPU_SECONDS,
+    memory_bytes=RENDER_MEMORY_BYTES,
+    activity="Rendering",
+    refusal_code="render_limit",
+    advice="Use fewer or lighter filters, patterns and dashes.",
+)
 
 
 @dataclass(frozen=True)
@@ -41,18 +51,20 @@ class Canvas:
         return Box(left, top, self.width - left, room - top)
 
 
-async def render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False) -> bytes:
+async def render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False, owner: str = "") -> bytes:
     """A PNG on white. Raises Refusal when the drawing is at fault, and RenderFault when the machine is.
 
     An upload that proves slow `gives_way` to other people's. In a batch it must not, since the slowest sets the end.
+    `owner` is any key for whose drawing it is. Owners take turns. Cancelling ends the render at once.
     """
-    return await asyncio.wrap_future(_lanes(os.getpid()).submit(_on_canvas(drawing, canvas), gives_way=gives_way))
+    png = _lanes(os.getpid()).submit(_on_canvas(drawing, canvas).encode(), owner=owner, gives_way=gives_way)
+    return await asyncio.wrap_future(png)
 
 
 @cache
 def _lanes(process: int) -> Lanes:
     """A forked worker must not share its parent's render processes."""
-    return Lanes()
+    return Lanes(RENDERER, quick=max(2, CORES), slow=max(4, CORES))
 
 
 def _on_canvas(drawing: Drawing, canvas: Canvas) -> str:

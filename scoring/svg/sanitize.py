@@ -16,7 +16,7 @@ from scoring.svg.allowlist import (
     UNDRAWABLE_ELEMENTS,
     is_inert_attribute,
 )
-from scoring.svg.findings import Findings, Kind, brief
+from scoring.svg.findings import Fault, Findings
 from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, split_name
 
 MAY_REFER = re.compile(r"(?:url|src|image|set|fade|expression)\(|\\", re.I)
@@ -62,9 +62,11 @@ class _Sanitizer:
         tag = self._spelling(tag)
         if namespace not in (SVG, "") or tag in DESCRIPTIONS or tag.lower() in PROHIBITED_ELEMENTS:
             return None
+        if tag in UNDRAWABLE_ELEMENTS:
+            self.findings.add("undrawable", f"the element <{tag}>", element.sourceline)
+            return None
         if tag not in ELEMENTS:
-            kind: Kind = "undrawable" if tag in UNDRAWABLE_ELEMENTS else "unsupported"
-            self.findings.add(kind, f"the element <{brief(tag)}>", element.sourceline)
+            self.findings.add("unsupported", "an unknown element", element.sourceline, f"<{tag}>")
             return None
         return tag if tag not in ANIMATIONS or self._is_safe_animation(element) else None
 
@@ -73,10 +75,10 @@ class _Sanitizer:
         written = {self._spelling(name): value for name, value in element.items()}
         target = written.get("attributeName", "transform").strip().rpartition(":")[2]
         values = [value for name in ("from", "to", "by", "values") for value in written.get(name, "").split(";")]
-        if what := next(filter(None, (_prohibited(target, value) for value in values)), None):
-            self.findings.add("prohibited", what, element.sourceline)
+        if fault := next(filter(None, (_prohibited(target, value) for value in values)), None):
+            self.findings.add("prohibited", fault.what, element.sourceline, fault.quote)
         elif target == "style" or not (target in ATTRIBUTES or target in PROPERTIES):
-            self.findings.add("unsupported", f"an animation of {brief(target)}", element.sourceline)
+            self.findings.add("unsupported", "an animation of an unknown attribute", element.sourceline, target)
         else:
             return True
         return False
@@ -87,13 +89,14 @@ class _Sanitizer:
             namespace, tag = split_name(element.tag)
             if namespace not in (SVG, XHTML, "") or _is_editor_data(element):
                 continue
-            if what := PROHIBITED_ELEMENTS.get(tag.lower(), "embedded HTML" if namespace == XHTML else None):
-                self.findings.add("prohibited", f"{what} (<{brief(tag)}>)", element.sourceline)
+            if what := PROHIBITED_ELEMENTS.get(tag.lower()):
+                self.findings.add("prohibited", f"{what} (<{tag}>)", element.sourceline)
+            elif namespace == XHTML:
+                self.findings.add("prohibited", "embedded HTML", element.sourceline, f"<{tag}>")
             for name, value in element.items():
-                if (name == f"{{{XLINK}}}href" or "}" not in name) and (
-                    what := _prohibited(split_name(name)[1], value)
-                ):
-                    self.findings.add("prohibited", what, element.sourceline)
+                is_read = name == f"{{{XLINK}}}href" or "}" not in name
+                if is_read and (fault := _prohibited(split_name(name)[1], value)):
+                    self.findings.add("prohibited", fault.what, element.sourceline, fault.quote)
 
     def _attributes(self, element: Element) -> dict[str, str]:
         kept: dict[str, str] = {}
@@ -111,10 +114,10 @@ class _Sanitizer:
             if name == "style":
                 if style := self._style(value, element.sourceline):
                     kept[name] = style
-            elif what := _prohibited(name, value):
-                self.findings.add("prohibited", what, element.sourceline)
+            elif fault := _prohibited(name, value):
+                self.findings.add("prohibited", fault.what, element.sourceline, fault.quote)
             elif name not in ATTRIBUTES:
-                self.findings.add("unsupported", f"the attribute {brief(name)}", element.sourceline)
+                self.findings.add("unsupported", "an unknown attribute", element.sourceline, name)
             else:
                 kept[name] = value
         if "href" in kept:  # it beats xlink:href, in whichever order they stand
@@ -128,9 +131,9 @@ class _Sanitizer:
         return self.styles[text]
 
 
-def _prohibited(name: str, value: str) -> str | None:
+def _prohibited(name: str, value: str) -> Fault | None:
     if name[:2].lower() == "on":
-        return f"an event handler ({brief(name)})"
+        return Fault("an event handler", name)
     if name in ("href", "src"):
         return css.prohibited_url(value.strip())
     if "(" in value and MAY_REFER.search(value):

@@ -7,7 +7,7 @@ from scoring.svg.allowlist import GEOMETRY, words
 from scoring.svg.clips import clip_shape
 from scoring.svg.colours import colour
 from scoring.svg.css import Token
-from scoring.svg.findings import Findings, brief
+from scoring.svg.findings import Findings
 from scoring.svg.geometry import Box, Size
 from scoring.svg.keyframes import animation_shorthand
 from scoring.svg.quantities import ANGLES, LENGTHS, NUMBERS, SHARES, Undrawable, lengths, quantity
@@ -82,7 +82,7 @@ class Values:
         target = resolve(reference, self.ids)
         if target is not None and (not tags or target.tag in tags):
             return f"#{self.names[target]}"
-        self.findings.add("repaired", f"a broken reference to {brief(reference) or 'nothing'}", self.line)
+        self.findings.add("repaired", "a broken reference", self.line, reference)
         return None
 
     def _longhands(self, name: str, text: str, current: str) -> dict[str, str]:

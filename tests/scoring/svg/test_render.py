@@ -3,16 +3,17 @@ import io
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
 import resvg_py
 from PIL import Image
 
-from scoring.svg import lanes, limits
 from scoring.svg.drawing import read_drawing
+from scoring.svg.lanes import Lanes, Request, Turns
 from scoring.svg.refusal import Refusal
-from scoring.svg.render import Canvas, RenderFault, render
+from scoring.svg.render import RENDERER, Canvas, RenderFault, render
 from tests.scoring.svg.helpers import CASES, opened, png_of, svg
 
 QUICK = svg('<rect width="50" height="50" fill="teal"/><text y="80">Hi</text>')
@@ -52,9 +53,19 @@ def is_gone(process):
         return True
 
 
-@pytest.fixture
-def short_try(monkeypatch):
-    monkeypatch.setattr(lanes, "FIRST_TRY_SECONDS", 0.05)
+def markup(source):
+    return read_drawing(source).markup.encode()
+
+
+def lanes(slow=1, **limits):
+    return Lanes(replace(RENDERER, first_try_seconds=0.05, **limits), quick=2, slow=slow)
+
+
+def is_png(result):
+    return result.result(60).startswith(b"\x89PNG")
+
+
+ENDLESS = markup(noisy(900))
 
 
 @pytest.mark.parametrize(
@@ -86,12 +97,12 @@ def test_resvg_still_applies_the_displacement_scale_twice():
     assert picture.getpixel((20, 70)) == (242, 140, 40)  # 50 units to the left, not 5
 
 
-def test_a_drawing_over_the_cpu_limit_fails_alone(monkeypatch):
-    monkeypatch.setattr(limits, "RENDER_CPU_SECONDS", 0.5)
+def test_a_drawing_over_the_cpu_limit_fails_alone():
+    pool = lanes(cpu_seconds=0.5)
     with pytest.raises(Refusal, match="CPU") as caught:
-        png_of(noisy(900), 400)
+        pool.submit(ENDLESS).result(60)
     assert caught.value.code == "render_limit"
-    assert opened(png_of(QUICK)).getpixel((5, 5)) == (0, 128, 128)
+    assert is_png(pool.submit(markup(QUICK)))
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no memory cap")
@@ -102,41 +113,65 @@ def test_a_drawing_over_the_memory_cap_is_refused():
     assert caught.value.code == "render_limit"
 
 
-def test_a_missed_deadline_is_the_machines_fault(monkeypatch):
-    monkeypatch.setattr(limits, "RENDER_DEADLINE_SECONDS", 0.2)
+def test_a_missed_deadline_is_the_machines_fault():
     with pytest.raises(RenderFault, match="busy"):
-        png_of(noisy(900), 400)
+        lanes(deadline_seconds=0.2).submit(ENDLESS).result(60)
 
 
-def test_a_killed_render_is_the_machines_fault(short_try):
-    result = lanes.Lanes().submit(read_drawing(noisy(900)).markup)
+def test_a_killed_render_is_the_machines_fault():
+    result = lanes().submit(ENDLESS, gives_way=True)
     eventually(renderers)[0].kill()
     with pytest.raises(RenderFault, match="outside"):
         result.result(60)
 
 
-def test_slow_drawings_do_not_hold_up_a_quick_one_and_stop_when_cancelled(short_try):
-    pool = lanes.Lanes(quick=2, slow=1)
-    endless = read_drawing(noisy(900)).markup
-    slow = [pool.submit(endless) for _ in range(10)]
-    assert pool.submit(read_drawing(QUICK).markup).result(60).startswith(b"\x89PNG")
+def test_slow_drawings_do_not_hold_up_a_quick_one_and_stop_when_cancelled():
+    pool = lanes()
+    slow = [pool.submit(ENDLESS, gives_way=True) for _ in range(10)]
+    assert is_png(pool.submit(markup(QUICK)))
     (running,) = eventually(renderers)
     assert all(result.cancel() for result in reversed(slow))
     eventually(lambda: is_gone(running))
+    assert is_png(pool.submit(markup(noisy(3))))
 
 
-def test_slow_drawings_finish_whether_they_carry_on_or_start_again(short_try):
-    pool = lanes.Lanes(quick=2, slow=1)
-    results = [pool.submit(read_drawing(noisy(3)).markup) for _ in range(3)]
+def test_slow_drawings_finish_whether_they_carry_on_start_again_or_are_displaced():
+    pool = lanes()
+    results = [pool.submit(markup(noisy(3)), owner=owner) for owner in "aaab"]
     assert len({result.result(120) for result in results}) == 1
+
+
+@pytest.mark.parametrize("ordinary", [QUICK, noisy(3)], ids=["quick", "slow"])
+def test_a_crowd_of_slow_drawings_does_not_delay_another_owner(ordinary):
+    pool = lanes(slow=2)
+    crowd = [pool.submit(ENDLESS, owner=str(number % 11), gives_way=True) for number in range(310)]
+    try:
+        # With two or more each in the slow lane, none of the eleven is a newcomer any longer.
+        eventually(lambda: sum(map(len, pool._slow.waiting.values())) > 24)
+        result = pool.submit(markup(ordinary), owner="visitor")
+        crowd += [pool.submit(ENDLESS, owner=str(number % 11), gives_way=True) for number in range(110)]
+        assert is_png(result)
+        assert sum(map(len, pool._quick.waiting.values())) > 200
+    finally:
+        for request in reversed(crowd):
+            request.cancel()
+        eventually(lambda: not renderers())
+
+
+def test_owners_take_turns():
+    turns = Turns()
+    for owner in "aaaabbb":
+        turns.add(Request(b"", owner, gives_way=False))
+    taken = [turns.take().owner for _ in range(3)]
+    turns.add(Request(b"", "c", gives_way=False))
+    taken += [request.owner for request in iter(turns.take, None)]
+    assert "".join(taken) == "babcabaa"
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS leaves it to the CPU limit")
 def test_a_render_ends_with_its_parent():
-    script = "import sys; from scoring.svg.lanes import Lanes; Lanes().submit(sys.stdin.read()).result()"
-    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, cwd=CASES.parents[1]) as parent:
-        parent.stdin.write(read_drawing(noisy(900)).markup.encode())
-        parent.stdin.close()
+    script = "from tests.scoring.svg.test_render import *; lanes().submit(ENDLESS, gives_way=True).result()"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=CASES.parents[1]) as parent:
         try:
             (child,) = eventually(lambda: renderers(parent.pid))
         finally:
