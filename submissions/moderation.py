@@ -12,7 +12,16 @@ from submissions.tasks import purge_files, render_upload
 # Sent with a failed `entry` that is not an upload, for the app that made it to queue it again.
 retry_requested = Signal()
 
-FORGOTTEN = ["claimed_model", "author", "token_hash", "address_hash", "raw_hash", "render_hash", "animation_hash"]
+FORGOTTEN = [
+    "claimed_model",
+    "model_key",
+    "author",
+    "token_hash",
+    "address_hash",
+    "raw_hash",
+    "render_hash",
+    "animation_hash",
+]
 
 
 def decide(entry_id: int, visibility: str) -> None:

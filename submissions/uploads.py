@@ -18,6 +18,7 @@ from submissions.addresses import address_hash
 from submissions.errors import Declined
 from submissions.forms import UploadForm
 from submissions.models import Entry, Origin
+from submissions.names import model_key
 from submissions.progress import hold
 from submissions.ratelimit import limit
 from submissions.storage import create_entry
@@ -68,6 +69,7 @@ def submit(
             task=TASK,
             origin=Origin.UPLOAD,
             claimed_model=model,
+            model_key=model_key(model),
             author=author,
             wants_listing=listed and judge,
             check_only=not judge,

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement, Score
 from scoring.suite import suites
+from submissions.names import KEY_LENGTH
 
 
 def new_public_id() -> str:
@@ -125,6 +126,7 @@ class Entry(models.Model):
     cost = models.FloatField(null=True, blank=True, help_text="USD billed for producing it, where known.")
 
     claimed_model = models.CharField("model (self-reported)", max_length=80, blank=True)
+    model_key = models.CharField(max_length=KEY_LENGTH, blank=True, db_index=True, help_text="See `names.model_key`.")
     author = models.CharField("author (self-reported)", max_length=80, blank=True)
     wants_listing = models.BooleanField(default=True)
     judge_on = models.DateField(null=True, blank=True, db_index=True, help_text="Its day under the daily cap.")
