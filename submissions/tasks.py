@@ -18,6 +18,7 @@ from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import progress
 from submissions.models import Counter, Entry
+from submissions.motion import queue_motion
 from submissions.storage import remove_files
 
 logger = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ async def judge_upload(job: Job) -> None:
         engine = await db(current_engine, suites()[entry.suite], upload=True, free=entry.sample)
         score = await progress.judge_entry(entry, engine, JudgeClient(since=job.created_at))
         logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)
+        await db(queue_motion, [entry])
     except (CallFailed, Refusal) as error:
         await db(progress.record_failure, entry.pk, str(error))
     except (NoJudge, RenderFault) as fault:

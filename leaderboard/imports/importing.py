@@ -12,7 +12,6 @@ from django.utils.text import slugify
 from jobs.database import db, locked
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from leaderboard.imports.meowbench import AXES, RunFolder, Sample
-from leaderboard.runs.motion import queue_motion
 from scoring import arithmetic, pipeline
 from scoring.hashing import digest, sha256
 from scoring.methods.panel import axis_medians, panel_score
@@ -23,6 +22,7 @@ from scoring.svg.lanes import CORES
 from scoring.svg.refusal import Refusal
 from submissions import progress
 from submissions.models import Board, Contestant, Entry, Origin
+from submissions.motion import queue_motion
 from submissions.storage import attach, create_entry
 
 SUITE = "cats"

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from jobs.database import db
 from jobs.queue import Retry
 from leaderboard.runs.models import Call, Slot
-from leaderboard.runs.motion import queue_motion
 from leaderboard.runs.prices import Demand, Range
 from leaderboard.runs.runner import Description, Prompt, Runner
 from scoring import engines, pipeline
@@ -19,6 +18,7 @@ from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import progress
 from submissions.models import Board, Entry, Origin
+from submissions.motion import queue_motion
 
 OUTCOMES = {"cut_off": Entry.Outcome.CUT_OFF, "no_drawing": Entry.Outcome.REFUSED}
 JUDGE_COMPLETION_TOKENS = Range(100, 1500)

@@ -12,12 +12,12 @@ from leaderboard.imports.samples import drawings
 from leaderboard.imports.samples.cast import PLAYERS
 from leaderboard.imports.samples.loading import SUITES
 from leaderboard.imports.tasks import load_sample_drawings, queue_samples
-from leaderboard.runs.motion import queue_motion
 from scoring.browser import chromium
 from scoring.models import Measurement
 from scoring.suite import suites
 from scoring.svg.drawing import read_drawing
 from submissions.models import Board, Entry
+from submissions.motion import queue_motion
 from tests.conftest import require
 from tests.support.boards import add_attempt, make_board
 from tests.support.drawings import drawing

@@ -5,7 +5,6 @@ from itertools import product
 from jobs.database import db, locked
 from leaderboard.imports.samples.cast import PLAYERS, Player, sample_contestant
 from leaderboard.runs.drawings import score_drawing
-from leaderboard.runs.motion import queue_motion
 from scoring.concurrency import together
 from scoring.engines import current_engine
 from scoring.hashing import sha256
@@ -15,6 +14,7 @@ from scoring.suite import Suite, suites
 from submissions import uploads
 from submissions.listing import samples_wanted
 from submissions.models import Board, Entry, Origin
+from submissions.motion import queue_motion
 from submissions.storage import create_entry
 
 SUITES = ["pelican", "cats", "riders"]

@@ -1,8 +1,10 @@
-"""Checking in Chromium whether animated drawings really move. It waits until no run needs the machine."""
+"""Playing animated drawings in Chromium, to see whether they move and to record them. It waits behind other work."""
 
 import asyncio
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from django.db.models import Q
 
 from jobs.database import db
 from jobs.models import Job, after
@@ -14,7 +16,7 @@ from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import progress
 from submissions.listing import changing
-from submissions.models import Entry
+from submissions.models import Entry, Origin
 from submissions.storage import attach, remove_files
 
 if TYPE_CHECKING:
@@ -22,13 +24,19 @@ if TYPE_CHECKING:
 
 AT_ONCE = 2
 TRIES = 3
-STAND_ASIDE_SECONDS = 30
+STAND_ASIDE_SECONDS = 5
 
 
 def queue_motion(entries: Iterable[Entry], *, delay: float = 0) -> None:
-    """Queue the check for those that are valid attempts at an animated task."""
-    animated = {(suite.id, task.id) for suite in suites().values() for task in suite.tasks if task.animated}
-    wanted = [entry.pk for entry in entries if (entry.suite, entry.task) in animated and is_unchecked(entry)]
+    """Queue the check for valid attempts at an animated task, and for uploads that have animation markup."""
+    animated_tasks = {(suite.id, task.id) for suite in suites().values() for task in suite.tasks if task.animated}
+
+    def is_animated(entry: Entry) -> bool:
+        if entry.origin == Origin.UPLOAD:
+            return bool(entry.report and entry.report.data.get("animated"))
+        return (entry.suite, entry.task) in animated_tasks
+
+    wanted = [entry.pk for entry in entries if is_animated(entry) and is_unchecked(entry)]
     if wanted:
         enqueue(check_motion, wanted, at=after(delay))
 
@@ -37,8 +45,10 @@ def is_unchecked(entry: Entry) -> bool:
     return bool(entry.raw_hash) and entry.outcome == Entry.Outcome.VALID and entry.moves is None
 
 
-def run_is_going() -> bool:
-    return Job.objects.filter(batch__startswith="run-").active().filter(faults=0).exists()
+def machine_is_needed() -> bool:
+    """Whether a run is going, or someone is waiting for a picture."""
+    urgent = Job.objects.filter(Q(batch__startswith="run-") | Q(handler="render_upload"))
+    return urgent.active().filter(faults=0).exists()
 
 
 def waiting_entries() -> list[int]:
@@ -81,7 +91,7 @@ async def check_motion(job: Job) -> None:
     entry = await db(progress.load, job.subject)
     if not entry or not is_unchecked(entry) or not find_chromium():
         return
-    if await db(run_is_going):
+    if await db(machine_is_needed):
         raise Wait(STAND_ASIDE_SECONDS)
     line = iter([job.subject, *await db(waiting_entries)])
     faults: dict[int, RenderFault] = {}
@@ -92,7 +102,7 @@ async def check_motion(job: Job) -> None:
                 await check(browser, entry_id)
             except RenderFault as fault:
                 faults[entry_id] = fault
-            if await db(run_is_going):
+            if await db(machine_is_needed):
                 return
 
     async with launch() as browser, asyncio.TaskGroup() as group:
