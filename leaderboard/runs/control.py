@@ -38,7 +38,7 @@ def go(run: Run) -> None:
     run.save(update_fields=["status", "reason", "finished_at", "started_at", "head_start"])
     for state in Slot.OPEN:
         queue(run, state, list(run.slots.filter(state=state).order_by("pk").values_list("pk", flat=True)))
-    Job.objects.filter(batch=run.batch, lease="").update(due_at=timezone.now())
+    Job.objects.filter(batch=run.batch).hurry()
     end_if_done(run)
 
 
@@ -82,7 +82,7 @@ def cancel(run: Run) -> bool:
             return False
         unscored = list(run.slots.filter(state__in=Slot.OPEN).exclude(entry=None).values_list("entry", flat=True))
         run.slots.filter(state__in=Slot.OPEN).update(state=Slot.State.CANCELLED)
-        Job.objects.filter(batch=run.batch, lease="").delete()
+        Job.objects.filter(batch=run.batch).waiting().cancel()
         end_if_done(run)
     for entry_id in unscored:
         record_failure(entry_id, CANCELLED)

@@ -27,7 +27,7 @@ TEMPERATURE = 1.0
 
 
 def give_up(job: Job) -> None:
-    control.fail(job, f"It still failed after a day of trying. {job.error}")
+    control.fail(job, job.error)
 
 
 def load(slot_id: int, state: str) -> Slot | None:

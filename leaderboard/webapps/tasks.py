@@ -6,11 +6,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.dispatch import receiver
-from django.utils import timezone
 
 from jobs.database import db, locked
-from jobs.drain import after
-from jobs.models import Job
+from jobs.models import Job, after
 from jobs.queue import Wait, enqueue, handler
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.importing import store_samples
@@ -27,7 +25,7 @@ SAMPLE_DELAY_SECONDS = 10
 
 
 def give_up(job: Job) -> None:
-    record_failure(job.subject, f"It still failed after a day of trying. {job.error}")
+    record_failure(job.subject, job.error)
 
 
 # Wider than the bench, so that the browser stays open from one artifact to the next.
@@ -47,13 +45,13 @@ def queue_judging(entries: Iterable[Entry], *, delay: float = 0) -> None:
     ids = [entry.pk for entry in entries]
     with locked("entries"):
         Entry.objects.filter(pk__in=ids, status=Entry.Status.FAILED).update(status=Entry.Status.QUEUED, reason="")
-        Job.objects.filter(handler=judge_artifact.name, subject__in=ids, lease="").delete()
+        judge_artifact.jobs.filter(subject__in=ids).waiting().cancel()
         enqueue(judge_artifact, ids, at=after(delay))
 
 
 def judging_jobs() -> QuerySet[Job]:
     """Those that will end by themselves, and not those that wait for Chromium or bubblewrap."""
-    return Job.objects.filter(handler=judge_artifact.name).exclude(lease="", faults=0, due_at__gt=timezone.now())
+    return judge_artifact.jobs.active()
 
 
 def send_back(artifact: Artifact) -> None:
