@@ -41,9 +41,9 @@ def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[st
     }
 
 
-async def measure(raw: bytes, drawing: Drawing, suite: Suite, *, gives_way: bool = False) -> Rendering:
+async def measure(raw: bytes, drawing: Drawing, suite: Suite, *, gives_way: bool = False, owner: str = "") -> Rendering:
     """Render the drawing that was read from `raw`, and run the machine checks. Raises Refusal or RenderFault."""
-    png = await render(drawing, suite.scorer.canvas, gives_way=gives_way)
+    png = await render(drawing, suite.scorer.canvas, gives_way=gives_way, owner=owner)
     return Rendering(drawing, png, await asyncio.to_thread(report_on, raw, drawing, png, suite))
 
 

@@ -74,7 +74,7 @@ async def check(browser: "Browser", entry_id: int) -> None:
     if not entry or not is_unchecked(entry):
         return
     try:
-        _, drawing = await asyncio.to_thread(progress.read, entry)
+        _, drawing = await progress.read(entry)
     except Refusal:
         # An import may accept what our own parser does not. It stays unchecked.
         return

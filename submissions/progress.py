@@ -11,7 +11,8 @@ from scoring import files, pipeline
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine, Score
 from scoring.suite import Suite, suites
-from scoring.svg.drawing import Drawing, read_drawing
+from scoring.svg.drawing import Drawing
+from scoring.svg.inspection import ainspect_drawing
 from submissions.listing import changing, same_picture
 from submissions.models import BlockedPicture, Board, Entry, Origin, Result
 from submissions.storage import attach, remove_files
@@ -28,14 +29,12 @@ def load(entry_id: int) -> Entry | None:
     )
 
 
-def drawing_of(entry: Entry, raw: bytes) -> Drawing:
+async def read(entry: Entry) -> tuple[bytes, Drawing]:
+    """Raises Refusal or RenderFault."""
+    raw = await asyncio.to_thread(files.get, entry.raw_hash)
     # A model's reply arrived as text, so an encoding that it declares means nothing.
-    return read_drawing(raw if entry.origin == Origin.UPLOAD else raw.decode())
-
-
-def read(entry: Entry) -> tuple[bytes, Drawing]:
-    raw = files.get(entry.raw_hash)
-    return raw, drawing_of(entry, raw)
+    sent = raw if entry.origin == Origin.UPLOAD else raw.decode()
+    return raw, await ainspect_drawing(sent, owner=entry.address_hash)
 
 
 def hold(entry: Entry, why: str) -> None:
@@ -72,12 +71,13 @@ async def render_entry(
     `check` may refuse the drawing before it is rendered.
     """
     suite = suite or suites()[entry.suite]
-    raw, drawing = await asyncio.to_thread(read, entry)
+    raw, drawing = await read(entry)
     if check:
         check(drawing)
     if entry.report and pipeline.is_current(entry.report.data, suite):
         return pipeline.Rendering(drawing, await asyncio.to_thread(files.get, entry.render_hash), entry.report.data)
-    rendering = await pipeline.measure(raw, drawing, suite, gives_way=entry.origin == Origin.UPLOAD)
+    is_upload = entry.origin == Origin.UPLOAD
+    rendering = await pipeline.measure(raw, drawing, suite, gives_way=is_upload, owner=entry.address_hash)
     await db(record_rendering, entry, rendering)
     return rendering
 
