@@ -253,5 +253,5 @@ class Driver(Reader):
         await self._tab.pass_time(self.settle_ms)
 
     def _note(self, step: str) -> None:
-        self._tab.visit.last_used = self._tab
+        self._tab.visit.last_used = self._tab.page
         self._tab.visit.steps.append(step)

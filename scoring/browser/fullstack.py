@@ -81,9 +81,15 @@ class Client:
 
 
 class FullStackDriver(Driver):
+    def __init__(self, tab: Tab, tabs: list[Tab] | None = None) -> None:
+        super().__init__(tab)
+        # The tabs of all the check's users, in one list that their drivers share.
+        self._tabs = tabs or []
+        self._tabs.append(tab)
+
     async def another_browser(self, path: str = "/") -> "FullStackDriver":
         """A second user, with cookies and storage of their own."""
-        other = FullStackDriver(await Tab.open(self._tab.visit))
+        other = FullStackDriver(await Tab.open(self._tab.visit), self._tabs)
         await other.goto(path)
         return other
 
@@ -111,6 +117,6 @@ class FullStackDriver(Driver):
         self._note("restart the server")
         errors = set(visit.errors)
         await visit.server.start()
-        for tab in visit.tabs:
+        for tab in self._tabs:
             await tab.pass_time(0)
         visit.errors &= errors  # A poll that the restart cut off is not the page's error.

@@ -23,7 +23,7 @@ from scoring.browser.gateway import Gateway, document, forward
 from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
 from scoring.browser.patience import patiently
 from scoring.browser.sandbox import confined, sandbox_problem
-from scoring.browser.tab import Tab
+from scoring.browser.tab import Tab, screenshot
 from scoring.browser.tasks import Task
 from scoring.browser.visit import Visit
 
@@ -45,6 +45,9 @@ class Outcome:
     failure: Failed | None = None
     screenshot: bytes | None = None
     probes: list[Finding] = field(default_factory=list)
+
+
+Use = Callable[[Tab, Driver, Outcome], Awaitable[None]]
 
 
 class Judge:
@@ -78,9 +81,7 @@ class Judge:
             screenshots={name: picture for name, picture in pictures.items() if picture},
         )
 
-    async def _visit(
-        self, task: Task, source: str, check: Check, use: Callable[[Driver, Outcome], Awaitable[None]]
-    ) -> Outcome:
+    async def _visit(self, task: Task, source: str, check: Check, use: Use) -> Outcome:
         try:
             async with self._pages, AsyncExitStack() as cleanup:
                 server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
@@ -128,7 +129,7 @@ async def _watched(visit: Visit, work: Awaitable[None]) -> None:
         await asyncio.gather(working, return_exceptions=True)
 
 
-async def _open_and_use(outcome: Outcome, use: Callable[[Driver, Outcome], Awaitable[None]]) -> None:
+async def _open_and_use(outcome: Outcome, use: Use) -> None:
     visit = outcome.visit
     tab, *_ = await together(Tab.open(visit), *([visit.server.start()] if visit.server else []))
     ui = FullStackDriver(tab) if visit.server else Driver(tab)
@@ -137,10 +138,10 @@ async def _open_and_use(outcome: Outcome, use: Callable[[Driver, Outcome], Await
     if malformed:
         raise Failed("the document", "well-formed XML", malformed.strip())
     visit.loaded = True
-    await use(ui, outcome)
+    await use(tab, ui, outcome)
 
 
-async def _run(ui: Driver, outcome: Outcome) -> None:
+async def _run(tab: Tab, ui: Driver, outcome: Outcome) -> None:
     visit = outcome.visit
     try:
         await visit.check.run(ui)
@@ -163,20 +164,19 @@ def _is_about_the_artifact(error: BaseException) -> bool:
     return files.isdisjoint(MACHINERY)
 
 
-async def _present(ui: Driver, outcome: Outcome) -> None:
+async def _present(tab: Tab, ui: Driver, outcome: Outcome) -> None:
     try:
-        await _run(ui, outcome)
+        await _run(tab, ui, outcome)
     except Failed as failed:  # Then the artifact is shown and probed as far as it got.
         outcome.failure = failed
-    tab = outcome.visit.tabs[0]
-    outcome.screenshot = await tab.picture()
+    outcome.screenshot = await screenshot(tab.page)
     outcome.probes = await probes.probe(tab)
 
 
 async def _last_picture(visit: Visit) -> bytes | None:
     if visit.last_used and not visit.frozen:
         with suppress(Error, Failed):
-            return await patiently(visit.last_used.picture(), 5, "a screenshot")
+            return await patiently(screenshot(visit.last_used), 5, "a screenshot")
     return None
 
 

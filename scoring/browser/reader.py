@@ -201,7 +201,7 @@ class Reader:
 
     def _all(self, reader: str, target: Where, *args: object, label: str = "", **options: bool) -> Reading[Any]:
         def read() -> Awaitable[Any]:
-            self._tab.visit.last_used = self._tab
+            self._tab.visit.last_used = self._tab.page
             return self._tab.call("inspect.read", as_target(target).steps, reader, args, options)
 
         return self.reading(f"{label or reader} of each {target}", read)

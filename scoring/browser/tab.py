@@ -59,8 +59,7 @@ class Tab:
             tab.cdp.send("Animation.setPlaybackRate", {"playbackRate": int(tab.live)}),
         )
         visit.background(tab.watch_cpu())
-        visit.tabs.append(tab)
-        visit.last_used = tab
+        visit.last_used = page
         return tab
 
     async def load(self, path: str | None) -> None:
@@ -107,9 +106,6 @@ class Tab:
 
     async def call(self, function: str, *arguments: object) -> Any:
         return await self.isolated(f"{function}(...{json.dumps(arguments)})")
-
-    async def picture(self) -> bytes:
-        return await self.page.screenshot(type="jpeg", quality=85, caret="initial")
 
     async def watch_cpu(self) -> None:
         """Fail the check when the page has used up its processor time. Chromium answers this even mid-loop."""
@@ -196,6 +192,10 @@ class Tab:
         stays = event["reason"].startswith("formSubmission") or event["url"].startswith(("javascript:", "blob:"))
         if not (self.live or stays) and event["frameId"] == self._frame:
             self.visit.abort("to stay where it is", "it navigate")
+
+
+async def screenshot(page: Page) -> bytes:
+    return await page.screenshot(type="jpeg", quality=85, caret="initial")
 
 
 def _first_line(details: dict[str, Any]) -> str:

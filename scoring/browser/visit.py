@@ -4,17 +4,13 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from playwright.async_api import Browser
+from playwright.async_api import Browser, Page
 
 from scoring.browser.checks import Check
 from scoring.browser.errors import Failed
 from scoring.browser.sandbox import Server
 from scoring.browser.tasks import Task
-
-if TYPE_CHECKING:
-    from scoring.browser.tab import Tab
 
 
 @dataclass
@@ -29,8 +25,7 @@ class Visit:
     cleanup: AsyncExitStack
     trouble: asyncio.Future[Failed] = field(default_factory=asyncio.Future)
 
-    tabs: list["Tab"] = field(default_factory=list)
-    last_used: "Tab | None" = None
+    last_used: Page | None = None
     loaded: bool = False
     frozen: bool = False
     missing_hooks: list[str] = field(default_factory=list)
