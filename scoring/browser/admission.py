@@ -6,7 +6,7 @@ from scoring.browser.artifacts import disqualifications
 from scoring.browser.checks import together
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
-from scoring.browser.judgement import Judgement, Record
+from scoring.browser.judgement import FrozenModel, Judgement
 from scoring.browser.tasks import Mutant, Task
 
 JUDGEMENTS = 3
@@ -16,7 +16,7 @@ LOWEST_IMPLICIT = 0.9
 HIGHEST_HOLLOW = 0.2
 
 
-class Admission(Record):
+class AdmissionReport(FrozenModel):
     task: str
     kind: str
     task_hash: str
@@ -29,17 +29,19 @@ class Admission(Record):
         return not self.problems
 
 
-async def admit(judge: Judge, task: Task, *, judgements: int = JUDGEMENTS) -> Admission:
+async def admit(judge: Judge, task: Task, *, judgements: int = JUDGEMENTS) -> AdmissionReport:
     """Raises JudgeFault when the judge breaks, which says nothing about the task."""
     results = await together(
         *(judge.judge(task, task.reference) for _ in range(judgements)),
         *(_mutant_problem(judge, task, mutant) for mutant in task.mutants),
     )
     references, mutants = results[:judgements], results[judgements:]
-    problems = [*_form_problems(task), *(problem for one in references for problem in _reference_problems(one))]
+    problems = list(_form_problems(task))
+    for reference in references:
+        problems += _reference_problems(reference)
     if len({one.model_dump_json() for one in references}) > 1:
         problems.append("The judgements of the reference differ from each other.")
-    return Admission(
+    return AdmissionReport(
         task=task.slug,
         kind=task.kind,
         task_hash=task.hash,

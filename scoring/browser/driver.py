@@ -14,7 +14,7 @@ from playwright.async_api import Browser
 from scoring.browser.errors import Failed
 from scoring.browser.expectations import show
 from scoring.browser.geometry import Point
-from scoring.browser.reader import Reader, Where
+from scoring.browser.reader import PageReader, Where
 from scoring.browser.tab import Tab
 from scoring.browser.targets import as_target
 
@@ -29,7 +29,7 @@ SEGMENTS["datetime-local"] = ("%Y-%m-%dT%H:%M", "%m%d%Y\t%I%M%p")
 CLIPBOARDS: WeakKeyDictionary[Browser, asyncio.Lock] = WeakKeyDictionary()
 
 
-class Driver(Reader):
+class Driver(PageReader):
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab)
         self.settle_ms = tab.visit.task.settle_ms
@@ -152,7 +152,10 @@ class Driver(Reader):
         await self.click(target)
         self._note(f"enter {show(text)}")
         await self._keyboard.press("Control+a")
-        await (self._keyboard.insert_text(text) if text else self._keyboard.press("Delete"))
+        if text:
+            await self._keyboard.insert_text(text)
+        else:
+            await self._keyboard.press("Delete")
         await self._settle()
 
     async def select(self, target: Where, choice: object) -> None:

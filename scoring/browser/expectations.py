@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Collection, Generator
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from scoring.browser.deadlines import retries
 from scoring.browser.errors import Failed
 from scoring.browser.geometry import turn
-from scoring.browser.patience import attempts
 
 T = TypeVar("T")
-Outcome = TypeVar("Outcome")
+Answer = TypeVar("Answer")
 Test = Callable[[Any], object]
 
 # What a check's own code raises when the artifact shows too little, or the wrong kind of thing.
@@ -31,57 +31,57 @@ def _near(seen: Any, wanted: Any, tolerance: float) -> bool:
     return all(_near(one, other, tolerance) for one, other in zip(seen, wanted, strict=True))
 
 
-class Matchers(Generic[Outcome]):
-    def satisfies(self, test: Test, expected: str) -> Outcome:
+class Matchers(Generic[Answer]):
+    def satisfies(self, test: Test, expected: str) -> Answer:
         raise NotImplementedError
 
-    def equals(self, wanted: object) -> Outcome:
+    def equals(self, wanted: object) -> Answer:
         return self.satisfies(lambda seen: seen == wanted, show(wanted))
 
-    def differs_from(self, other: object) -> Outcome:
+    def differs_from(self, other: object) -> Answer:
         return self.satisfies(lambda seen: seen != other, f"anything but {show(other)}")
 
-    def is_true(self) -> Outcome:
+    def is_true(self) -> Answer:
         return self.satisfies(bool, "true, or not empty")
 
-    def is_false(self) -> Outcome:
+    def is_false(self) -> Answer:
         return self.satisfies(lambda seen: not seen, "false, or empty")
 
-    def contains(self, *parts: object) -> Outcome:
+    def contains(self, *parts: object) -> Answer:
         return self.satisfies(lambda seen: all(p in seen for p in parts), "to contain " + ", ".join(map(show, parts)))
 
-    def lacks(self, *parts: object) -> Outcome:
+    def lacks(self, *parts: object) -> Answer:
         return self.satisfies(lambda seen: all(p not in seen for p in parts), "none of " + ", ".join(map(show, parts)))
 
-    def matches(self, pattern: str) -> Outcome:
+    def matches(self, pattern: str) -> Answer:
         return self.satisfies(lambda seen: re.search(pattern, seen, re.IGNORECASE), f"to match /{pattern}/")
 
-    def one_of(self, *choices: object) -> Outcome:
+    def one_of(self, *choices: object) -> Answer:
         return self.satisfies(lambda seen: seen in choices, "one of " + ", ".join(map(show, choices)))
 
-    def same_items(self, wanted: Collection[Any]) -> Outcome:
+    def same_items(self, wanted: Collection[Any]) -> Answer:
         return self.satisfies(lambda seen: sorted(seen) == sorted(wanted), f"{show(sorted(wanted))} in any order")
 
-    def near(self, wanted: Any, tolerance: float) -> Outcome:
+    def near(self, wanted: Any, tolerance: float) -> Answer:
         """For a number, or item by item for a point, box, colour, list or dict of numbers."""
         return self.satisfies(lambda seen: _near(seen, wanted, tolerance), f"{show(wanted)} ± {show(tolerance)}")
 
-    def near_angle(self, wanted: float, tolerance: float) -> Outcome:
+    def near_angle(self, wanted: float, tolerance: float) -> Answer:
         return self.satisfies(lambda seen: abs(turn(wanted, seen)) <= tolerance, f"{show(wanted % 360)}° ± {tolerance}")
 
-    def between(self, low: float, high: float) -> Outcome:
+    def between(self, low: float, high: float) -> Answer:
         return self.satisfies(lambda seen: low <= seen <= high, f"{show(low)} to {show(high)}")
 
-    def at_least(self, low: float) -> Outcome:
+    def at_least(self, low: float) -> Answer:
         return self.satisfies(lambda seen: seen >= low, f"at least {show(low)}")
 
-    def at_most(self, high: float) -> Outcome:
+    def at_most(self, high: float) -> Answer:
         return self.satisfies(lambda seen: seen <= high, f"at most {show(high)}")
 
-    def above(self, low: float) -> Outcome:
+    def above(self, low: float) -> Answer:
         return self.satisfies(lambda seen: seen > low, f"more than {show(low)}")
 
-    def below(self, high: float) -> Outcome:
+    def below(self, high: float) -> Answer:
         return self.satisfies(lambda seen: seen < high, f"less than {show(high)}")
 
 
@@ -145,7 +145,7 @@ class Reading(Matchers[Awaitable[T]]):
         return run()
 
     async def _until(self, test: Test, expected: str) -> T:
-        async for _ in attempts(self.patience):
+        async for _ in retries(self.patience):
             try:
                 seen = await self.read()
                 Expectation(seen, self.what).satisfies(test, expected)

@@ -7,10 +7,10 @@ from typing import Any
 
 import httpx
 
+from scoring.browser.deadlines import with_deadline
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed
 from scoring.browser.expectations import show
-from scoring.browser.patience import patiently
 from scoring.browser.tab import Tab
 from scoring.browser.traffic import ANSWER_SECONDS
 from scoring.browser.visit import Visit
@@ -19,7 +19,7 @@ LARGEST_ANSWER = 5_000_000
 
 
 @dataclass(frozen=True)
-class Response:
+class ServerResponse:
     status: int
     headers: httpx.Headers
     text: str
@@ -48,7 +48,7 @@ class Client:
 
     async def request(
         self, method: str, path: str, *, headers: dict[str, str] | None = None, status: int | None = None, **body: Any
-    ) -> Response:
+    ) -> ServerResponse:
         """The body is one of httpx's: `json`, `data` (a form), `files` or `content`. `status` is the one expected."""
         what = f"{method} {path}"
         self._visit.steps.append(what)
@@ -56,7 +56,7 @@ class Client:
         url = httpx.URL(f"http://{self._visit.host}/").join(path)
         request = httpx.Request(method, url, headers=cookies | (headers or {}), **body)
         try:
-            response = await patiently(self._send(request, what), ANSWER_SECONDS, what)
+            response = await with_deadline(self._send(request, what), ANSWER_SECONDS, what)
         except httpx.RequestError as error:
             raise Failed(what, "an answer", "the connection break") from error
         for header in response.headers.get_list("set-cookie"):
@@ -69,15 +69,16 @@ class Client:
             raise Failed(what + sent, f"status {status}", repr(response))
         return response
 
-    async def _send(self, request: httpx.Request, what: str) -> Response:
+    async def _send(self, request: httpx.Request, what: str) -> ServerResponse:
         assert self._visit.server
         async with httpx.AsyncHTTPTransport(uds=self._visit.server.socket_path, verify=False) as transport:
-            response, body = await transport.handle_async_request(request), bytearray()
+            response = await transport.handle_async_request(request)
+            body = bytearray()
             async for chunk in response.aiter_bytes():
                 body += chunk
                 if len(body) > LARGEST_ANSWER:
                     raise Failed(what, "an answer of at most 5 MB", "more")
-        return Response(response.status_code, response.headers, body.decode(errors="replace"))
+        return ServerResponse(response.status_code, response.headers, body.decode(errors="replace"))
 
 
 class FullStackDriver(Driver):
@@ -99,9 +100,10 @@ class FullStackDriver(Driver):
     async def cookies(self) -> dict[str, str]:
         return {cookie["name"]: cookie["value"] for cookie in await self._tab.page.context.cookies()}
 
-    async def request(self, method: str, path: str, **options: Any) -> Response:
+    async def request(self, method: str, path: str, **options: Any) -> ServerResponse:
         """A direct request as this browser's user: its cookies go along, and new ones are kept."""
-        before, context = await self.cookies(), self._tab.page.context
+        context = self._tab.page.context
+        before = await self.cookies()
         client = self.client(before)
         response = await client.request(method, path, **options)
         for name in before.keys() - client.cookies.keys():

@@ -15,13 +15,13 @@ from playwright.async_api import Browser, Error
 from scoring.browser import probes
 from scoring.browser.checks import Check, together
 from scoring.browser.chromium import BrowserMissing, find_chromium, launch
+from scoring.browser.deadlines import with_deadline
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed, JudgeFault
 from scoring.browser.expectations import DATA_ERRORS
 from scoring.browser.fullstack import FullStackDriver
 from scoring.browser.gateway import Gateway, document, forward
 from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
-from scoring.browser.patience import patiently
 from scoring.browser.sandbox import confined, sandbox_problem
 from scoring.browser.tab import Tab, screenshot
 from scoring.browser.tasks import Task
@@ -30,24 +30,29 @@ from scoring.browser.visit import Visit
 PAGES_AT_ONCE = min(3 * (os.cpu_count() or 1), 12)
 STALL_SECONDS = 600
 STEPS_KEPT = 12
+# An error that passes through these files is the judge's own, whatever its type.
 MACHINERY = [Path(__file__).with_name(name) for name in ("tab.py", "sandbox.py")]
 
 
 def missing_tools(kind: str) -> str | None:
     """What to install before tasks of this kind can be judged, or None."""
-    problems = [None if find_chromium() else str(BrowserMissing()), sandbox_problem() if kind == "fullstack" else None]
-    return " ".join(filter(None, problems)) or None
+    problems = []
+    if not find_chromium():
+        problems.append(str(BrowserMissing()))
+    if kind == "fullstack" and (problem := sandbox_problem()):
+        problems.append(problem)
+    return " ".join(problems) or None
 
 
 @dataclass
-class Outcome:
+class VisitResult:
     visit: Visit
     failure: Failed | None = None
     screenshot: bytes | None = None
     probes: list[Finding] = field(default_factory=list)
 
 
-Use = Callable[[Tab, Driver, Outcome], Awaitable[None]]
+Use = Callable[[Tab, Driver, VisitResult], Awaitable[None]]
 
 
 class Judge:
@@ -62,32 +67,36 @@ class Judge:
         if task.kind == "fullstack" and (problem := sandbox_problem()):
             raise JudgeFault(problem)
         checks = task.checks if checks is None else checks
-        scenes = [self._visit(task, source, task.scene, _present)] if probe else []
-        everything = await together(*scenes, *(self._visit(task, source, check, _run) for check in checks))
-        visits, outcomes = [outcome.visit for outcome in everything], everything[len(scenes) :]
+        scene_visits = [self._visit(task, source, task.scene, _present)] if probe else []
+        check_visits = [self._visit(task, source, check, _run) for check in checks]
+        everything = await together(*scene_visits, *check_visits)
+        outcomes = everything[len(scene_visits) :]
         pictures = {outcome.visit.check.name: outcome.screenshot for outcome in outcomes}
         findings = []
+        scene_failure = ""
         if probe:
-            pictures[PRESENTATION] = everything[0].screenshot
-            errors = {visit.anonymous(error) for visit in visits for error in visit.errors}
-            findings = [*(everything[0].probes or _unprobed(everything[0])), probes.finding("no errors", errors)]
+            scene = everything[0]
+            pictures[PRESENTATION] = scene.screenshot
+            scene_failure = scene.visit.anonymous(str(scene.failure or ""))
+            errors = {outcome.visit.anonymous(error) for outcome in everything for error in outcome.visit.errors}
+            findings = [*(scene.probes or _unprobed(scene)), probes.finding("no errors", errors)]
         return Judgement(
             task=task.slug,
             task_hash=task.hash,
             gates=_gates(everything),
             checks=[_result(outcome) for outcome in outcomes],
             probes=findings,
-            scene_failure=visits[0].anonymous(str(everything[0].failure or "")) if probe else "",
+            scene_failure=scene_failure,
             screenshots={name: picture for name, picture in pictures.items() if picture},
         )
 
-    async def _visit(self, task: Task, source: str, check: Check, use: Use) -> Outcome:
+    async def _visit(self, task: Task, source: str, check: Check, use: Use) -> VisitResult:
         try:
             async with self._pages, AsyncExitStack() as cleanup:
                 server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
                 handler = forward(server.socket_path) if server else document(source, task.kind)
                 host = cleanup.enter_context(self._gateway.host(handler))
-                outcome = Outcome(Visit(self.browser, task, check, host, server, cleanup))
+                outcome = VisitResult(Visit(self.browser, task, check, host, server, cleanup))
                 try:
                     await _watched(outcome.visit, _open_and_use(outcome, use))
                 except Failed as failed:
@@ -129,10 +138,14 @@ async def _watched(visit: Visit, work: Awaitable[None]) -> None:
         await asyncio.gather(working, return_exceptions=True)
 
 
-async def _open_and_use(outcome: Outcome, use: Use) -> None:
+async def _open_and_use(outcome: VisitResult, use: Use) -> None:
     visit = outcome.visit
-    tab, *_ = await together(Tab.open(visit), *([visit.server.start()] if visit.server else []))
-    ui = FullStackDriver(tab) if visit.server else Driver(tab)
+    if visit.server:
+        tab, _ = await together(Tab.open(visit), visit.server.start())
+        ui: Driver = FullStackDriver(tab)
+    else:
+        tab = await Tab.open(visit)
+        ui = Driver(tab)
     await ui.goto(visit.check.query)
     malformed, visit.missing_hooks = await tab.call("inspect.opening", list(visit.task.hooks))
     if malformed:
@@ -141,7 +154,7 @@ async def _open_and_use(outcome: Outcome, use: Use) -> None:
     await use(tab, ui, outcome)
 
 
-async def _run(tab: Tab, ui: Driver, outcome: Outcome) -> None:
+async def _run(tab: Tab, ui: Driver, outcome: VisitResult) -> None:
     visit = outcome.visit
     try:
         await visit.check.run(ui)
@@ -149,9 +162,9 @@ async def _run(tab: Tab, ui: Driver, outcome: Outcome) -> None:
         if not _is_about_the_artifact(error):
             raise
         seen = f"{type(error).__name__}: {error}"[:200]
-        raise Failed("what the page shows", "something that the check can use", seen).with_traceback(
-            error.__traceback__
-        ) from error
+        failed = Failed("what the page shows", "something that the check can use", seen)
+        # The traceback tells which line of the check it was.
+        raise failed.with_traceback(error.__traceback__) from error
     if visit.unawaited:
         raise JudgeFault(f"The expectation on the {visit.unawaited[0]} needs an await.")
 
@@ -164,7 +177,7 @@ def _is_about_the_artifact(error: BaseException) -> bool:
     return files.isdisjoint(MACHINERY)
 
 
-async def _present(tab: Tab, ui: Driver, outcome: Outcome) -> None:
+async def _present(tab: Tab, ui: Driver, outcome: VisitResult) -> None:
     try:
         await _run(tab, ui, outcome)
     except Failed as failed:  # Then the artifact is shown and probed as far as it got.
@@ -176,15 +189,15 @@ async def _present(tab: Tab, ui: Driver, outcome: Outcome) -> None:
 async def _last_picture(visit: Visit) -> bytes | None:
     if visit.last_used and not visit.frozen:
         with suppress(Error, Failed):
-            return await patiently(screenshot(visit.last_used), 5, "a screenshot")
+            return await with_deadline(screenshot(visit.last_used), 5, "a screenshot")
     return None
 
 
-def _unprobed(outcome: Outcome) -> list[Finding]:
+def _unprobed(outcome: VisitResult) -> list[Finding]:
     return [probes.finding(name, [outcome.visit.anonymous(f"Not usable: {outcome.failure}.")]) for name in probes.NAMES]
 
 
-def _gates(outcomes: list[Outcome]) -> list[Finding]:
+def _gates(outcomes: list[VisitResult]) -> list[Finding]:
     visits = [outcome.visit for outcome in outcomes]
     unloaded = {outcome.visit.anonymous(f"{outcome.failure}.") for outcome in outcomes if not outcome.visit.loaded}
     # A check that opens the artifact at another address may rightly find other hooks there.
@@ -197,17 +210,19 @@ def _gates(outcomes: list[Outcome]) -> list[Finding]:
     ]
 
 
-def _result(outcome: Outcome) -> CheckResult:
-    visit, failure, check = outcome.visit, outcome.failure, outcome.visit.check
-    result = CheckResult(name=check.name, description=check.description, critical=check.critical, passed=not failure)
-    if failure is None:
-        return result
+def _result(outcome: VisitResult) -> CheckResult:
+    visit, check = outcome.visit, outcome.visit.check
+    if not (failure := outcome.failure):
+        return CheckResult(name=check.name, description=check.description, critical=check.critical, passed=True)
     frames = traceback.extract_tb(failure.__traceback__)
-    evidence = {name: visit.anonymous(getattr(failure, name)) for name in ("what", "expected", "seen")}
-    return result.model_copy(
-        update=evidence
-        | {
-            "steps": [visit.anonymous(step) for step in visit.steps[-STEPS_KEPT:]],
-            "line": next((frame.lineno for frame in frames if frame.name == check.name), None),
-        }
+    return CheckResult(
+        name=check.name,
+        description=check.description,
+        critical=check.critical,
+        passed=False,
+        what=visit.anonymous(failure.what),
+        expected=visit.anonymous(failure.expected),
+        seen=visit.anonymous(failure.seen),
+        steps=[visit.anonymous(step) for step in visit.steps[-STEPS_KEPT:]],
+        line=next((frame.lineno for frame in frames if frame.name == check.name), None),
     )

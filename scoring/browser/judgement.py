@@ -5,11 +5,11 @@ from pydantic import BaseModel, ConfigDict, Field
 PRESENTATION = "presentation"
 
 
-class Record(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class CheckResult(Record):
+class CheckResult(FrozenModel):
     name: str
     description: str
     critical: bool
@@ -25,7 +25,7 @@ class CheckResult(Record):
         return "" if self.passed else f"{self.what}: expected {self.expected}, saw {self.seen}"
 
 
-class Finding(Record):
+class Finding(FrozenModel):
     """A gate or a probe. `passed` is None where a probe does not apply."""
 
     name: str
@@ -33,7 +33,7 @@ class Finding(Record):
     detail: str = ""
 
 
-class Judgement(Record):
+class Judgement(FrozenModel):
     task: str
     task_hash: str
     gates: list[Finding]

@@ -42,11 +42,13 @@ async def probe(tab: Tab) -> list[Finding]:
 
 
 def finding(name: str, faults: Collection[str], applies: bool = True) -> Finding:
-    return Finding(name=name, passed=not faults if applies or faults else None, detail=" ".join(sorted(faults)[:5]))
+    if faults:
+        return Finding(name=name, passed=False, detail=" ".join(sorted(faults)[:5]))
+    return Finding(name=name, passed=True if applies else None)
 
 
 async def _audit(tab: Tab) -> list[Finding]:
-    await tab.isolated(AXE + ";0")
+    await tab.isolated(AXE + ";0")  # The 0 keeps Chromium from sending the whole library back as the value.
     audit = await tab.call("probes.audit", [rule for rules in AXE_RULES.values() for rule in rules])
     if tab.visit.task.kind == "svg":
         audit["passed"].append("svg-img-alt")

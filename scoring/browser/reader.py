@@ -18,7 +18,7 @@ Where = Target | str
 LIVE_PATIENCE = 3
 
 
-class Reader:
+class PageReader:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._patience = LIVE_PATIENCE if tab.live else 0

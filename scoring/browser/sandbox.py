@@ -14,8 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from scoring.browser.deadlines import with_deadline
 from scoring.browser.errors import Failed, JudgeFault
-from scoring.browser.patience import patiently
 
 RELAY = Path(__file__).with_name("relay.py")
 NOBODY = 65534
@@ -39,7 +39,7 @@ class Server:
         """Start the server, killing it first if it runs. Its data folder stays."""
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(b"start\n")
-        answer = await patiently(self.process.stdout.readline(), START_SECONDS, "starting the server")
+        answer = await with_deadline(self.process.stdout.readline(), START_SECONDS, "starting the server")
         if answer != b"up\n":
             cause = answer.decode(errors="replace").removeprefix("down").strip()
             raise Failed("starting the server", "it to listen on PORT", f"it exit: {cause or 'no message'}")
@@ -53,9 +53,11 @@ async def confined(source: str) -> AsyncIterator[Server]:
         listener = stack.enter_context(socket.socket(socket.AF_UNIX))
         listener.bind(path)
         listener.listen(256)
-        app, relay = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
-        for file, content in [(app, source.encode(errors="replace")), (relay, RELAY.read_bytes())]:
-            os.pwrite(file.fileno(), content, 0)
+        # The files go in by descriptor, since the sandbox's user may not be able to read any folder of ours.
+        app = stack.enter_context(tempfile.TemporaryFile())
+        relay = stack.enter_context(tempfile.TemporaryFile())
+        os.pwrite(app.fileno(), source.encode(errors="replace"), 0)
+        os.pwrite(relay.fileno(), RELAY.read_bytes(), 0)
         files = ["--ro-bind-data", str(app.fileno()), "/app/app.py", "--ro-bind-data", str(relay.fileno()), "/relay.py"]
         process = await asyncio.create_subprocess_exec(
             *_command(files, ["/relay.py", str(listener.fileno())]),

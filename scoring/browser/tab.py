@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 
 from playwright.async_api import CDPSession, ConsoleMessage, Dialog, Error, Page
 
+from scoring.browser.deadlines import retries, with_deadline
 from scoring.browser.errors import Failed, JudgeFault
-from scoring.browser.patience import attempts, patiently
 from scoring.browser.traffic import ANSWER_SECONDS, Traffic
 from scoring.browser.visit import Visit
 
@@ -29,7 +29,10 @@ BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Po
 
 class Tab:
     def __init__(self, visit: Visit, page: Page, cdp: CDPSession) -> None:
-        self.visit, self.page, self.cdp = visit, page, cdp
+        self.visit = visit
+        self.page = page
+        self.cdp = cdp
+        # A page with a server runs in real time. Any other has a paused clock, which only checks move.
         self.live = visit.server is not None
         self.elapsed: float = 0
         self._loads = 0
@@ -68,7 +71,10 @@ class Tab:
         self._loading = True
         try:
             loading = self.page.reload() if path is None else self.page.goto(f"http://{self.visit.host}{path}")
-            await (patiently(loading, ANSWER_SECONDS, "loading the page") if self.live else loading)
+            if self.live:
+                await with_deadline(loading, ANSWER_SECONDS, "loading the page")
+            else:
+                await loading
         except Error as error:
             if refusal := re.search(r"net::\w+|Download is starting", error.message):
                 if not self.live:
@@ -84,6 +90,7 @@ class Tab:
             self.elapsed += ms
             await self.in_page(f"__pass({ms}, {json.dumps(jump)})")
             return
+        # An answer can set off another request. The limit is for a page that never stops asking.
         for _ in range(10):
             before = self._traffic.activity
             await self._traffic.answered()
@@ -99,6 +106,7 @@ class Tab:
         return result["result"].get("value")
 
     async def isolated(self, expression: str) -> Any:
+        """Evaluate in the judge's own world, which shares the DOM but none of the page's JavaScript."""
         result = await self._evaluate(expression, isolated=True)
         if details := result.get("exceptionDetails"):
             raise JudgeFault(f"The judge's script failed: {_first_line(details)}")
@@ -119,7 +127,7 @@ class Tab:
 
     async def _evaluate(self, expression: str, isolated: bool) -> dict[str, Any]:
         options = {"expression": expression, "returnByValue": True, "awaitPromise": True}
-        async for _ in attempts(ANSWER_SECONDS):
+        async for _ in retries(ANSWER_SECONDS):
             try:
                 world = {"contextId": self._world or await self._new_world()} if isolated else {}
                 return await self.cdp.send("Runtime.evaluate", options | world)

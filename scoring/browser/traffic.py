@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Page, Request, Response
 
+from scoring.browser.deadlines import with_deadline
 from scoring.browser.errors import Failed
-from scoring.browser.patience import patiently
 from scoring.browser.visit import Visit
 
 ANSWER_SECONDS = 10
@@ -50,7 +50,7 @@ class Traffic:
     async def _limit(self, what: str, finished: asyncio.Event) -> None:
         """A hung navigation blocks every call to the page, so each request has a deadline of its own."""
         try:
-            await patiently(finished.wait(), ANSWER_SECONDS, what)
+            await with_deadline(finished.wait(), ANSWER_SECONDS, what)
         except Failed:
             self._visit.abort(f"an answer to {what} within {ANSWER_SECONDS} s", "none")
 
@@ -58,7 +58,7 @@ class Traffic:
         # Chromium never reports the end of an uncached body that the page does not read.
         if response.request.resource_type == "fetch" and (finished := self._open.get(response.request)):
             with suppress(Failed):
-                await patiently(finished.wait(), BODY_SECONDS, "the body")
+                await with_deadline(finished.wait(), BODY_SECONDS, "the body")
             self._finish(response.request)
 
     def _finish(self, request: Request) -> None:

@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from jobs.commands import migrate
 from scoring import models
-from scoring.browser.admission import JUDGEMENTS, Admission, admit, hollow_problems
+from scoring.browser.admission import JUDGEMENTS, AdmissionReport, admit, hollow_problems
 from scoring.browser.chromium import BrowserMissing
 from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault, TaskError
@@ -47,10 +47,10 @@ class Command(BaseCommand):
             checks, mutants = sum(one.checks for one in admissions), sum(one.mutants for one in admissions)
             self.stdout.write(f"Tasks: {len(admissions)}. Checks: {checks}. Mutants: {mutants}.")
 
-    async def admit_all(self, slugs: list[str], options: dict[str, Any]) -> list[Admission]:
+    async def admit_all(self, slugs: list[str], options: dict[str, Any]) -> list[AdmissionReport]:
         turns = asyncio.Semaphore(TASKS_AT_ONCE)
 
-        async def take_turn(slug: str) -> Admission:
+        async def take_turn(slug: str) -> AdmissionReport:
             async with turns:
                 return await self.admit_one(judge, slug, options)
 
@@ -61,7 +61,7 @@ class Command(BaseCommand):
                 self.report(admissions[-1], options)
         return admissions
 
-    async def admit_one(self, judge: Judge, slug: str, options: dict[str, Any]) -> Admission:
+    async def admit_one(self, judge: Judge, slug: str, options: dict[str, Any]) -> AdmissionReport:
         task = None
         try:
             task = load_task(slug)
@@ -72,11 +72,11 @@ class Command(BaseCommand):
             return admission.model_copy(update={"problems": admission.problems + hollow})
         except (JudgeFault, TaskError) as error:
             problem = f"The judge could not finish. {error}" if task else str(error)
-            return Admission(
+            return AdmissionReport(
                 task=slug, kind=task.kind if task else "", task_hash="", checks=0, mutants=0, problems=[problem]
             )
 
-    def report(self, admission: Admission, options: dict[str, Any]) -> None:
+    def report(self, admission: AdmissionReport, options: dict[str, Any]) -> None:
         if options["json"]:
             self.stdout.write(json.dumps({"admitted": admission.admitted} | admission.model_dump()))
         else:
