@@ -29,7 +29,7 @@ def test_the_result_page_explains_the_score(client, provider):
     page = client.get(send(client, model="acme <b>1</b>", author="A tester")).text
     entry = Entry.objects.get()
     assert '<span id="score">82</span>' in page
-    for text in "A fine pouch.", "No helmet.", "80%", "self-reported", "acme &lt;b&gt;1", "pelican-judge-v1":
+    for text in "A fine pouch.", "No helmet.", "80%", "self-reported", "acme &lt;b&gt;1", "pelican-judge-v2":
         assert text in page
     assert all(value in page for value in (entry.raw_hash, entry.render_hash, entry.score.engine.hash))
 
