@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from leaderboard.webapps.attempts import State
-from leaderboard.webapps.figures import Row
+from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.roster import roster
 from submissions.models import Contestant
 
@@ -41,7 +41,7 @@ def attribute(thing: Any, name: str) -> Any:
 
 
 @register.simple_tag
-def coverage(row: Row) -> SafeString:
+def coverage(row: ContestantAttempts) -> SafeString:
     """A tick for each task of the roster: all strict passes, judged, or pending. The count belongs beside it."""
     paths: dict[str, list[str]] = defaultdict(list)
     for index, task in enumerate(roster()):

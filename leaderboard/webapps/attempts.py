@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from leaderboard.webapps.models import Artifact, DesignScore
-from leaderboard.webapps.roster import find_task, todays_hashes
+from leaderboard.webapps.roster import Hashes, find_task, todays_hashes
 from scoring.models import Engine
 from submissions.models import Entry, Origin
 
@@ -37,7 +37,7 @@ class Design(NamedTuple):
 
 
 @dataclass(slots=True)
-class Attempt:
+class TaskAttempt:
     id: int
     public_id: str
     contestant: int
@@ -81,20 +81,22 @@ def public_artifacts() -> QuerySet[Artifact]:
     return Artifact.objects.filter(Exists(public.filter(pk=OuterRef("pk"))))
 
 
-def state_of(row: Any, today: tuple[str, str] | None) -> State:
-    if not today or today[0] != row.prompt_hash:
+def state_of(row: Any, today: Hashes | None) -> State:
+    if not today or today.prompt != row.prompt_hash:
         return State.OLDER
     if row.fault:
         return State.FAULT
     if row.entry__status != Entry.Status.SCORED:
         return State.PENDING
-    return State.JUDGED if row.disqualification or row.entry__score__detail["task_hash"] == today[1] else State.STALE
+    if row.disqualification or row.entry__score__detail["task_hash"] == today.task:
+        return State.JUDGED
+    return State.STALE
 
 
-def attempt_from(row: Any, today: tuple[str, str] | None) -> Attempt:
+def attempt_from(row: Any, today: Hashes | None) -> TaskAttempt:
     published = row.entry__status == Entry.Status.SCORED and not row.fault
     detail = (published and row.entry__score__detail) or {}
-    return Attempt(
+    return TaskAttempt(
         id=row.pk,
         public_id=row.entry__public_id,
         contestant=row.entry__contestant,
@@ -113,25 +115,26 @@ def attempt_from(row: Any, today: tuple[str, str] | None) -> Attempt:
 
 
 @dataclass(frozen=True)
-class Pools:
+class DesignPools:
     """The newest panel, and for each task the ids of the engine and the run of its newest pool under that panel."""
 
     judges: list[str] = field(default_factory=list)
     newest: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
-def current_pools() -> Pools:
+def current_pools() -> DesignPools:
     runs = dict(DesignScore.objects.values_list("engine").annotate(Max("run")))
     engines = sorted(Engine.objects.filter(pk__in=runs), key=lambda engine: runs[engine.pk])
-    panel, newest = engines[-1].description["design"] if engines else {}, {}
+    panel = engines[-1].description["design"] if engines else {}
+    newest = {}
     for engine in engines:
         task = find_task(engine.description["task"])
         if task and task.hash == engine.description["task_hash"] and engine.description["design"] == panel:
             newest[task.slug] = engine.pk, runs[engine.pk]
-    return Pools(panel["judges"] if newest else [], newest)
+    return DesignPools(panel["judges"] if newest else [], newest)
 
 
-def read_attempts(artifacts: QuerySet[Artifact], pools: Pools | None = None) -> list[Attempt]:
+def read_attempts(artifacts: QuerySet[Artifact], pools: DesignPools | None = None) -> list[TaskAttempt]:
     """The visible ones, oldest first. D comes from the given pools alone, so pools and panels never mix."""
     visible = artifacts.filter(entry__visibility=Entry.Visibility.VISIBLE)
     rows = visible.values_list(*COLUMNS, named=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from leaderboard.webapps.attempts import Attempt, read_attempts
+from leaderboard.webapps.attempts import TaskAttempt, read_attempts
 from leaderboard.webapps.figures import S_ALONE, Parts, comparable, quality_of
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.results import current_results
@@ -13,10 +13,10 @@ from submissions.models import Entry
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ArtifactEvidence:
     """`judgement` is None until there is one, and while a judge failure withholds it."""
 
-    attempt: Attempt
+    attempt: TaskAttempt
     artifact: Artifact
     judgement: Judgement | None
     parts: Parts
@@ -39,14 +39,15 @@ def judgements_of(score_ids: list[int | None]) -> dict[int, Judgement]:
     return {score: Judgement.model_validate(data) for score, data in rows.values_list("scores", "data")}
 
 
-def evidence_of(attempts: list[Attempt]) -> list[Evidence]:
+def evidence_of(attempts: list[TaskAttempt]) -> list[ArtifactEvidence]:
     """Attempts that are shown together, so each Q has the parts that all of them have."""
     artifacts = Artifact.objects.select_related("entry__contestant").in_bulk([attempt.id for attempt in attempts])
     scores = {key: None if artifact.fault else artifact.entry.score_id for key, artifact in artifacts.items()}
-    judgements, parts = judgements_of(list(scores.values())), comparable(attempts) or S_ALONE
-    return [Evidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
+    judgements = judgements_of(list(scores.values()))
+    parts = comparable(attempts) or S_ALONE
+    return [ArtifactEvidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
 
 
-def evidence_for(entry: Entry) -> Evidence | None:
+def evidence_for(entry: Entry) -> ArtifactEvidence | None:
     found = read_attempts(Artifact.objects.filter(entry=entry), current_results().pools)
     return evidence_of(found)[0] if found else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.utils.text import get_text_list
 
-from leaderboard.webapps.attempts import EVIDENCE, Attempt, State
+from leaderboard.webapps.attempts import EVIDENCE, State, TaskAttempt
 from scoring.browser.scores import quality, reliability
 from submissions.models import Contestant
 
@@ -25,7 +25,7 @@ class Parts(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return ["S", *["I"] * self.implicit, *["D"] * self.design]
+        return [name for name, used in {"S": True, "I": self.implicit, "D": self.design}.items() if used]
 
     def __str__(self) -> str:
         return get_text_list(self.names, "and")
@@ -35,7 +35,7 @@ S_ALONE = Parts(implicit=False, design=False)
 
 
 @dataclass(frozen=True)
-class Figures:
+class Metrics:
     S: float
     I: float | None  # noqa: E741
     D: float | None
@@ -52,14 +52,14 @@ class Figures:
         return 2 * self.Q - self.R
 
 
-def comparable(attempts: Iterable[Attempt]) -> Parts | None:
+def comparable(attempts: Iterable[TaskAttempt]) -> Parts | None:
     """The parts that were measured for all of them. None if none was checked: a zero is 0 under any parts."""
     judged = [attempt for attempt in attempts if attempt.qualified and attempt.specified is not None]
     parts = Parts(all(one.implicit is not None for one in judged), all(one.design for one in judged))
     return parts if judged else None
 
 
-def quality_of(attempt: Attempt, parts: Parts) -> float | None:
+def quality_of(attempt: TaskAttempt, parts: Parts) -> float | None:
     design = attempt.design.share if parts.design and attempt.design else None
     return quality(attempt.specified, attempt.implicit if parts.implicit else None, design)
 
@@ -71,11 +71,11 @@ def mean_over_tasks(groups: Iterable[Iterable[float | None]]) -> float | None:
     return fmean(means) if means else None
 
 
-def figures_of(groups: list[list[Attempt]], parts: Parts) -> Figures:
+def figures_of(groups: list[list[TaskAttempt]], parts: Parts) -> Metrics:
     """`groups` holds the judged attempts at each task."""
     qualities = [[quality_of(attempt, parts) for attempt in group] for group in groups]
     designs = [attempt.design for group in groups for attempt in group if attempt.design and parts.design]
-    return Figures(
+    return Metrics(
         S=mean_over_tasks([one.specified for one in group] for group in groups) or 0.0,
         I=mean_over_tasks([one.implicit for one in group] for group in groups) if parts.implicit else None,
         D=mean_over_tasks([one.design.share for one in g if one.design] for g in groups) if parts.design else None,
@@ -89,24 +89,24 @@ def figures_of(groups: list[list[Attempt]], parts: Parts) -> Figures:
 
 
 @dataclass
-class Row:
+class ContestantAttempts:
     """One configuration's attempts. It outlives changes to other rows, so it remembers what it has worked out."""
 
     contestant: Contestant
-    attempts: list[Attempt]
+    attempts: list[TaskAttempt]
 
     def __post_init__(self) -> None:
         self.parts_on = lru_cache(REMEMBERED)(lambda tasks: comparable(chain(*self.groups(tasks))))
         self.figures_on = lru_cache(REMEMBERED)(lambda tasks, parts: figures_of(self.groups(tasks), parts))
-        self.by_task: dict[str, list[Attempt]] = {}
+        self.by_task: dict[str, list[TaskAttempt]] = {}
         for attempt in self.attempts:
             self.by_task.setdefault(attempt.task, []).append(attempt)
 
-    def groups(self, tasks: Iterable[str]) -> list[list[Attempt]]:
+    def groups(self, tasks: Iterable[str]) -> list[list[TaskAttempt]]:
         return [self.counted[task] for task in tasks]
 
     @cached_property
-    def counted(self) -> dict[str, list[Attempt]]:
+    def counted(self) -> dict[str, list[TaskAttempt]]:
         """By task, for the tasks on which no attempt is still to be judged."""
         groups = {task: [one for one in group if one.state != State.OLDER] for task, group in self.by_task.items()}
         return {task: group for task, group in groups.items() if {one.state for one in group} == {State.JUDGED}}
@@ -116,7 +116,7 @@ class Row:
         return Counter(attempt.state for attempt in self.attempts)
 
     @cached_property
-    def current(self) -> list[Attempt]:
+    def current(self) -> list[TaskAttempt]:
         return [attempt for attempt in self.attempts if attempt.state != State.OLDER]
 
     @cached_property
@@ -142,7 +142,7 @@ class Comparison:
 
     tasks: list[str]
     parts: Parts
-    figures: dict[int, Figures]
+    figures: dict[int, Metrics]
     order_consistency: float | None
 
     @cached_property
@@ -153,12 +153,14 @@ class Comparison:
         return {key: firsts.setdefault(round(figures.R, 9), place) for place, (key, figures) in places}
 
 
-def compare(rows: Collection[Row], tasks: Iterable[str]) -> Comparison:
+def compare(rows: Collection[ContestantAttempts], tasks: Iterable[str]) -> Comparison:
     """Every row must have every task counted."""
     on = tuple(tasks)
     rows = rows if on else []
     measured = [parts for row in rows if (parts := row.parts_on(on)) is not None]
-    parts = Parts(*map(all, zip(*measured, strict=True))) if measured else S_ALONE
+    parts = S_ALONE
+    if measured:
+        parts = Parts(all(one.implicit for one in measured), all(one.design for one in measured))
     figures = {row.contestant.pk: row.figures_on(on, parts) for row in rows}
     pairs = sum(one.pairs for one in figures.values())
     consistency = sum(one.consistent for one in figures.values()) / pairs if pairs else None

@@ -11,7 +11,7 @@ from leaderboard.webapps.manifest import Item, read_text
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.records import apps_board, record_artifact
 from leaderboard.webapps.roster import find_task
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
 from submissions.listing import unlist_samples
 from submissions.models import Contestant, Entry, Origin
@@ -27,7 +27,7 @@ SAMPLE_CAST: dict[tuple[str, str], int | None] = {
 
 
 def store(
-    key: str, contestant: Contestant, task: Task, source: str | None, ending: str, **fields: Any
+    key: str, contestant: Contestant, task: BrowserTask, source: str | None, ending: str, **fields: Any
 ) -> tuple[Entry, bool]:
     """The entry with this key, and whether it is new."""
     with locked("importing artifacts"):
@@ -46,8 +46,10 @@ def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
     unlist_samples()
     stored = []
     for item in items:
-        run, source = item.run, read_text(folder, item.run.file) if item.run.file else None
-        contestant, call = Contestant.objects.configured(**run.configuration), {"seconds": run.seconds}
+        run = item.run
+        source = read_text(folder, item.run.file) if item.run.file else None
+        contestant = Contestant.objects.configured(**run.configuration)
+        call = {"seconds": run.seconds}
         stored.append(store(item.key, contestant, item.task, source, run.ended, cost=run.cost, call=call))
     return stored
 

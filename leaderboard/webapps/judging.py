@@ -5,15 +5,15 @@ from weakref import WeakValueDictionary
 
 from jobs.database import db
 from leaderboard.webapps import records
-from leaderboard.webapps.bench import with_judge
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import find_task
+from leaderboard.webapps.shared_judge import with_judge
 from scoring import files
 from scoring.browser.admission import admit
 from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault
 from scoring.browser.judge import missing_tools
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest, sha256
 from scoring.models import Admission
 from submissions.models import Entry
@@ -26,13 +26,13 @@ class ToolsMissing(Exception):
     """This machine cannot judge the task. The message says what to install."""
 
 
-async def engine_here(task: Task) -> dict[str, str]:
+async def engine_here(task: BrowserTask) -> dict[str, str]:
     if problem := await asyncio.to_thread(missing_tools, task.kind):
         raise ToolsMissing(problem)
     return await asyncio.to_thread(describe_engine, task)
 
 
-async def require_admission(task: Task, description: dict[str, str]) -> None:
+async def require_admission(task: BrowserTask, description: dict[str, str]) -> None:
     """Test the task if this engine never has. Raises JudgeFault unless it is admitted."""
     lock = admitting.setdefault(task.slug, asyncio.Lock())
     async with lock:
@@ -53,7 +53,8 @@ async def judge_entry(entry_id: int) -> None:
     """Give the entry a result under today's engine. Raises ToolsMissing, or JudgeFault once that is recorded."""
     if not (artifact := await db(load, entry_id)):
         return
-    entry, task = artifact.entry, find_task(artifact.entry.task)
+    entry = artifact.entry
+    task = find_task(entry.task)
     if artifact.disqualification:
         await db(records.record_zero, artifact)
         return

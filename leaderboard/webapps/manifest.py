@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import find_task, roster
 from leaderboard.webapps.runner import unknown_task
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
 
 MANIFEST = "manifest.json"
@@ -55,7 +55,7 @@ class Item:
     """`key` is the same whenever the same run is imported, wherever its folder lies."""
 
     run: HarnessRun
-    task: Task
+    task: BrowserTask
     key: str
 
 

@@ -65,7 +65,7 @@ class DesignScore(models.Model):
     share = models.FloatField()
     pairs = models.PositiveSmallIntegerField(help_text="Opponents × judges, each asked in both orders.")
     consistent = models.PositiveSmallIntegerField(help_text="Pairs whose two verdicts agree.")
-    bouts = models.JSONField(help_text="For each pair: the opponent's entry id and both verdicts' keys.")
+    comparisons = models.JSONField(help_text="For each pair: the opponent's entry id and both verdicts' keys.")
     verdicts = models.ManyToManyField(Measurement, related_name="+")
 
     class Meta:

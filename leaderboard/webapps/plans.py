@@ -26,7 +26,8 @@ AT_MOST = "The count of verdicts is a ceiling: one that is already stored, or th
 
 def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
     """A slot for each entry that is already judged, so that the new pool holds everyone."""
-    engines = {task: Engine(hash=digest(one := runner.describe(task)), description=one) for task in runner.tasks()}
+    descriptions = {task: runner.describe(task) for task in runner.tasks()}
+    engines = {task: Engine(hash=digest(one), description=one) for task, one in descriptions.items()}
     attempts = read_attempts(Artifact.objects.filter(entry__sample=False))
     ids = [attempt.id for attempt in attempts if attempt.state == State.JUDGED and attempt.task in engines]
     shared = {"run": run, "suite": APPS, "board": apps_board(), "state": Slot.State.SCORE}
@@ -36,9 +37,11 @@ def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
 
 def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, concurrency: int | None) -> Plan:
     """Measure D for what is stored, and generate nothing."""
-    run, runner = new_run("design", name, budget, concurrency), AppsRunner(chosen=tasks, with_design=True)
+    run = new_run("design", name, budget, concurrency)
+    runner = AppsRunner(chosen=tasks, with_design=True)
     run.suite = APPS
-    notes, slots = runner.preflight(), judged_slots(run, runner)
+    notes = runner.preflight()
+    slots = judged_slots(run, runner)
     entrants = Counter(task for task, _ in {(slot.task, slot.entry and slot.entry.contestant_id) for slot in slots})
     if not (slots := [slot for slot in slots if entrants[slot.task] > 1]):
         raise RunError(ALONE)

@@ -8,7 +8,7 @@ from jobs.queue import Wait
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.models import Artifact, DesignScore
 from scoring import files
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.concurrency import together
 from scoring.judges import design
 from scoring.judges.verdicts import JudgeClient
@@ -28,39 +28,41 @@ def pool_of(slot: Slot) -> list[Artifact]:
 
 
 @transaction.atomic
-def record_design(slot: Slot, share: float, bouts: list[tuple[int, design.Bout]]) -> None:
+def record_design(slot: Slot, share: float, comparisons: list[tuple[int, design.PairVerdicts]]) -> None:
     fields = {
         "engine": slot.engine,
         "share": share,
-        "pairs": len(bouts),
-        "consistent": sum(bout.consistent for _, bout in bouts),
-        "bouts": [[opponent, bout.ahead.key, bout.behind.key] for opponent, bout in bouts],
+        "pairs": len(comparisons),
+        "consistent": sum(pair.consistent for _, pair in comparisons),
+        "comparisons": [[opponent, pair.ahead.key, pair.behind.key] for opponent, pair in comparisons],
     }
     score, _ = DesignScore.objects.get_or_create(artifact_id=slot.entry_id, run=slot.run, defaults=fields)
-    score.verdicts.add(*{verdict for _, bout in bouts for verdict in bout})
+    score.verdicts.add(*{verdict for _, pair in comparisons for verdict in pair})
 
 
-async def measure_design(slot: Slot, task: Task, judge_client: JudgeClient) -> None:
+async def measure_design(slot: Slot, task: BrowserTask, judge_client: JudgeClient) -> None:
     pool = await db(pool_of, slot)
     own = next((member for member in pool if member.pk == slot.entry_id and not member.disqualification), None)
-    rivals = [member for member in pool if own and member.entry.contestant_id != own.entry.contestant_id]
-    if not own or not rivals:
+    if not own:
+        return
+    rivals = [member for member in pool if member.entry.contestant_id != own.entry.contestant_id]
+    if not rivals:
         return
     pictured = {rival.picture_hash: rival.pk for rival in rivals if rival.picture_hash}
     if not (own.picture_hash and pictured):
         # With nothing to look at on one side, the other wins unopposed.
-        await db(record_design, slot, float(bool(own.picture_hash)), [])
+        await db(record_design, slot, 1.0 if own.picture_hash else 0.0, [])
         return
-    chosen, judges = design.choose_opponents(own.picture_hash, pictured), slot.engine.description["design"]["judges"]
+    judges = slot.engine.description["design"]["judges"]
+    chosen = design.choose_opponents(own.picture_hash, pictured)
     pictures = {name: await db(files.get, name) for name in {own.picture_hash, *chosen}}
-    pairs = [(other, judge) for other in chosen if other != own.picture_hash for judge in judges]
-    bouts = await together(
-        *(
-            design.compare(judge_client, judge, task.brief, pictures[own.picture_hash], pictures[other])
-            for other, judge in pairs
-        )
-    )
-    share = design.share_of_wins(bouts, twins=len(judges) * chosen.count(own.picture_hash))
-    await db(
-        record_design, slot, share, [(pictured[other], bout) for (other, _), bout in zip(pairs, bouts, strict=True)]
-    )
+
+    async def compare(other: str, judge: str) -> tuple[int, design.PairVerdicts]:
+        verdicts = await design.compare(judge_client, judge, task.brief, pictures[own.picture_hash], pictures[other])
+        return pictured[other], verdicts
+
+    different = [other for other in chosen if other != own.picture_hash]
+    comparisons = await together(*(compare(other, judge) for other in different for judge in judges))
+    twins = (len(chosen) - len(different)) * len(judges)
+    share = design.share_of_wins([verdicts for _, verdicts in comparisons], twins=twins)
+    await db(record_design, slot, share, comparisons)

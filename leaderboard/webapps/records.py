@@ -9,7 +9,7 @@ from leaderboard.webapps.models import APPS, Artifact
 from scoring import pipeline
 from scoring.browser.artifacts import disqualifications
 from scoring.browser.judgement import PRESENTATION, Judgement
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
 from scoring.models import Engine, Measurement
 from scoring.provider.replies import storable
@@ -29,7 +29,7 @@ def apps_board() -> Board:
     return Board.objects.stored(board)
 
 
-def record_artifact(entry: Entry, task: Task, source: str | None, ending: str, import_key: str = "") -> None:
+def record_artifact(entry: Entry, task: BrowserTask, source: str | None, ending: str, import_key: str = "") -> None:
     problems = [NOTHING_GENERATED] if source is None else disqualifications(source, task.kind)
     fields = {
         "kind": task.kind,
@@ -44,17 +44,23 @@ def record_artifact(entry: Entry, task: Task, source: str | None, ending: str, i
 
 def record_zero(artifact: Artifact) -> None:
     """An artifact that is missing or not qualified is the model's own failure."""
-    outcome = Entry.Outcome.INVALID if artifact.source_hash else Entry.Outcome.REFUSED
-    outcome = outcome if artifact.ending in Artifact.NATIVE else Entry.Outcome.CUT_OFF
+    if artifact.ending not in Artifact.NATIVE:
+        outcome = Entry.Outcome.CUT_OFF
+    elif artifact.source_hash:
+        outcome = Entry.Outcome.INVALID
+    else:
+        outcome = Entry.Outcome.REFUSED
     progress.record_zero(artifact.entry, apps_board(), outcome, artifact.disqualification)
 
 
 def record_judgement(artifact: Artifact, description: dict[str, str], judgement: Judgement) -> None:
-    entry, engine = artifact.entry, Engine.objects.described(description)
+    entry = artifact.entry
+    engine = Engine.objects.described(description)
     pictures = {name: attach(entry, picture) for name, picture in judgement.screenshots.items()}
     # What a page shows can hold characters that PostgreSQL cannot store.
-    data = json.loads(storable(json.dumps(judgement.model_dump(), ensure_ascii=False).replace("\\u0000", "\\ufffd")))
-    key, fields = digest([artifact.source_hash, engine.hash]), {"kind": Measurement.Kind.CHECKS, "data": data}
+    text = json.dumps(judgement.model_dump(), ensure_ascii=False).replace("\\u0000", "\\ufffd")
+    fields = {"kind": Measurement.Kind.CHECKS, "data": json.loads(storable(text))}
+    key = digest([artifact.source_hash, engine.hash])
     with locked("entries"):
         score = pipeline.save_score(
             input_hash=artifact.source_hash,
@@ -65,10 +71,14 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
             value=judgement.specified,
             detail={"implicit": judgement.implicit, "strict": judgement.strict, "task_hash": judgement.task_hash},
         )
-        artifact.picture_hash, artifact.screenshots = pictures.pop(PRESENTATION, ""), pictures
-        artifact.fault, artifact.audited_by, artifact.audited_at = "", "", None
+        artifact.picture_hash = pictures.pop(PRESENTATION, "")
+        artifact.screenshots = pictures
+        artifact.fault = ""
+        # An audit was of the old judgement.
+        artifact.audited_by, artifact.audited_at = "", None
         artifact.save(update_fields=["picture_hash", "screenshots", "fault", "audited_by", "audited_at"])
         progress.record_score(entry, score, apps_board())
+    # It may have been deleted while it was being judged.
     if not progress.load(entry.pk):
         remove_files(entry.pk)
 
@@ -76,7 +86,8 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
 def record_fault(artifact: Artifact, cause: str) -> None:
     """Withhold its result until it has been judged again."""
     with locked("entries"):
-        artifact.fault, artifact.audited_by, artifact.audited_at = storable(cause), "", None
+        artifact.fault = storable(cause)
+        artifact.audited_by, artifact.audited_at = "", None
         artifact.save(update_fields=["fault", "audited_by", "audited_at"])
         progress.record_failure(artifact.pk, f"{JUDGE_FAILED}\n{artifact.fault}")
 

@@ -11,8 +11,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from leaderboard.webapps.attempts import Attempt, Pools, current_pools, read_attempts
-from leaderboard.webapps.figures import Comparison, Row, compare
+from leaderboard.webapps.attempts import DesignPools, TaskAttempt, current_pools, read_attempts
+from leaderboard.webapps.figures import Comparison, ContestantAttempts, compare
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.roster import roster
 from submissions.models import Board, Contestant
@@ -20,13 +20,13 @@ from submissions.models import Board, Contestant
 
 @dataclass
 class Results:
-    rows: dict[int, Row] = field(default_factory=dict)
-    pools: Pools = field(default_factory=Pools)
+    rows: dict[int, ContestantAttempts] = field(default_factory=dict)
+    pools: DesignPools = field(default_factory=DesignPools)
     revision: int = 0
     by_task: dict[str, Comparison] = field(default_factory=dict)
 
     @cached_property
-    def by_slug(self) -> dict[str, Row]:
+    def by_slug(self) -> dict[str, ContestantAttempts]:
         return {row.contestant.slug: row for row in self.rows.values()}
 
     @cached_property
@@ -50,7 +50,7 @@ class Results:
         return compare([row for row in self.rows.values() if len(row.counted) == len(roster())], roster())
 
     @cached_property
-    def ordered(self) -> list[Row]:
+    def ordered(self) -> list[ContestantAttempts]:
         rest = sorted(self.rows.values(), key=lambda row: (-len(row.counted), row.contestant.name))
         return [self.rows[key] for key in dict.fromkeys([*self.full.figures, *(row.contestant.pk for row in rest)])]
 
@@ -58,7 +58,7 @@ class Results:
     def shared_by_all(self) -> Comparison:
         return self.shared_by([row for row in self.rows.values() if row.counted])
 
-    def shared_by(self, rows: Collection[Row]) -> Comparison:
+    def shared_by(self, rows: Collection[ContestantAttempts]) -> Comparison:
         """On the tasks that are judged for all of them."""
         return compare(rows, [task for task in roster() if rows and all(task in row.counted for row in rows)])
 
@@ -67,10 +67,10 @@ class Results:
             self.by_task[task] = compare([row for row in self.rows.values() if task in row.counted], [task])
         return self.by_task[task]
 
-    def attempts_at(self, task: str) -> list[Attempt]:
+    def attempts_at(self, task: str) -> list[TaskAttempt]:
         return [attempt for row in self.rows.values() for attempt in row.by_task.get(task, [])]
 
-    def chosen(self, slugs: Collection[str]) -> list[Row]:
+    def chosen(self, slugs: Collection[str]) -> list[ContestantAttempts]:
         return [self.by_slug[slug] for slug in dict.fromkeys(slugs) if slug in self.by_slug]
 
     def lines(self, comparison: Comparison) -> list[dict[str, Any]]:
@@ -89,10 +89,13 @@ def catch_up(board: Board, old: Results | None) -> Results:
         changed = set(Artifact.objects.filter(revision__gt=old.revision).values_list("entry__contestant", flat=True))
         artifacts = artifacts.filter(entry__contestant__in=changed)
         kept = {key: row for key, row in old.rows.items() if key not in changed}
-    attempts: dict[int, list[Attempt]] = {}
+    attempts: dict[int, list[TaskAttempt]] = {}
     for attempt in read_attempts(artifacts, pools):
         attempts.setdefault(attempt.contestant, []).append(attempt)
-    fresh = {key: Row(contestant, attempts[key]) for key, contestant in Contestant.objects.in_bulk(attempts).items()}
+    fresh = {
+        key: ContestantAttempts(contestant, attempts[key])
+        for key, contestant in Contestant.objects.in_bulk(attempts).items()
+    }
     return Results(dict(sorted((kept | fresh).items())), pools, board.revision)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoring.browser.errors import TaskError
-from scoring.browser.tasks import Task, read_task, task_folders
+from scoring.browser.tasks import BrowserTask, read_task, task_folders
 from scoring.hashing import sha256
 
 logger = logging.getLogger(__name__)
@@ -28,6 +28,13 @@ class Heading(NamedTuple):
         return KINDS[self.kind]
 
 
+class Hashes(NamedTuple):
+    """Of a task's prompt, and of all its files."""
+
+    prompt: str
+    task: str
+
+
 def read_heading(folder: Path) -> Heading:
     try:
         manifest = tomllib.loads((folder / "task.toml").read_text("utf-8-sig"))
@@ -45,7 +52,7 @@ def roster() -> dict[str, Heading]:
 
 
 @cache
-def task_in(folder: Path) -> Task | None:
+def task_in(folder: Path) -> BrowserTask | None:
     try:
         return read_task(folder)
     except TaskError as error:
@@ -53,16 +60,16 @@ def task_in(folder: Path) -> Task | None:
         return None
 
 
-def find_task(slug: str) -> Task | None:
+def find_task(slug: str) -> BrowserTask | None:
     """None for a task that has left the roster, or whose folder cannot be read."""
     return task_in(roster()[slug].folder) if slug in roster() else None
 
 
 @cache
-def hashes_in(folder: Path) -> tuple[str, str] | None:
-    return (sha256(task.prompt.encode()), task.hash) if (task := task_in(folder)) else None
+def hashes_in(folder: Path) -> Hashes | None:
+    task = task_in(folder)
+    return Hashes(sha256(task.prompt.encode()), task.hash) if task else None
 
 
-def todays_hashes(slug: str) -> tuple[str, str] | None:
-    """Of the task's prompt, and of all its files."""
+def todays_hashes(slug: str) -> Hashes | None:
     return hashes_in(roster()[slug].folder) if slug in roster() else None

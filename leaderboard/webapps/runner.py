@@ -16,7 +16,7 @@ from leaderboard.webapps.roster import find_task, roster
 from scoring import files
 from scoring.browser.artifacts import extract_artifact
 from scoring.browser.errors import JudgeFault
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.judges import design, verdicts
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Admission
@@ -31,17 +31,23 @@ def unknown_task(slug: str) -> str:
     return f"There is no task named {slug!r}." + (f" Did you mean {close[0]}?" if close else "")
 
 
-def task_named(slug: str) -> Task:
+def task_named(slug: str) -> BrowserTask:
     if task := find_task(slug):
         return task
     raise RunError(f"The task {slug} cannot be read. `pelicat admit {slug}` says why.")
 
 
-def record_reply(entry: Entry, task: Task) -> None:
-    if not Artifact.objects.filter(entry=entry).exists():
-        cut_off = Artifact.Ending.TOKEN_LIMIT if entry.call.get("finish") == "length" else Artifact.Ending.COMPLETED
-        source = extract_artifact(files.get(entry.raw_hash).decode(), task.kind)
-        records.record_artifact(entry, task, source, Artifact.Ending.REFUSED if entry.call.get("refused") else cut_off)
+def record_reply(entry: Entry, task: BrowserTask) -> None:
+    if Artifact.objects.filter(entry=entry).exists():
+        return
+    if entry.call.get("refused"):
+        ending = Artifact.Ending.REFUSED
+    elif entry.call.get("finish") == "length":
+        ending = Artifact.Ending.TOKEN_LIMIT
+    else:
+        ending = Artifact.Ending.COMPLETED
+    source = extract_artifact(files.get(entry.raw_hash).decode(), task.kind)
+    records.record_artifact(entry, task, source, ending)
 
 
 class AppsRunner(Runner):

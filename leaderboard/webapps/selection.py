@@ -6,13 +6,14 @@ from typing import Any
 from django.http import QueryDict
 from django.urls import reverse
 
-from leaderboard.webapps.attempts import Attempt, State
-from leaderboard.webapps.figures import Row
+from leaderboard.webapps.attempts import State, TaskAttempt
+from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.results import Results
 from leaderboard.webapps.roster import roster
 
 SIZES = {"phone": (375, 667), "tablet": (768, 1024), "desktop": (1280, 800)}
-MOST_MODELS, DEFAULT_MODELS = 6, 3
+MOST_MODELS = 6
+DEFAULT_MODELS = 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Selection:
         # An empty name stands for a choice of nobody, which is not the same as no choice.
         return self.url(model=tuple(one for one in self.model if one != slug) or ("",), focus="")
 
-    def shown(self, row: Row) -> Attempt | None:
+    def shown(self, row: ContestantAttempts) -> TaskAttempt | None:
         """The chosen attempt, or else the first that still counts: a later one never displaces a preview in use."""
         theirs = row.by_task.get(self.task, [])
         return min(theirs, key=lambda one: (one.public_id not in self.attempt, one.state == State.OLDER), default=None)

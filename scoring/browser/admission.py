@@ -7,7 +7,7 @@ from scoring.browser.checks import together
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
 from scoring.browser.judgement import FrozenModel, Judgement
-from scoring.browser.tasks import Mutant, Task
+from scoring.browser.tasks import BrowserTask, Mutant
 
 JUDGEMENTS = 3
 FEWEST_CHECKS = 8
@@ -29,7 +29,7 @@ class AdmissionReport(FrozenModel):
         return not self.problems
 
 
-async def admit(judge: Judge, task: Task, *, judgements: int = JUDGEMENTS) -> AdmissionReport:
+async def admit(judge: Judge, task: BrowserTask, *, judgements: int = JUDGEMENTS) -> AdmissionReport:
     """Raises JudgeFault when the judge breaks, which says nothing about the task."""
     results = await together(
         *(judge.judge(task, task.reference) for _ in range(judgements)),
@@ -51,7 +51,7 @@ async def admit(judge: Judge, task: Task, *, judgements: int = JUDGEMENTS) -> Ad
     )
 
 
-async def hollow_problems(judge: Judge, task: Task) -> list[str]:
+async def hollow_problems(judge: Judge, task: BrowserTask) -> list[str]:
     """Whether a blank page, or one with the hooks and no behaviour, scores more than it should."""
     problems = []
     for name, hooks in [("A blank page", []), ("A page with only the hooks", [*task.hooks, *task.later_hooks])]:
@@ -89,7 +89,7 @@ ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forev
 """
 
 
-def _form_problems(task: Task) -> Iterator[str]:
+def _form_problems(task: BrowserTask) -> Iterator[str]:
     yield from (f"The reference is not qualified. {reason}" for reason in disqualifications(task.reference, task.kind))
     if len(task.checks) < FEWEST_CHECKS:
         yield f"A task needs at least {FEWEST_CHECKS} checks, and this has {len(task.checks)}."
@@ -116,7 +116,7 @@ def _reference_problems(judgement: Judgement) -> Iterator[str]:
         )
 
 
-async def _mutant_problem(judge: Judge, task: Task, mutant: Mutant) -> str | None:
+async def _mutant_problem(judge: Judge, task: BrowserTask, mutant: Mutant) -> str | None:
     try:
         source, check = mutant.apply(task.reference), task.check_named(mutant.check)
     except TaskError as error:

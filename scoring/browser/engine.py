@@ -10,13 +10,13 @@ from pathlib import Path
 from scoring.browser.chromium import BrowserMissing, find_chromium
 from scoring.browser.errors import JudgeFault
 from scoring.browser.probes import AXE
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 
 SCORING_VERSION = "apps-v1"
 VERSION = re.compile(r"\d+(?:\.\d+)+")
 
 
-def describe_engine(task: Task) -> dict[str, str]:
+def describe_engine(task: BrowserTask) -> dict[str, str]:
     """Raises BrowserMissing. An admission or a judgement holds for as long as this stays the same."""
     program = find_chromium()
     if program is None:

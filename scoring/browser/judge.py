@@ -21,10 +21,10 @@ from scoring.browser.errors import Failed, JudgeFault
 from scoring.browser.expectations import DATA_ERRORS
 from scoring.browser.fullstack import FullStackDriver
 from scoring.browser.gateway import Gateway, document, forward
-from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
+from scoring.browser.judgement import PRESENTATION, CheckResult, Judgement, ProbeResult
 from scoring.browser.sandbox import confined, sandbox_problem
 from scoring.browser.tab import Tab, screenshot
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 from scoring.browser.visit import Visit
 
 PAGES_AT_ONCE = min(3 * (os.cpu_count() or 1), 12)
@@ -49,7 +49,7 @@ class VisitResult:
     visit: Visit
     failure: Failed | None = None
     screenshot: bytes | None = None
-    probes: list[Finding] = field(default_factory=list)
+    probes: list[ProbeResult] = field(default_factory=list)
 
 
 Use = Callable[[Tab, Driver, VisitResult], Awaitable[None]]
@@ -61,7 +61,7 @@ class Judge:
         self._pages = asyncio.Semaphore(pages)
 
     async def judge(
-        self, task: Task, source: str, *, checks: Sequence[Check] | None = None, probe: bool = True
+        self, task: BrowserTask, source: str, *, checks: Sequence[Check] | None = None, probe: bool = True
     ) -> Judgement:
         """Judge one artifact, or raise JudgeFault. Calls may overlap; they share the browser's pages."""
         if task.kind == "fullstack" and (problem := sandbox_problem()):
@@ -90,7 +90,7 @@ class Judge:
             screenshots={name: picture for name, picture in pictures.items() if picture},
         )
 
-    async def _visit(self, task: Task, source: str, check: Check, use: Use) -> VisitResult:
+    async def _visit(self, task: BrowserTask, source: str, check: Check, use: Use) -> VisitResult:
         try:
             async with self._pages, AsyncExitStack() as cleanup:
                 server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
@@ -193,11 +193,11 @@ async def _last_picture(visit: Visit) -> bytes | None:
     return None
 
 
-def _unprobed(outcome: VisitResult) -> list[Finding]:
+def _unprobed(outcome: VisitResult) -> list[ProbeResult]:
     return [probes.finding(name, [outcome.visit.anonymous(f"Not usable: {outcome.failure}.")]) for name in probes.NAMES]
 
 
-def _gates(outcomes: list[VisitResult]) -> list[Finding]:
+def _gates(outcomes: list[VisitResult]) -> list[ProbeResult]:
     visits = [outcome.visit for outcome in outcomes]
     unloaded = {outcome.visit.anonymous(f"{outcome.failure}.") for outcome in outcomes if not outcome.visit.loaded}
     # A check that opens the artifact at another address may rightly find other hooks there.

@@ -25,7 +25,7 @@ class CheckResult(FrozenModel):
         return "" if self.passed else f"{self.what}: expected {self.expected}, saw {self.seen}"
 
 
-class Finding(FrozenModel):
+class ProbeResult(FrozenModel):
     """A gate or a probe. `passed` is None where a probe does not apply."""
 
     name: str
@@ -36,9 +36,9 @@ class Finding(FrozenModel):
 class Judgement(FrozenModel):
     task: str
     task_hash: str
-    gates: list[Finding]
+    gates: list[ProbeResult]
     checks: list[CheckResult]
-    probes: list[Finding]
+    probes: list[ProbeResult]
     # Why the steps that set the scene for the screenshot and the probes stopped early, if they did.
     scene_failure: str = ""
     # JPEG files: PRESENTATION, and one under the name of each failed check whose page could still be drawn.

@@ -6,7 +6,7 @@ from typing import Any
 
 from playwright.async_api import FloatRect
 
-from scoring.browser.judgement import Finding
+from scoring.browser.judgement import ProbeResult
 from scoring.browser.tab import SCRIPTS, Tab
 
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text(encoding="utf-8")
@@ -36,18 +36,18 @@ PHONE_WIDTH = 375
 RING_MARGIN = 8
 
 
-async def probe(tab: Tab) -> list[Finding]:
+async def probe(tab: Tab) -> list[ProbeResult]:
     await tab.isolated(PROBES)
     return [*await _audit(tab), *await _keyboard(tab), await _reflow(tab)]
 
 
-def finding(name: str, faults: Collection[str], applies: bool = True) -> Finding:
+def finding(name: str, faults: Collection[str], applies: bool = True) -> ProbeResult:
     if faults:
-        return Finding(name=name, passed=False, detail=" ".join(sorted(faults)[:5]))
-    return Finding(name=name, passed=True if applies else None)
+        return ProbeResult(name=name, passed=False, detail=" ".join(sorted(faults)[:5]))
+    return ProbeResult(name=name, passed=True if applies else None)
 
 
-async def _audit(tab: Tab) -> list[Finding]:
+async def _audit(tab: Tab) -> list[ProbeResult]:
     await tab.isolated(AXE + ";0")  # The 0 keeps Chromium from sending the whole library back as the value.
     audit = await tab.call("probes.audit", [rule for rules in AXE_RULES.values() for rule in rules])
     if tab.visit.task.kind == "svg":
@@ -64,7 +64,7 @@ async def _audit(tab: Tab) -> list[Finding]:
     ]
 
 
-async def _keyboard(tab: Tab) -> list[Finding]:
+async def _keyboard(tab: Tab) -> list[ProbeResult]:
     controls = await tab.call("probes.usable", tab.visit.task.controls)
     unreached, unmarked = list(controls), []
     for _ in range(MOST_TAB_STOPS):
@@ -100,7 +100,7 @@ async def _focus_shows(tab: Tab, stop: dict[str, Any]) -> bool:
     return focused != blurred
 
 
-async def _reflow(tab: Tab) -> Finding:
+async def _reflow(tab: Tab) -> ProbeResult:
     await tab.page.set_viewport_size({"width": PHONE_WIDTH, "height": 700})
     await tab.pass_time(0)
     await tab.pass_time(300)  # Handlers of resize are often debounced.

@@ -52,7 +52,7 @@ class Manifest(BaseModel):
 
 
 @dataclass(frozen=True)
-class Task:
+class BrowserTask:
     slug: str
     title: str
     kind: Kind
@@ -105,14 +105,14 @@ def task_folders() -> dict[str, Path]:
     return folders
 
 
-def load_task(slug: str) -> Task:
+def load_task(slug: str) -> BrowserTask:
     folder = task_folders().get(slug)
     if folder is None:
         raise TaskError(f"There is no task named {slug!r}.")
     return read_task(folder)
 
 
-def read_task(folder: Path) -> Task:
+def read_task(folder: Path) -> BrowserTask:
     try:
         settings = _text(folder / "task.toml")
         manifest = Manifest(**tomllib.loads(settings))
@@ -124,7 +124,7 @@ def read_task(folder: Path) -> Task:
     checks = [check for check in declared if not isinstance(check, Scene)]
     if not checks:
         raise TaskError(f"The task {folder.name} has no checks.")
-    return Task(
+    return BrowserTask(
         slug=folder.name,
         **dict(manifest),
         brief=brief,

@@ -10,7 +10,7 @@ from playwright.async_api import Browser, Page
 from scoring.browser.checks import Check
 from scoring.browser.errors import Failed
 from scoring.browser.sandbox import Server
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Visit:
     """What one check shares between its tabs, and what the judge learns from them on the side."""
 
     browser: Browser
-    task: Task
+    task: BrowserTask
     check: Check
     host: str
     server: Server | None

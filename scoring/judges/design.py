@@ -33,7 +33,7 @@ class DesignVerdict(BaseModel):
     better: Literal["first", "second", "tie"]
 
 
-class Bout(NamedTuple):
+class PairVerdicts(NamedTuple):
     """One judge's two verdicts on a pair: with our picture `ahead` of the other, and `behind` it."""
 
     ahead: Measurement
@@ -64,12 +64,14 @@ def choose_opponents(own: str, others: Iterable[str]) -> list[str]:
     return sorted(set(others), key=lambda other: digest([SEED, *sorted([own, other])]))[:OPPONENTS]
 
 
-def share_of_wins(bouts: Sequence[Bout], twins: int) -> float:
-    """`twins` counts the bouts against an identical picture, which tie without a verdict."""
-    return fmean([*(bout.points for bout in bouts), *[TIE] * twins])
+def share_of_wins(comparisons: Sequence[PairVerdicts], twins: int) -> float:
+    """`twins` counts the comparisons against an identical picture, which tie without a verdict."""
+    return fmean([*(pair.points for pair in comparisons), *[TIE] * twins])
 
 
-async def compare(judge_client: JudgeClient, judge: str, brief: str, own: bytes, other: bytes) -> Bout:
+async def compare(judge_client: JudgeClient, judge: str, brief: str, own: bytes, other: bytes) -> PairVerdicts:
     orders = (own, other), (other, own)
     prompt = f"The brief:\n\n{brief}"
-    return Bout(*await together(*(judge_client.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders)))
+    return PairVerdicts(
+        *await together(*(judge_client.verdict(judge, SYSTEM, prompt, pair, DesignVerdict) for pair in orders))
+    )

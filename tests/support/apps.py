@@ -9,7 +9,7 @@ from PIL import Image
 from leaderboard.webapps import records, results, roster
 from leaderboard.webapps.importing import store
 from leaderboard.webapps.roster import find_task
-from scoring.browser.judgement import PRESENTATION, CheckResult, Finding, Judgement
+from scoring.browser.judgement import PRESENTATION, CheckResult, Judgement, ProbeResult
 from submissions.models import Contestant
 from submissions.models.entries import new_public_id
 
@@ -105,12 +105,12 @@ def record_result(artifact, checks=10, probes=10, colour="white", seen="<b>2</b>
     judgement = Judgement(
         task=task.slug,
         task_hash=task.hash,
-        gates=[Finding(name="loads", passed=True)],
+        gates=[ProbeResult(name="loads", passed=True)],
         checks=[
             CheckResult(name=f"check_{n}", description=f"Rule {n}.", critical=n == 9, passed=n < checks, **failure)
             for n in range(10)
         ],
-        probes=[Finding(name=f"probe {n}", passed=n < probes) for n in range(10)],
+        probes=[ProbeResult(name=f"probe {n}", passed=n < probes) for n in range(10)],
         screenshots={PRESENTATION: jpeg(colour)} | {f"check_{n}": jpeg("red") for n in range(checks, 10)},
     )
     records.record_judgement(artifact, {"scoring": "apps-v1", "task": task.slug, "task_hash": task.hash}, judgement)

@@ -8,9 +8,9 @@ from pydantic import Field
 from arena.api import next_page
 from leaderboard.api_pages import ById
 from leaderboard.webapps.api.schemas import AppArtifact, AppResults, AppTask, AppTaskList
-from leaderboard.webapps.attempts import EVIDENCE, Attempt
+from leaderboard.webapps.attempts import EVIDENCE, TaskAttempt
 from leaderboard.webapps.evidence import evidence_for
-from leaderboard.webapps.figures import S_ALONE, Comparison, Parts, Row, comparable, quality_of
+from leaderboard.webapps.figures import S_ALONE, Comparison, ContestantAttempts, Parts, comparable, quality_of
 from leaderboard.webapps.results import current_results
 from leaderboard.webapps.roster import Heading, find_task, roster
 from leaderboard.webapps.views.artifacts import find_artifact
@@ -26,7 +26,9 @@ COMPARED: Any = Query([], description="Contestants' slugs, to share a subset amo
 Data = dict[str, Any]
 
 
-def page_of(request: HttpRequest, rows: list[Row], page: ById) -> tuple[list[Row], str | None]:
+def page_of(
+    request: HttpRequest, rows: list[ContestantAttempts], page: ById
+) -> tuple[list[ContestantAttempts], str | None]:
     """The rows are in memory and in rank order, so the cursor is a position."""
     start = page.cursor or 0
     end = start + page.page_size
@@ -43,7 +45,7 @@ def describe_comparison(comparison: Comparison) -> Data:
     return {"tasks": comparison.tasks, "parts": parts, "order_consistency": comparison.order_consistency}
 
 
-def figures_in(comparison: Comparison, row: Row) -> Data | None:
+def figures_in(comparison: Comparison, row: ContestantAttempts) -> Data | None:
     figures = comparison.figures.get(row.contestant.pk)
     return {"rank": comparison.ranks[row.contestant.pk], **vars(figures)} if figures else None
 
@@ -53,7 +55,7 @@ def describe_task(heading: Heading) -> Data:
     return {"task": heading.slug, "title": heading.title, "kind": heading.kind, "url": url}
 
 
-def describe_attempt(attempt: Attempt, parts: Parts | None) -> Data:
+def describe_attempt(attempt: TaskAttempt, parts: Parts | None) -> Data:
     return {
         "id": attempt.public_id,
         "attempt": attempt.number,
@@ -136,7 +138,9 @@ def app_artifact(request: HttpRequest, id: Path[PublicId]) -> Data:
     if not entry.contestant or not (evidence := evidence_for(entry)):
         raise Http404
     artifact, judgement = evidence.artifact, evidence.judgement
-    pictures = [*[PRESENTATION] * bool(artifact.picture_hash), *artifact.screenshots] if judgement else []
+    pictures = list(artifact.screenshots) if judgement else []
+    if judgement and artifact.picture_hash:
+        pictures.insert(0, PRESENTATION)
     return {
         **describe_attempt(evidence.attempt, evidence.parts),
         **describe_contestant(entry.contestant),

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from leaderboard.api_pages import Next
 from leaderboard.webapps.attempts import State
 from leaderboard.webapps.models import Artifact
-from scoring.browser.judgement import CheckResult, Finding
+from scoring.browser.judgement import CheckResult, ProbeResult
 
 Part = Literal["S", "I", "D"]
 SAMPLES = "These are samples: the tasks' own references and mutants, not models."
@@ -120,9 +120,9 @@ class AppArtifact(AppAttempt, AppContestant):
     url: str
     parts: list[Part]
     disqualification: str
-    gates: list[Finding]
+    gates: list[ProbeResult]
     checks: list[CheckResult]
-    probes: list[Finding]
+    probes: list[ProbeResult]
     screenshots: dict[str, str] = Field(description="URLs: `presentation`, and one for each failed check.")
     prompt: str
     source: str = Field(description="Untrusted text.")

@@ -8,7 +8,7 @@ from leaderboard.boards.api.rows import flatten
 from leaderboard.spreadsheets import csv_response
 from leaderboard.webapps.api.results import Data, describe_contestant, figures_in
 from leaderboard.webapps.api.schemas import AppFigures
-from leaderboard.webapps.figures import Comparison, Row
+from leaderboard.webapps.figures import Comparison, ContestantAttempts
 from leaderboard.webapps.results import current_results
 
 router = Router(tags=["Apps"])
@@ -17,7 +17,7 @@ OWN = ["contestant", "model", "contestant_slug", "coverage", "attempts", "strict
 FIGURES = [f"{part}_{name}" for part in ("full", "shared") for name in ("parts", *AppFigures.model_fields)]
 
 
-def describe(row: Row, **comparisons: Comparison) -> Data:
+def describe(row: ContestantAttempts, **comparisons: Comparison) -> Data:
     counts = {"coverage": len(row.counted), "attempts": len(row.current), "strict": row.strict}
     line = {**describe_contestant(row.contestant), **counts, "judge_failures": row.faults}
     for part, comparison in comparisons.items():

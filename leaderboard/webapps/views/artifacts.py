@@ -74,12 +74,14 @@ def design_record(artifact: Artifact) -> list[dict[str, Any]]:
     """Each pool that it has been in, newest first, with both verdicts of every pair."""
     scores = list(artifact.design_scores.select_related("engine").prefetch_related("verdicts").order_by("-run"))
     opponents = Entry.objects.public().select_related("contestant")
-    known = opponents.in_bulk([bout[0] for score in scores for bout in score.bouts])
+    known = opponents.in_bulk([pair[0] for score in scores for pair in score.comparisons])
     pools = []
     for score in scores:
         verdicts = {verdict.key: verdict for verdict in score.verdicts.all()}
-        bouts = [(known.get(other), verdicts[ahead], verdicts[behind]) for other, ahead, behind in score.bouts]
-        pools.append({"score": score, "bouts": bouts})
+        comparisons = [
+            (known.get(other), verdicts[ahead], verdicts[behind]) for other, ahead, behind in score.comparisons
+        ]
+        pools.append({"score": score, "comparisons": comparisons})
     return pools
 
 

@@ -10,24 +10,27 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards.reuse import reused
 from leaderboard.webapps.attempts import EVIDENCE
-from leaderboard.webapps.figures import Comparison, Row
+from leaderboard.webapps.figures import Comparison, ContestantAttempts
 from leaderboard.webapps.results import Results, current_results
 from leaderboard.webapps.roster import KINDS, roster
 from scoring.browser import artifacts, scores
 from scoring.judges import design
 from submissions.models import Contestant
 
-PLATES, PAGE = 4, 25
+PICTURES = 4
+PAGE = 25
 
 
 def best_pictures(results: Results) -> list[dict[str, Any]]:
     """The leading artifact of the first few tasks that have one."""
-    plates: list[dict[str, Any]] = []
+    pictures: list[dict[str, Any]] = []
     for task in results.entered:
-        if len(plates) < PLATES and (pictured := [a for a in results.attempts_at(task) if a.judged and a.pictured]):
+        if len(pictures) == PICTURES:
+            break
+        if pictured := [attempt for attempt in results.attempts_at(task) if attempt.judged and attempt.pictured]:
             best = max(pictured, key=lambda attempt: attempt.specified or 0)
-            plates.append({"task": roster()[task], "attempt": best, "row": results.rows[best.contestant]})
-    return plates
+            pictures.append({"task": roster()[task], "attempt": best, "row": results.rows[best.contestant]})
+    return pictures
 
 
 @require_safe
@@ -36,12 +39,13 @@ def results_page(request: HttpRequest) -> HttpResponse:
     results = current_results()
     chosen = results.chosen(request.GET.getlist("model"))
     shared = results.shared_by(chosen) if chosen else results.shared_by_all
-    full, page = results.full, Paginator(results.ordered, PAGE).get_page(request.GET.get("page"))
+    full = results.full
+    page = Paginator(results.ordered, PAGE).get_page(request.GET.get("page"))
     part = slice(None) if chosen else slice(PAGE * (page.number - 1), PAGE * page.number)
     context = {
         "results": results,
         "total": len(roster()),
-        "plates": best_pictures(results),
+        "best_pictures": best_pictures(results),
         "chosen": {row.contestant.pk for row in chosen},
         "full": full,
         "lines": [
@@ -59,7 +63,7 @@ def results_page(request: HttpRequest) -> HttpResponse:
     return render(request, "webapps/results.html", context)
 
 
-def task_lines(row: Row, comparison: Comparison) -> list[dict[str, Any]]:
+def task_lines(row: ContestantAttempts, comparison: Comparison) -> list[dict[str, Any]]:
     return [
         {
             "slug": slug,

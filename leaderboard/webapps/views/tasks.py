@@ -10,20 +10,21 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards.reuse import reused
-from leaderboard.webapps.evidence import Evidence, evidence_of
-from leaderboard.webapps.figures import Row
+from leaderboard.webapps.evidence import ArtifactEvidence, evidence_of
+from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.results import Results, current_results
 from leaderboard.webapps.roster import find_task, roster
 from leaderboard.webapps.selection import MOST_MODELS, SIZES, Selection, read_selection
 from leaderboard.webapps.views.artifacts import framing_previews
 from scoring.browser.policy import PREVIEW_SANDBOX
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 
 LEADERS = 10
 
 
-def panel_of(selection: Selection, row: Row, evidence: Evidence | None) -> dict[str, Any]:
-    slug, theirs = row.contestant.slug, row.by_task.get(selection.task, [])
+def panel_of(selection: Selection, row: ContestantAttempts, evidence: ArtifactEvidence | None) -> dict[str, Any]:
+    slug = row.contestant.slug
+    theirs = row.by_task.get(selection.task, [])
     others = tuple(name for name in selection.attempt if name not in {attempt.public_id for attempt in theirs})
     shown = evidence.attempt.public_id if evidence else ""
     return {
@@ -37,15 +38,16 @@ def panel_of(selection: Selection, row: Row, evidence: Evidence | None) -> dict[
     }
 
 
-def check_lines(task: Task, panels: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def check_lines(task: BrowserTask, panels: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Each of today's checks, with its result in each panel."""
-    columns = [
-        {result.name: (result, one.artifact.get_absolute_url()) for result in one.judgement.checks}
-        if one and one.judgement
-        else {}
-        for one in (panel["evidence"] for panel in panels)
+    columns = []
+    for panel in panels:
+        evidence = panel["evidence"]
+        results = evidence.judgement.checks if evidence and evidence.judgement else []
+        columns.append({result.name: (result, evidence.artifact.get_absolute_url()) for result in results})
+    return [
+        {"check": check, "results": [column.get(check.name, (None, "")) for column in columns]} for check in task.checks
     ]
-    return [{"check": c, "results": [column.get(c.name, (None, "")) for column in columns]} for c in task.checks]
 
 
 def model_options(results: Results, selection: Selection) -> SafeString:
@@ -65,6 +67,7 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
     shown = evidence_of(list(filter(None, map(selection.shown, rows))))
     by_contestant = {evidence.attempt.contestant: evidence for evidence in shown}
     panels = [panel_of(selection, row, by_contestant.get(row.contestant.pk)) for row in rows]
+    comparison = results.on_task(task.slug)
     context = {
         "results": results,
         "selection": selection,
@@ -80,7 +83,7 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
         "sizes": [(name, size, selection.url(size=name)) for name, size in SIZES.items()],
         "sandbox": PREVIEW_SANDBOX,
         "checks": check_lines(task, panels),
-        "comparison": (comparison := results.on_task(task.slug)),
+        "comparison": comparison,
         "lines": results.lines(comparison)[:LEADERS],
     }
     return render(request, "webapps/tasks.html", context)

@@ -12,7 +12,7 @@ from scoring.browser.errors import JudgeFault, TaskError
 from scoring.browser.judge import open_judge
 from scoring.browser.judgement import Judgement
 from scoring.browser.scores import quality
-from scoring.browser.tasks import Task, load_task
+from scoring.browser.tasks import BrowserTask, load_task
 
 MARKS = {True: "pass", False: "FAIL", None: "n/a "}
 
@@ -54,7 +54,7 @@ class Command(BaseCommand):
             raise CommandError(f"{file} is larger than {LARGEST_BYTES // 1024} KB, the limit for an artifact.")
         return file.read_text("utf-8-sig")
 
-    async def judge(self, task: Task, source: str, names: list[str] | None) -> Judgement:
+    async def judge(self, task: BrowserTask, source: str, names: list[str] | None) -> Judgement:
         checks = [task.check_named(name) for name in names] if names else None
         async with open_judge() as judge:
             return await judge.judge(task, source, checks=checks, probe=not names)

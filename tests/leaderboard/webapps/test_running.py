@@ -13,7 +13,7 @@ from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.runners import runner_for
-from leaderboard.webapps import bench, roster
+from leaderboard.webapps import roster, shared_judge
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_apps, plan_design
 from scoring.browser.chromium import find_chromium
@@ -61,8 +61,8 @@ def prefers_light(request):
 
 
 def test_a_run_judges_replies_in_one_browser_and_gives_zeros_their_reasons(admitted, provider, client, monkeypatch):
-    opened, open_judge = [], bench.open_judge
-    monkeypatch.setattr(bench, "open_judge", lambda: opened.append(1) or open_judge())
+    opened, open_judge = [], shared_judge.open_judge
+    monkeypatch.setattr(shared_judge, "open_judge", lambda: opened.append(1) or open_judge())
     replies = f"Here:\n```html\n{counter()}\n```", counter(step=2), "No.", completion(counter()[:200], "length")
     script_draws(provider, *replies)
     assert run_apps(attempts=4, concurrency=1).status == "done"

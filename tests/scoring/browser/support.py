@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from scoring.browser.checks import check, scene
 from scoring.browser.judge import open_judge
-from scoring.browser.tasks import Task
+from scoring.browser.tasks import BrowserTask
 
 
 async def nothing(ui):
@@ -15,7 +15,9 @@ async def nothing(ui):
 
 
 def make_task(*checks, kind="html", **fields):
-    task = Task("trial", "Trial", kind, 0, [], {}, {}, [], "", "", list(checks) or [check(nothing)], scene(nothing), "")
+    task = BrowserTask(
+        "trial", "Trial", kind, 0, [], {}, {}, [], "", "", list(checks) or [check(nothing)], scene(nothing), ""
+    )
     return replace(task, **fields)
 
 
