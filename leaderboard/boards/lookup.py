@@ -7,12 +7,11 @@ from django.http import Http404
 from leaderboard.boards.tally import Rules
 from leaderboard.tracks import claimed_suites
 from scoring.methods import method_of
-from scoring.suite import Suite, Task, suites
+from scoring.suite import Task, suites
 from submissions.models import Board, Origin, Result
 
 # The scoring version of every imported meowbench run.
 MEOWBENCH_SCORING = "meowbench-v1"
-KINDS: dict[str, str] = {Origin.UPLOAD: "uploads", Origin.RUN: "benchmark runs", Origin.IMPORT: "imported run"}
 
 
 def drawing_boards() -> list[Board]:
@@ -48,30 +47,18 @@ def find_board(name: str, boards: list[Board] | None = None) -> Board:
     raise Http404
 
 
-def suite_title(suite_id: str) -> str:
-    return suites()[suite_id].title if suite_id in suites() else suite_id
-
-
-def title_of(board: Board) -> str:
-    return f"{suite_title(board.suite)}: {KINDS[board.origin]}"
-
-
 def tasks_of(board: Board) -> list[Task]:
-    """The board's own prompts, with the suite's titles, limits and order."""
-    known = {task.id: task for task in suites()[board.suite].tasks} if board.suite in suites() else {}
-    prompts = board.setup["tasks"]
+    """An imported board may have tasks that its suite lacks. They come last, and go by their ids."""
+    prompts, known = board.setup["tasks"], {task["id"]: task for task in board.tasks}
     return [
-        known[name].model_copy(update={"prompt": prompts[name]})
-        if name in known
-        else Task(id=name, title=name, prompt=prompts[name])
+        Task.model_construct(**known.get(name, {"id": name, "title": name}), prompt=prompts[name])
         for name in dict.fromkeys([*known, *sorted(prompts)])
         if name in prompts
     ]
 
 
 def rules_of(board: Board) -> Rules:
-    suite = suites().get(board.suite)
-    return Rules.of(board.setup, suite.attempts if suite else Suite.model_fields["attempts"].default)
+    return Rules.of(board.setup, board.attempts)
 
 
 def maximum_of(board: Board) -> int:

@@ -1,24 +1,17 @@
-"""The rows of a board of contestants.
-
-Tallies are stored with the board revision that they reflect. When the board has moved on, only the contestants whose
-results changed are counted again, so a row is always exact and never costs a scan of the board.
-"""
+"""The rows of a board of contestants. After a change, only the contestants whose results changed are read again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
-from functools import lru_cache
+from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import QuerySet
-from pydantic import TypeAdapter
 
 from leaderboard.boards import tally
+from leaderboard.boards.cache import standings_of
 from leaderboard.boards.lookup import rules_of, tasks_of
-from leaderboard.boards.models import Standings
-from leaderboard.boards.tally import Estimate, Place, Rules, Tally
-from scoring.hashing import digest
+from leaderboard.boards.tally import Count, Estimate, Place, Rules, Tally
 from scoring.suite import Task
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
@@ -40,7 +33,7 @@ class Attempt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kept:
+class Compliance:
     """How many drawings kept a measured rule, of those that were checked."""
 
     kept: int
@@ -51,20 +44,21 @@ class Kept:
 class Summary:
     """`zeros` counts attempts by outcome, `cost` is the mean USD for one, and the drawings are public ids."""
 
-    tally: Tally
+    count: Count
     zeros: dict[str, int]
     cost: float | None
     best_drawing: str | None
     best_by_task: dict[str, str]
-    within_limit: dict[str, Kept]
-    moving: dict[str, Kept]
+    within_limit: dict[str, Compliance]
+    moving: dict[str, Compliance]
 
 
 @dataclass(frozen=True)
 class Row(Summary):
-    """A partial contestant has no place."""
+    """A contestant has a score and a place once it has attempted every task."""
 
     contestant: Contestant
+    tally: Tally
     place: Place | None
 
     @property
@@ -81,12 +75,14 @@ class Row(Summary):
         return 100 * sum(self.zeros.values()) / self.tally.attempts
 
 
-STORED = TypeAdapter(dict[int, Summary])
+class Standings(NamedTuple):
+    summaries: dict[int, Summary]  # by contestant id
+    rows: tuple[Row, ...]
 
 
-def count_kept(checks: Iterable[bool | None]) -> Kept:
+def count_kept(checks: Iterable[bool | None]) -> Compliance:
     counts = Counter(checks)
-    return Kept(counts[True], counts[True] + counts[False])
+    return Compliance(counts[True], counts[True] + counts[False])
 
 
 def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summary:
@@ -95,7 +91,7 @@ def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summa
     drawn = [attempt for attempt in attempts if attempt.score and attempt.render_hash]
     costs = [attempt.cost for attempt in attempts if attempt.cost is not None]
     return Summary(
-        tally=tally.tally({task: [a.value for a in group] for task, group in by_task.items()}, rules),
+        count=tally.count({task: [a.value for a in group] for task, group in by_task.items()}, rules),
         zeros=dict(Counter("invalid" if a.outcome == "valid" else a.outcome for a in attempts if not a.score)),
         cost=fmean(costs) if costs else None,
         best_drawing=drawn[0].public_id if drawn else None,
@@ -121,7 +117,7 @@ def attempts_by(contestant: Contestant, board: Board) -> list[Attempt]:
     return attempts_among(board, Result.objects.filter(entry__contestant=contestant))
 
 
-def count(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
+def summaries_of(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
     by_contestant = defaultdict(list)
     for attempt in attempts_among(board, results):
         by_contestant[attempt.contestant].append(attempt)
@@ -129,45 +125,29 @@ def count(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
     return {contestant: summarize(attempts, tasks, rules) for contestant, attempts in by_contestant.items()}
 
 
-def rules_hash(board: Board) -> str:
-    limits = [[task.id, task.max_elements, task.animated] for task in tasks_of(board)]
-    return digest([astuple(rules_of(board)), limits, tally.RESAMPLES, tally.COVERAGE, [*Summary.__annotations__]])
-
-
-def summaries(board: Board) -> dict[int, Summary]:
-    """By contestant id, and stored for the other processes."""
-    rules = rules_hash(board)
-    stored = Standings.objects.filter(board=board, rules=rules).first()
-    if stored and stored.revision >= board.revision:
-        return STORED.validate_json(stored.tallies)
-    changes = board.results.filter(revision__gt=stored.revision) if stored else Result.objects.none()
-    if stored and (changed := set(changes.values_list("entry__contestant", flat=True))):
-        current = {key: old for key, old in STORED.validate_json(stored.tallies).items() if key not in changed}
-        current |= count(board, Result.objects.filter(entry__contestant__in=changed))
-    else:
-        current = count(board, board.results.all())
-    # Whichever process writes last, the row is true of its own revision, and the next reader catches up from there.
-    fields: dict[str, Any] = {"revision": board.revision, "rules": rules, "tallies": STORED.dump_json(current).decode()}
-    Standings.objects.bulk_create(
-        [Standings(board=board, **fields)], update_conflicts=True, unique_fields=["board"], update_fields=list(fields)
-    )
-    return current
-
-
-@lru_cache(maxsize=32)
-def rows_at(board: Board, version: str) -> tuple[Row, ...]:
-    counted = summaries(board)
-    places = tally.places({key: summary.tally for key, summary in counted.items()})
-    contestants = Contestant.objects.in_bulk(counted)
+def rank(board: Board, summaries: dict[int, Summary]) -> tuple[Row, ...]:
+    tallies = tally.tallies({key: summary.count for key, summary in summaries.items()}, rules_of(board))
+    places, contestants = tally.places(tallies), Contestant.objects.in_bulk(summaries)
     rows = [
-        Row(**vars(summary), contestant=contestants[key], place=places.get(key)) for key, summary in counted.items()
+        Row(**vars(summary), contestant=contestants[key], tally=tallies[key], place=places.get(key))
+        for key, summary in summaries.items()
     ]
-    return tuple(sorted(rows, key=lambda r: (not r.place, -r.score.value if r.score else 1, r.name, r.contestant.slug)))
+    return tuple(sorted(rows, key=lambda row: (-row.score.value if row.score else 1, row.contestant.name)))
 
 
 def board_rows(board: Board) -> tuple[Row, ...]:
-    """A row for each contestant, in rank order, with the partial ones last. An uploads board has none."""
-    return () if board.origin == Origin.UPLOAD else rows_at(board, board.version)
+    """A row for each contestant, in rank order, with the unranked ones last. An uploads board has none."""
+
+    def count(old: Standings | None, revision: int) -> Standings:
+        if old:
+            changed = set(board.results.filter(revision__gt=revision).values_list("entry__contestant", flat=True))
+            summaries = {key: summary for key, summary in old.summaries.items() if key not in changed}
+            summaries |= summaries_of(board, Result.objects.filter(entry__contestant__in=changed))
+        else:
+            summaries = summaries_of(board, board.results.all())
+        return Standings(summaries, rank(board, summaries))
+
+    return () if board.origin == Origin.UPLOAD else standings_of(board, board.setup, count).rows
 
 
 def results_of(board: Board, public_ids: Iterable[str | None]) -> list[Result]:

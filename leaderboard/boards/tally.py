@@ -4,20 +4,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from statistics import median
-from typing import Any, TypeVar
-from zlib import crc32
+from typing import Any, Final, TypeVar
 
-import numpy as np
-
+from leaderboard.boards.intervals import Sample, Uncertainty, uncertainties
 from scoring.arithmetic import exact, round_half_up
 from scoring.methods import method_of
 
 K = TypeVar("K")
 
-RESAMPLES = 2000
-COVERAGE = 95
+# Snapshots and bundles record this name. A change to any figure needs a new one, with the old code kept for `verify`.
+ARITHMETIC: Final = "pooled-1"
 FAMOUS_TASK = "pelican"
 
 
@@ -32,7 +29,7 @@ class Rules:
 
     @classmethod
     def of(cls, setup: Mapping[str, Any], attempts: int) -> "Rules":
-        """A board's rules, from its setup and its suite's number of attempts."""
+        """A board's rules, from its setup and its number of attempts. An import has its own in its setup."""
         scale = method_of(setup).scale
         return cls(tuple(sorted(setup["tasks"])), setup.get("attempts", attempts), scale, setup.get("places"))
 
@@ -42,7 +39,7 @@ class Rules:
 
 @dataclass(frozen=True)
 class Estimate:
-    """It has no interval while some task has a single attempt, since there is then nothing to resample."""
+    """A value with its 95% interval. Only old snapshots have values without one."""
 
     value: float
     low: float | None = None
@@ -58,7 +55,7 @@ class TaskTally:
 
 @dataclass(frozen=True)
 class Tally:
-    """One contestant's figures. `score` and `gap` need an attempt at every task."""
+    """One contestant's figures. It is `complete` with as many attempts at each task as the rules ask for."""
 
     tasks: dict[str, TaskTally]
     complete: bool
@@ -79,51 +76,57 @@ class Place:
     worst: int
 
 
-@lru_cache(maxsize=256)
-def middle_picks(task: str, count: int) -> np.ndarray:
-    """Where the two middle values of each resample lie among `count` sorted attempts.
+@dataclass(frozen=True)
+class Count:
+    """What follows from one contestant's attempts alone. `score` and `gap` need an attempt at every task."""
 
-    They are drawn directly, as order statistics, so a thousand attempts cost no more than four.
-    RandomState is used because its stream never changes between NumPy versions.
-    """
-    random = np.random.RandomState(crc32(task.encode()))
-    middle = (count + 1) // 2
-    lower = random.beta(middle, count - middle + 1, RESAMPLES)
-    upper = lower if count % 2 else lower + (1 - lower) * random.beta(1, count - middle, RESAMPLES)
-    return np.minimum((np.stack([lower, upper]) * count).astype(int), count - 1)
+    tasks: dict[str, TaskTally]
+    samples: dict[str, Sample]
+    complete: bool = False
+    score: float | None = None
+    gap: float | None = None
 
 
-def resampled_medians(task: str, values: Sequence[float]) -> np.ndarray:
-    return np.sort(values)[middle_picks(task, len(values))].mean(axis=0)
-
-
-def estimate(value: Decimal, resamples: np.ndarray | None, rules: Rules) -> Estimate:
-    point = float(rules.step(value))
-    if resamples is None:
-        return Estimate(point)
-    tail = RESAMPLES * (100 - COVERAGE) // 200
-    # Nine places shed the noise of binary arithmetic, so that intervals which touch are seen to.
-    low, high = (float(rules.step(exact(round(end, 9)))) for end in np.sort(resamples)[[tail, -1 - tail]].tolist())
-    return Estimate(point, min(low, point), max(high, point))
-
-
-def tally(values: Mapping[str, Sequence[float]], rules: Rules) -> Tally:
+def count(values: Mapping[str, Sequence[float]], rules: Rules) -> Count:
     """`values` has each attempt's value by task, in any order; an attempt that is not valid is a 0."""
     values = {task: values[task] for task in rules.tasks if values.get(task)}
     medians = {task: rules.step(median(map(exact, attempts))) for task, attempts in values.items()}
     tasks = {task: TaskTally(float(medians[task]), max(values[task]), len(values[task])) for task in values}
+    samples = {task: Sample.of([rules.scale * value for value in attempts]) for task, attempts in values.items()}
     if not tasks or len(tasks) < len(rules.tasks):
-        return Tally(tasks, complete=False)
-    fewest, total = min(task.count for task in tasks.values()), sum(medians.values(), Decimal(0))
-    draws = {task: rules.scale * resampled_medians(task, attempts) for task, attempts in values.items()}
-    totals = np.sum(list(draws.values()), axis=0)
-    score = estimate(rules.scale * total / len(tasks), totals / len(tasks) if fewest > 1 else None, rules)
+        return Count(tasks, samples)
+    total = sum(medians.values(), Decimal(0))
+    score = float(rules.step(rules.scale * total / len(tasks)))
     gap = None
     if FAMOUS_TASK in tasks and (others := len(tasks) - 1):
         lead = medians[FAMOUS_TASK] - (total - medians[FAMOUS_TASK]) / others
-        leads = draws[FAMOUS_TASK] - (totals - draws[FAMOUS_TASK]) / others
-        gap = estimate(rules.scale * lead, leads if fewest > 1 else None, rules)
-    return Tally(tasks, fewest >= rules.attempts, score, gap)
+        gap = float(rules.step(rules.scale * lead))
+    complete = all(task.count >= rules.attempts for task in tasks.values())
+    return Count(tasks, samples, complete, score, gap)
+
+
+def estimate(value: float, interval: tuple[float, float], least: int, rules: Rules) -> Estimate:
+    # Rounded, so that the last bits of a square root cannot differ between machines.
+    low, high = (round(end, rules.places or 2) for end in interval)
+    return Estimate(value, float(max(least, min(low, value))), float(min(100, max(high, value))))
+
+
+def with_intervals(counted: Count, uncertainty: Uncertainty | None, rules: Rules) -> Tally:
+    if counted.score is None or not uncertainty:
+        return Tally(counted.tasks, complete=False)
+    size = len(rules.tasks)
+    score = estimate(counted.score, uncertainty.interval(dict.fromkeys(rules.tasks, 1 / size)), 0, rules)
+    gap = None
+    if counted.gap is not None:
+        weights = dict.fromkeys(rules.tasks, -1 / (size - 1)) | {FAMOUS_TASK: 1}
+        gap = estimate(counted.gap, uncertainty.interval(weights), -100, rules)
+    return Tally(counted.tasks, counted.complete, score, gap)
+
+
+def tallies(counts: Mapping[K, Count], rules: Rules) -> dict[K, Tally]:
+    """A whole board's at once, since each interval borrows from the others' attempts."""
+    known = uncertainties({key: counted.samples for key, counted in counts.items()})
+    return {key: with_intervals(counted, known.get(key), rules) for key, counted in counts.items()}
 
 
 def ranks(counts: Mapping[float, int]) -> dict[float, int]:
@@ -136,8 +139,8 @@ def ranks(counts: Mapping[float, int]) -> dict[float, int]:
 
 
 def places(tallies: Mapping[K, Tally]) -> dict[K, Place]:
-    """The places of the complete contestants. One is surely ahead of another only if their intervals do not meet."""
-    scores = {key: tally.score for key, tally in tallies.items() if tally.complete and tally.score}
+    """The places of those with a score. One is surely ahead of another only if their intervals do not meet."""
+    scores = {key: tally.score for key, tally in tallies.items() if tally.score}
     spans = {key: (score.low or 0, 100 if score.high is None else score.high) for key, score in scores.items()}
     values = sorted(score.value for score in scores.values())
     lows, highs = (sorted(span[end] for span in spans.values()) for end in (0, 1))

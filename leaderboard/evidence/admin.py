@@ -12,9 +12,15 @@ from submissions.models import Board
 
 @admin.register(Board)
 class BoardAdmin(ReadOnlyAdmin):
-    list_display = ["slug", "suite", "origin", "mock", "updated_at"]
+    list_display = ["slug", "name", "ready", "updated_at"]
     list_filter = ["suite", "origin"]
-    actions = ["take_snapshot"]
+    actions = ["take_snapshot", "mark_ready"]
+
+    @admin.action(description="Make current, although it ranks fewer than the board before", permissions=["manage"])
+    def mark_ready(self, request: HttpRequest, boards: QuerySet[Board]) -> None:
+        boards.update(ready=True)
+        boards.touch()
+        self.message_user(request, "Each now replaces the earlier boards of its suite, once it ranks anything.")
 
     @admin.action(description="Freeze as a snapshot", permissions=["manage"])
     def take_snapshot(self, request: HttpRequest, boards: QuerySet[Board]) -> None:

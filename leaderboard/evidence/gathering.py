@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from leaderboard.boards.lookup import rules_of
+from leaderboard.boards.tally import ARITHMETIC
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, verdict_hash
 from leaderboard.evidence.spooling import Spool
@@ -26,7 +27,7 @@ def is_gone(visibility: str, wants_listing: bool) -> bool:
 
 
 def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
-    return {
+    header: Header = {
         "format": FORMAT,
         "slug": board.slug,
         "suite": board.suite,
@@ -41,6 +42,9 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
         "results": 0,
         "fingerprint": snapshot.fingerprint if snapshot else "",
     }
+    if board.origin != Origin.UPLOAD and (not snapshot or snapshot.arithmetic):
+        header["arithmetic"] = ARITHMETIC
+    return header
 
 
 def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:

@@ -16,6 +16,7 @@ class Snapshot(models.Model):
     run = models.ForeignKey("Run", models.PROTECT, null=True, blank=True, related_name="snapshots")
     setup = models.JSONField(help_text="The board's, as it was.")
     attempts = models.PositiveSmallIntegerField(help_text="How many at each task made a contestant complete.")
+    arithmetic = models.CharField(max_length=20, blank=True, help_text="Of its intervals. Blank for the bootstrap.")
     size = models.PositiveIntegerField(default=0, help_text="How many results it holds.")
     rows = models.JSONField(default=list, help_text="The contestants' rows; for uploads, each score with its count.")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="The hash of all its evidence, once sealed.")

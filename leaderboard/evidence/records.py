@@ -3,13 +3,14 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired
 
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from leaderboard.boards import tally
 from leaderboard.boards.tally import Rules
+from leaderboard.evidence import bootstrap
 from scoring.hashing import digest
 
 FORMAT: Literal["pelicat-evidence-1"] = "pelicat-evidence-1"
@@ -31,6 +32,7 @@ class Header(TypedDict):
     credit_url: str
     setup: Json
     attempts: int
+    arithmetic: NotRequired[Literal["pooled-1"]]  # of its intervals and ranks; without it, `bootstrap`
     snapshot: str | None
     as_of: str
     results: int
@@ -107,7 +109,9 @@ class Fingerprint:
     """One hash over the rules and every result. A gap does not change it."""
 
     def __init__(self, header: Header) -> None:
-        rules = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]
+        rules: list[Any] = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]
+        if "arithmetic" in header:
+            rules.append(header["arithmetic"])
         self.hash = hashlib.sha256(digest(rules).encode())
 
     def add(self, record: Record) -> None:
@@ -132,12 +136,16 @@ class Mark(NamedTuple):
         return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
 
 
-def contestant_rows(marks: Iterable[Mark], rules: Rules) -> list[Json]:
+def contestant_rows(marks: Iterable[Mark], rules: Rules, arithmetic: str | None) -> list[Json]:
     values: dict[Any, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for mark in marks:
         values[mark.contestant][mark.task].append(mark.value)
-    tallies = {who: tally.tally(by_task, rules) for who, by_task in values.items()}
-    places = tally.places(tallies)
+    if arithmetic:
+        tallies = tally.tallies({who: tally.count(by_task, rules) for who, by_task in values.items()}, rules)
+        places = tally.places(tallies)
+    else:
+        tallies = {who: bootstrap.tally(by_task, rules) for who, by_task in values.items()}
+        places = tally.places({who: counted for who, counted in tallies.items() if counted.complete})
     rows = [tally.contestant_row(who, counted, places.get(who)) for who, counted in tallies.items()]
     return sorted(rows, key=lambda r: (not r["rank"], 1 if r["score"] is None else -r["score"], r["contestant"]))
 
@@ -145,7 +153,7 @@ def contestant_rows(marks: Iterable[Mark], rules: Rules) -> list[Json]:
 def rows_of(header: Header, marks: Iterable[Mark]) -> Iterator[Json]:
     """The board's rows. For uploads, `marks` is read twice."""
     if header["origin"] != "upload":
-        yield from contestant_rows(marks, Rules.of(header["setup"], header["attempts"]))
+        yield from contestant_rows(marks, Rules.of(header["setup"], header["attempts"]), header.get("arithmetic"))
         return
     rank_of = tally.ranks(Counter(mark.value for mark in marks))
     for mark in marks:

@@ -9,8 +9,8 @@ from django.db.models import Count, QuerySet, Value
 
 from jobs.database import locked
 from jobs.queue import enqueue
-from leaderboard.boards.lookup import rules_of, title_of
-from leaderboard.boards.tally import Rules, ranks
+from leaderboard.boards.lookup import rules_of
+from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
 from leaderboard.evidence.gathering import is_gone
 from leaderboard.evidence.models import FrozenResult, Snapshot
 from leaderboard.evidence.records import Json, Mark, contestant_rows
@@ -47,7 +47,7 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
     found = list(best_first.values_list(*WHO, "entry__task", "value", "entry__public_id", "score__render_hash"))
     best = {slug: public_id for slug, *_, public_id, render_hash in reversed(found) if render_hash}
     marks = (Mark((slug, name, model), task, value) for slug, name, model, task, value, *_ in found)
-    rows = contestant_rows(marks, Rules.of(snapshot.setup, snapshot.attempts))
+    rows = contestant_rows(marks, Rules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
     return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
 
 
@@ -57,7 +57,12 @@ def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
         board = Board.objects.get(pk=board.pk)
         if track_of(board.suite) or not board.results.filter(ranked=True).exists():
             return None
-        fields = {"run_id": run_id, "setup": board.setup, "attempts": rules_of(board).attempts}
+        fields = {
+            "run_id": run_id,
+            "setup": board.setup,
+            "attempts": rules_of(board).attempts,
+            "arithmetic": ARITHMETIC,
+        }
         snapshot, new = Snapshot.objects.get_or_create(board=board, revision=board.revision, defaults=fields)
         if new:
             snapshot.size = copy_results(snapshot)
@@ -70,7 +75,7 @@ def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
 def citation(snapshot: Snapshot, url: str) -> str:
     board = snapshot.board
     parts = [
-        f"Pelicat. {title_of(board)} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
+        f"Pelicat. {board.name} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
         board.mock and f"{LABEL}.",
         board.credit and f"Drawings and verdicts from {board.credit}.",
         snapshot.fingerprint and f"Fingerprint {snapshot.fingerprint}.",

@@ -24,7 +24,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def contestants_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
-    rows, tasks = frozen_contestants(snapshot), tasks_of(Board(suite=snapshot.board.suite, setup=snapshot.setup))
+    rows, tasks = frozen_contestants(snapshot), tasks_of(Board(tasks=snapshot.board.tasks, setup=snapshot.setup))
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     tasks = tasks if len(tasks) > 1 else []
     return {

@@ -12,14 +12,13 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from leaderboard.boards.calls import usd
-from leaderboard.boards.lookup import title_of
 from leaderboard.boards.plot import Point
 from scoring.suite import Task
 from submissions.models import Entry
 from submissions.templatetags.pelicat import figure
 
 register = template.Library()
-register.filter("board_title", title_of)
+register.filter("board_title", lambda board: board.name)
 register.filter(usd)
 
 

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.conf import settings
@@ -7,10 +8,13 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import get_text_list
 
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
+from scoring.judges.choice import is_free, judge_label
 from scoring.models import Engine, Score
+from scoring.suite import suites
 from submissions.models.entries import Contestant, Entry, Origin
 
 
@@ -45,6 +49,12 @@ class Board(models.Model):
     origin = models.CharField(max_length=6, choices=Origin)
     mock = models.BooleanField(default=False, help_text="It holds the mock's scores, which only samples may have here.")
     setup = models.JSONField(help_text="What its engines' descriptions share: `scoring`, `judges`, `tasks` and more.")
+    # Copied from the suite when the board is made, so that editing the suite cannot change what the board says.
+    suite_title = models.TextField(default="")
+    attempts = models.PositiveIntegerField(default=4, help_text="How many a run makes at each task.")
+    tasks = models.JSONField(default=list, help_text="Each one's `id`, `title` and limits, in order.")
+    edition = models.PositiveIntegerField(default=1, help_text="Tells apart boards that would have the same name.")
+    ready = models.BooleanField(default=False, help_text="It may be current although it ranks fewer than the last.")
     credit = models.CharField(max_length=200, blank=True, help_text="The source of an imported board.")
     credit_url = models.URLField(blank=True)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises with every change, to key caches.")
@@ -56,8 +66,43 @@ class Board(models.Model):
     def __str__(self) -> str:
         return self.slug
 
+    def save(self, **options: Any) -> None:
+        if self._state.adding:
+            self.copy_rules()
+            earlier = Board.objects.filter(suite_title=self.suite_title, origin=self.origin, credit=self.credit)
+            self.edition = 1 + sum(board.judge_names == self.judge_names for board in earlier)
+        super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("board", args=[self.slug])
+
+    def copy_rules(self) -> None:
+        if suite := suites().get(self.suite):
+            self.suite_title, self.attempts = suite.title, suite.attempts
+            self.tasks = [task.model_dump(exclude={"prompt"}) for task in suite.tasks]
+        else:
+            self.suite_title = self.suite
+
+    @property
+    def name(self) -> str:
+        """The suite, who is on it and who judged. No two boards have the same."""
+        return f"{self.heading}, {self.judged_by}"
+
+    @property
+    def heading(self) -> str:
+        who = "uploads" if self.origin == Origin.UPLOAD else "models"
+        return f"{self.suite_title}: {who}" + (f" from {self.credit}" if self.credit else "")
+
+    @property
+    def judge_names(self) -> list[str]:
+        """Without their makers."""
+        return [re.sub(r"[^/:]+/", "", judge_label(judge)) for judge in self.setup.get("judges", [])]
+
+    @property
+    def judged_by(self) -> str:
+        names = get_text_list(self.judge_names, "and")
+        words = names if is_free(self.setup.get("judges", [])) else f"judged by {names}"
+        return words + (f" (edition {self.edition})" if self.edition > 1 else "")
 
     @property
     def version(self) -> str:

@@ -5,7 +5,7 @@ from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.boards.standings import rows_at
+from leaderboard.boards.cache import by_board
 from leaderboard.evidence.snapshots import freeze
 from scoring.hashing import digest
 from submissions.models import Board
@@ -79,7 +79,7 @@ def queries_by_url(client, examples):
         if client.get(url).getvalue().startswith(b'{"detail"'):
             continue
         cache.clear()
-        rows_at.cache_clear()
+        by_board.clear()
         with CaptureQueriesContext(connection) as queries:
             client.get(url).getvalue()
         counts[url] = len(queries)

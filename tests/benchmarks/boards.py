@@ -20,7 +20,7 @@ from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 
-from leaderboard.boards.models import Standings  # noqa: E402
+from leaderboard.boards.cache import by_board  # noqa: E402
 from leaderboard.boards.standings import board_rows  # noqa: E402
 from submissions.models import Board, Contestant, Entry, Origin, Result  # noqa: E402
 from tests.support.boards import add_attempt, add_upload, make_board  # noqa: E402
@@ -113,7 +113,7 @@ def measure(url, before=lambda: None):
 
 def measure_all(cats, uploads):
     # The rows were copied in behind the back of `listing`, so nothing marks them as changed.
-    Standings.objects.all().delete()
+    by_board.clear()
     began = time.process_time()
     rows = board_rows(Board.objects.get(pk=cats.pk))
     print(f"Counting {len(rows)} models from nothing: {time.process_time() - began:.2f} s of CPU")

@@ -33,16 +33,16 @@ def board():
     add_attempts(board, "acme/large", [80, 82, 84, 90], cost=0.2)
     add_attempts(board, "other/cheap", [40, 50, 60, "cut_off"], cost=0.0004)
     add_attempts(board, "other/free", [10, 10, 20, 20], cost=0)
-    add_attempts(board, "acme/partial", [99])
+    add_attempts(board, "acme/partial", [5])
     return board
 
 
 def test_a_board_shows_ranks_intervals_and_costs(client, board):
     response = client.get(board.get_absolute_url())
     first, second, _, partial = words(response, "//table[@class='standings']/tbody/tr")
-    assert first == "1 plausibly 1 acme/large † 83.0 80.0–90.0 83.0 90.0 · 4 0% $0.20 –"
+    assert first == "1 plausibly 1 acme/large † 83.0 74.6–91.4 83.0 90.0 · 4 0% $0.20 –"
     assert "25% 1 cut off $0.0004" in second
-    assert partial.startswith("Partial acme/partial † 1 attempt so far 99.0 no interval")
+    assert partial.startswith("4 plausibly 3–4 acme/partial † 5.0 0.0–")
     assert words(response, "//circle") == [
         "other/free: 15.0 for $0",
         "other/cheap: 45.0 for $0.0004",
@@ -126,7 +126,7 @@ def test_a_model_page_has_every_attempt_and_the_pelican_gap(client):
     failed = Entry.objects.create(suite="riders", task="otter", contestant=entries[0].contestant, status="failed")
     response = client.get(entries[0].contestant.get_absolute_url())
     assert all(entry.public_id in response.text for entry in [*entries, failed])
-    assert "Pelican gap +30.0 95% interval +2" in words(response)[0]
+    assert "Pelican gap +30.0 95% interval +1" in words(response)[0]
     assert "Failed call" in response.text
 
 
@@ -199,4 +199,4 @@ def test_bad_parameters_never_break_a_page(client, board, value):
 
 
 def test_the_method_page_takes_its_figures_from_the_code(client):
-    assert all(text in words(client.get("/method/cats/"))[0] for text in ["2,000 times", "800 px", "cat_likeness"])
+    assert all(text in words(client.get("/method/cats/"))[0] for text in ["eight repeats", "800 px", "cat_likeness"])

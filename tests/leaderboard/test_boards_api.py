@@ -22,12 +22,19 @@ def test_json_and_csv_have_the_same_rows(client):
     (listed,) = client.get("/api/v1/boards").json()["results"]
     assert (listed["slug"], listed["suite"], listed["demo"]) == (board.slug, "pelican", False)
     first, partial = client.get("/api/v1/boards/pelican-v1").json()["rows"]
-    expected = {"rank": 1, "contestant": "acme/large", "model": "acme/large", "score": 83.0, "low": 80.0, "high": 90.0}
+    expected = {
+        "rank": 1,
+        "contestant": "acme/large",
+        "model": "acme/large",
+        "score": 83.0,
+        "low": 75.52,
+        "high": 90.48,
+    }
     assert expected.items() <= first.items()
-    assert (partial["rank"], partial["complete"], partial["tasks"]["pelican"]["count"]) == (None, False, 1)
+    assert (partial["rank"], partial["complete"], partial["tasks"]["pelican"]["count"]) == (2, False, 1)
     first, partial = spreadsheet(client, board)
     assert {name: str(value) for name, value in expected.items()}.items() <= first.items()
-    assert (partial["rank"], partial["model"], partial["pelican_count"]) == ("", "'-acme/partial", "1")
+    assert (partial["rank"], partial["model"], partial["pelican_count"]) == ("2", "'-acme/partial", "1")
 
 
 def test_uploads_come_by_cursor_in_json_and_whole_in_csv(client, monkeypatch):

@@ -3,8 +3,9 @@ import random
 import pytest
 
 from leaderboard.boards import standings
-from leaderboard.boards.models import Standings
+from leaderboard.boards.cache import by_board
 from leaderboard.boards.standings import best_drawings, board_rows
+from scoring.suite import suites
 from submissions import moderation
 from submissions.listing import changing
 from tests.support.boards import add_attempt, add_attempts, add_upload, give_score, make_board
@@ -13,20 +14,18 @@ pytestmark = pytest.mark.django_db
 
 
 def rows(board):
-    """As a process that has never seen the board would have them."""
-    standings.rows_at.cache_clear()
     board.refresh_from_db()
     return board_rows(board)
 
 
-def test_ties_share_a_rank_and_partial_models_come_last():
+def test_ties_share_a_rank_and_one_attempt_is_enough():
     board = make_board("pelican")
-    add_attempts(board, "acme/partial", [99, 99, 99])
+    add_attempts(board, "acme/once", [50])
     add_attempts(board, "acme/b", [60, 70, 81, "refused"], cost=0.02)
     add_attempts(board, "acme/a", [65] * 4)
     add_attempts(board, "acme/weak", [10, 20, 30, 40])
     found = [(row.name, row.place and row.place.rank, row.score.value) for row in rows(board)]
-    assert found == [("acme/a", 1, 65), ("acme/b", 1, 65), ("acme/weak", 3, 25), ("acme/partial", None, 99)]
+    assert found == [("acme/a", 1, 65), ("acme/b", 1, 65), ("acme/once", 3, 50), ("acme/weak", 4, 25)]
     assert (rows(board)[1].invalid_rate, rows(board)[1].cost, rows(board)[0].cost) == (25, 0.02, None)
     assert [result.value for result in best_drawings(board, 2)] == [65, 81]
 
@@ -46,7 +45,7 @@ def test_only_contestants_that_changed_are_counted_again(monkeypatch, django_ass
         board_rows(board)
 
 
-def test_stored_standings_always_equal_a_fresh_count():
+def test_cached_standings_always_equal_a_fresh_count():
     chance, board, other = random.Random(4), make_board(), make_board(judges=["other/judge"])
     entries = [add_attempt(board, "a", "animation", 5)]
 
@@ -69,11 +68,23 @@ def test_stored_standings_always_equal_a_fresh_count():
         step(chance.choice(entries))
         if chance.random() < 0.6:
             for each in board, other:
-                rows(each)
-                assert standings.summaries(each) == standings.count(each, each.results.all())
-    stored = rows(board)
-    Standings.objects.all().delete()
-    assert rows(board) == stored != ()
+                assert rows(each) == standings.rank(each, standings.summaries_of(each, each.results.all()))
+    cached = rows(board)
+    by_board.clear()
+    assert rows(board) == cached != ()
+
+
+def test_a_board_keeps_its_rules_when_the_suite_is_edited(client, monkeypatch):
+    board = make_board()
+    add_attempts(board, "acme/a", [5, 6, 7, 8])
+    before = client.get(f"/api/v1/boards/{board.slug}").json()
+    cats = suites()["cats"]
+    tasks = [task.model_copy(update={"title": "Renamed", "max_elements": 1}) for task in reversed(cats.tasks)]
+    monkeypatch.setitem(suites(), "cats", cats.model_copy(update={"attempts": 9, "title": "Renamed", "tasks": tasks}))
+    by_board.clear()
+    assert make_board() == board
+    assert client.get(f"/api/v1/boards/{board.slug}").json() == before
+    assert "Renamed" not in client.get(board.get_absolute_url()).text.partition('id="standings"')[2]
 
 
 def test_the_best_uploads_skip_hidden_ones():

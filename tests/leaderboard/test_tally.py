@@ -7,12 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.boards.tally import Estimate, Place, Rules, Tally, places, ranks, resampled_medians, tally
+from leaderboard.boards.tally import Estimate, Place, Rules, Tally, count, places, ranks, tallies
+from leaderboard.evidence import bootstrap
 
 TWO = Rules(("a", "b"), attempts=4, scale=10)
 points = st.integers(0, 40).map(lambda quarters: quarters / 4)
 attempts = st.lists(points, min_size=2, max_size=9)
 quick = settings(max_examples=60, derandomize=True, deadline=None)
+
+
+def tally(values, rules):
+    return tallies({"only": count(values, rules)}, rules)["only"]
 
 
 def test_a_score_is_the_mean_of_the_medians():
@@ -29,24 +34,26 @@ def test_an_import_rounds_half_up_in_decimal_at_each_step():
     assert counted.score.value == 24.3
 
 
-def test_too_few_attempts_are_partial():
+def test_one_attempt_at_every_task_earns_a_rank():
     assert tally({"a": [5] * 4}, TWO).score is None
     single = tally({"a": [5] * 4, "b": [7]}, TWO)
-    assert (single.score, single.complete) == (Estimate(60, None, None), False)
-    assert places({"single": single, "none": tally({}, TWO)}) == {}
+    assert (single.score.low < 60 < single.score.high, single.complete) == (True, False)
+    assert places({"single": single, "none": tally({}, TWO)}) == {"single": Place(1, 1, 1)}
 
 
 def test_the_pelican_gap_is_against_the_mean_of_the_rest():
     rules = Rules(("heron", "otter", "pelican"), attempts=4, scale=10)
-    gap = tally({"pelican": [8, 8, 9, 9], "heron": [4] * 4, "otter": [6] * 4}, rules).gap
-    assert gap == Estimate(35, 30, 40)
+    values = {"pelican": [8, 8, 9, 9], "heron": [4] * 4, "otter": [6] * 4}
+    # A variance of 100/9 from nine degrees of freedom, and (1 + 1/4 + 1/4) times that of a median of four.
+    assert tally(values, rules).gap == Estimate(35, pytest.approx(29.96, abs=0.05), pytest.approx(40.04, abs=0.05))
+    assert bootstrap.tally(values, rules).gap == Estimate(35, 30, 40)
     assert tally({"pelican": [70, 80, 81, 0]}, Rules(("pelican",), 4, 1)).gap is None
 
 
 @pytest.mark.parametrize("values", [[0, 7], [1, 2, 9], [0, 6, 7, 9], [1, 2, 4, 8, 9]])
 def test_resampled_medians_follow_those_of_every_possible_resample(values):
     every = np.array([median(resample) for resample in product(values, repeat=len(values))])
-    drawn = resampled_medians("task", values)
+    drawn = bootstrap.resampled_medians("task", values)
     assert set(drawn) <= set(every)
     assert max(abs((drawn <= cut).mean() - (every <= cut).mean()) for cut in set(every)) < 0.035
 
@@ -56,8 +63,8 @@ def test_resampled_medians_follow_those_of_every_possible_resample(values):
 def test_the_interval_holds_the_score_and_ignores_the_order(a, b, random):
     counted = tally({"a": a, "b": b}, TWO)
     assert counted.score.value == float(5 * (median(map(Fraction, a)) + median(map(Fraction, b))))
-    assert 5 * (min(a) + min(b)) <= counted.score.low <= counted.score.value
-    assert counted.score.value <= counted.score.high <= 5 * (max(a) + max(b))
+    assert 0 <= counted.score.low <= counted.score.value
+    assert counted.score.value <= counted.score.high <= 100
     assert tally({"b": random.sample(b, len(b)), "a": random.sample(a, len(a))}, TWO) == counted
 
 

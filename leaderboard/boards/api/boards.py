@@ -9,7 +9,7 @@ from ninja import Path, Query, Router, Schema
 from pydantic import BaseModel, Field
 
 from leaderboard.boards.api.rows import as_table, describe_row, describe_upload
-from leaderboard.boards.lookup import find_board, listed_boards, title_of
+from leaderboard.boards.lookup import find_board, listed_boards
 from leaderboard.boards.standings import board_rows
 from leaderboard.boards.upload_rows import upload_page
 from leaderboard.paging import CURSOR, Cursor
@@ -98,7 +98,7 @@ def describe(request: HttpRequest, board: Board) -> dict[str, Any]:
         **{name: getattr(board, name) for name in own},
         **{name: board.setup[name] for name in ("scoring", "judges")},
         "demo": board.mock,
-        "title": title_of(board),
+        "title": board.name,
         "url": request.build_absolute_uri(board.get_absolute_url()),
         "csv_url": request.build_absolute_uri(reverse("api:board_csv", args=[board.slug])),
     }

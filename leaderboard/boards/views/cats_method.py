@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards import tally
+from leaderboard.boards import intervals
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from scoring.judges import verdicts
 from scoring.methods import panel
@@ -23,8 +23,9 @@ def cats_method(request: HttpRequest) -> HttpResponse:
         "judge_prompt": cats.scorer.system(cats),
         "judges": sorted(settings.PANEL) if settings.JUDGE_CONFIGURED else None,
         "tries": verdicts.TRIES,
-        "resamples": tally.RESAMPLES,
-        "coverage": tally.COVERAGE,
+        "borrowed": intervals.BORROWED,
+        "coverage": intervals.COVERAGE,
+        "usual_deviation": intervals.USUAL_DEVIATION,
         "imported": MEOWBENCH_SCORING,
     }
     return render(request, "method/cats.html", context)

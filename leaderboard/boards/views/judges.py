@@ -11,7 +11,7 @@ from arena.bradley_terry import FIRM_GAMES
 from arena.models import Standing
 from leaderboard.boards import judge_figures
 from leaderboard.boards.judge_figures import Figure
-from leaderboard.boards.lookup import find_board, is_filled, listed_boards, maximum_of, title_of
+from leaderboard.boards.lookup import find_board, is_filled, listed_boards, maximum_of
 from leaderboard.boards.models import ReportCard
 from submissions.models import Entry
 
@@ -34,9 +34,8 @@ def judges(request: HttpRequest) -> HttpResponse:
         board = max(boards, key=lambda board: (votes.get(board.pk, -1), len(board.setup["judges"])))
     else:
         return render(request, "arena/judges.html")
-    titles = [title_of(one) for one in boards]
-    tabs = [(one, title if titles.count(title) == 1 else one.slug) for one, title in zip(boards, titles, strict=True)]
-    context = {"board": board, "title": title_of(board), "tabs": tabs, "maximum": maximum_of(board)}
+    tabs = [(one, one.name) for one in boards]
+    context = {"board": board, "title": board.name, "tabs": tabs, "maximum": maximum_of(board)}
     if card := ReportCard.objects.filter(board=board).first():
         context |= {
             "card": card,

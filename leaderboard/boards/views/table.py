@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from arena.models import Standing
 from arena.standings import contestant_ratings
 from leaderboard.boards.lookup import maximum_of, rules_of, tasks_of
-from leaderboard.boards.standings import Kept, Row
+from leaderboard.boards.standings import Compliance, Row
 from leaderboard.boards.tally import TaskTally
 from scoring.suite import Task
 from submissions.models import Board
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 
 def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
     """What was measured of the task's rule, in words, and whether a drawing broke it."""
-    counts: Kept | None = row.within_limit.get(task.id) or row.moving.get(task.id)
+    counts: Compliance | None = row.within_limit.get(task.id) or row.moving.get(task.id)
     if not counts:
         return "", False
     if not counts.checked:
