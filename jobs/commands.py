@@ -7,10 +7,14 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.dispatch import Signal
 
 from jobs.database import OUTAGE
 
 MIGRATION_LOCK = 7355
+
+# Sent when a command has migrated, before it does its work.
+database_ready = Signal()
 
 
 def migrate() -> None:
@@ -38,6 +42,7 @@ class DatabaseCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             migrate()
+            database_ready.send(type(self))
             return super().execute(*args, **options)
         except OUTAGE as error:
             raise CommandError(f"The database or the file storage is out of reach: {error}") from error

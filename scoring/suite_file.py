@@ -54,6 +54,7 @@ class Suite(Table):
     method: str
     system: str
     attempts: int = Field(4, ge=1)
+    private: bool | None = None
     likeness_axis: Slug = "likeness"
     axes: tuple[Axis, ...] = ()
     tasks: tuple[Task, ...] = Field(min_length=1)
@@ -81,6 +82,12 @@ class Suite(Table):
     def axes_need_a_panel(self) -> Self:
         if self.axes and not self.scorer.has_panel:
             raise ValueError(f"axes: The {self.method} method has a fixed rubric. Use method = 'panel'.")
+        return self
+
+    @model_validator(mode="after")
+    def private_has_its_own_name(self) -> Self:
+        if self.private and (BUNDLED / self.id).is_dir():
+            raise ValueError(f"private: The site's own pages quote {self.id}. Give this suite's folder another name.")
         return self
 
     @property

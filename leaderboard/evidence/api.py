@@ -20,7 +20,9 @@ from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
 from leaderboard.paging import Cursor
 from leaderboard.spreadsheets import csv_response, download_headers
+from submissions.errors import Declined
 from submissions.models import Board, Origin
+from submissions.models.suites import WITHHELD, is_private
 from submissions.schemas import PublicId
 
 router = Router(tags=["Snapshots and evidence"])
@@ -102,6 +104,8 @@ def describe(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
 
 
 def bundle_response(board: Board, snapshot: Snapshot | None = None) -> StreamingHttpResponse:
+    if is_private(board.suite):
+        raise Declined(403, WITHHELD)
     name = f"{board.slug}-{snapshot}" if snapshot else board.slug
     headers = download_headers(f"{name}.zip", board.version)
     return StreamingHttpResponse(bundle(board, snapshot), content_type="application/zip", headers=headers)

@@ -38,7 +38,7 @@ def with_files(record: Record, origin: str) -> tuple[Record, list[tuple[str, byt
         return record, [(name, files.get(hashed), hashed) for name, hashed in files_of(evidence, origin).items()]
     except FileNotFoundError:
         # It was deleted since its batch was read. Any other loss must not pass for a gap.
-        if Entry.objects.public().filter(public_id=evidence["entry"]).exists():
+        if Entry.objects.filter(public_id=evidence["entry"], visibility=Entry.Visibility.VISIBLE).exists():
             raise
         return as_gap(record), []
 

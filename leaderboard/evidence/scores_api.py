@@ -16,7 +16,9 @@ from leaderboard.evidence.gathering import scores_with_evidence
 from leaderboard.paging import Cursor, by_value
 from leaderboard.tracks import claimed_suites
 from scoring import files
+from submissions.errors import Declined
 from submissions.models import Entry, Origin, Result
+from submissions.models.suites import WITHHELD, is_private
 from submissions.schemas import Error, PublicId
 
 router = Router(tags=["Entries and scores"])
@@ -91,11 +93,13 @@ def get_entry(request: HttpRequest, id: Path[PublicId]) -> dict[str, Any]:
     }
 
 
-@router.get("/scores", response={200: ScoreList, 404: Error})
+@router.get("/scores", response={200: ScoreList, frozenset({403, 404}): Error})
 def list_scores(request: HttpRequest, where: Query[ScoreFilter]) -> dict[str, Any]:
     """The scores that count on a drawing board, the best first, each with its engine and verdicts."""
     board = find_board(where.board)
     results = Result.objects.filter(board=board, ranked=True, **given(entry__task=where.task))
+    if is_private(board.suite):
+        raise Declined(403, WITHHELD)
     if where.contestant:
         results = results.filter(entry__in=by_contestant(where.contestant))
     if where.task not in {None, *board.setup["tasks"]} or (where.contestant and board.origin == Origin.UPLOAD):

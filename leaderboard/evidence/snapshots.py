@@ -19,6 +19,7 @@ from leaderboard.paging import Cursor, by_value
 from leaderboard.tracks import track_of
 from scoring.judges.mock import LABEL
 from submissions.models import Board, Entry, Origin
+from submissions.models.suites import is_private
 
 WHO = ["entry__contestant__slug", "entry__contestant__name", "entry__contestant__model"]
 UPLOAD = ["value", "entry", "entry__visibility", "entry__wants_listing"]
@@ -90,10 +91,12 @@ def frozen_contestants(snapshot: Snapshot) -> list[Json]:
     key = f"gaps:{snapshot.public_id}:{snapshot.board.version}"
     left = cast(Json, cache.get_or_set(key, lambda: dict(gone.values_list("entry__public_id", WHO[0]))))
     gaps = Counter(left.values())
-    return [
-        {**row, "entry": None if row["entry"] in left else row["entry"], "gaps": gaps[row["contestant_slug"]]}
-        for row in snapshot.rows
-    ]
+    private = is_private(snapshot.board.suite)
+    rows = []
+    for row in snapshot.rows:
+        entry = None if private or row["entry"] in left else row["entry"]
+        rows.append({**row, "entry": entry, "gaps": gaps[row["contestant_slug"]]})
+    return rows
 
 
 def frozen_uploads(snapshot: Snapshot, after: Cursor | None, limit: int) -> tuple[list[Json], Cursor | None]:

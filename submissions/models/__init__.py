@@ -1,6 +1,7 @@
 from submissions.models.boards import Board, Result
 from submissions.models.entries import BlockedPicture, Complaint, Contestant, Entry, EntryFile, Origin, ReviewEntry
 from submissions.models.keys import ApiKey
+from submissions.models.suites import StoredSuite
 from submissions.models.visitors import Counter, Salt
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "Result",
     "ReviewEntry",
     "Salt",
+    "StoredSuite",
 ]

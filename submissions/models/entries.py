@@ -2,6 +2,8 @@ import secrets
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -10,7 +12,7 @@ from django.utils.text import slugify
 
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement, Score
-from scoring.suite import suites
+from submissions.models.suites import find_suite, private_suites
 from submissions.names import KEY_LENGTH
 
 
@@ -34,7 +36,14 @@ class ContestantManager(models.Manager["Contestant"]):
         return self.public().filter(models.Q(sample=False) | models.Exists(entered))
 
     def configured(
-        self, model: str, *, effort: str = "", harness: str = "", harness_version: str = "", seed: int | None = None
+        self,
+        model: str,
+        *,
+        effort: str = "",
+        harness: str = "",
+        harness_version: str = "",
+        seed: int | None = None,
+        source: str = "",
     ) -> "Contestant":
         """The one contestant with this configuration."""
         name = model + (f"@{effort}" if effort else "")
@@ -47,6 +56,9 @@ class ContestantManager(models.Manager["Contestant"]):
             "harness_version": harness_version,
             "seed": seed,
         }
+        if source:
+            # Drawings that someone else chose must never count towards a model that was run here.
+            fields["source"] = source
         readable = slugify(name.translate(str.maketrans("/@.:", "----")))[:80]
         slug = f"{readable}-{digest(fields)[:6]}"
         return self.get_or_create(slug=slug, defaults={"name": name, **fields})[0]
@@ -63,6 +75,7 @@ class Contestant(models.Model):
     harness_version = models.CharField(max_length=40, blank=True)
     seed = models.BigIntegerField(null=True, blank=True)
     title = models.CharField(max_length=200, blank=True, help_text="The maker's name for the model.")
+    source = models.CharField(max_length=80, blank=True, help_text="Who collected its drawings. Empty if run here.")
     released = models.DateField(null=True, blank=True, help_text="The day that the model came out.")
     sample = models.BooleanField(default=False)
 
@@ -81,7 +94,15 @@ class Contestant(models.Model):
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def here(self) -> "EntryQuerySet":
-        return self.filter(sample=False) if settings.PRODUCTION else self
+        """To a visitor, nothing else exists: no entry of a private suite, and in production no sample."""
+        entries = self.exclude(suite__in=private_suites())
+        return entries.filter(sample=False) if settings.PRODUCTION else entries
+
+    def open_to(self, user: AbstractBaseUser | AnonymousUser) -> "EntryQuerySet":
+        """Staff may also open the entries of private suites. Never use it for a page that is cached."""
+        if getattr(user, "is_staff", False):
+            return self.here() | self.filter(suite__in=private_suites())
+        return self.here()
 
     def public(self) -> "EntryQuerySet":
         """What anyone who has the link may see."""
@@ -194,7 +215,8 @@ class Entry(models.Model):
 
     @property
     def task_title(self) -> str:
-        tasks = suites()[self.suite].tasks if self.suite in suites() else ()
+        suite = find_suite(self.suite)
+        tasks = suite.tasks if suite else ()
         return next((task.title for task in tasks if task.id == self.task), self.task)
 
     @property

@@ -28,7 +28,7 @@ def may_see(request: HttpRequest, entry: Entry) -> bool:
 
 
 def find_entry(request: HttpRequest, public_id: str) -> Entry:
-    entry = get_object_or_404(Entry.objects.here(), public_id=public_id)
+    entry = get_object_or_404(Entry.objects.open_to(request.user), public_id=public_id)
     if not may_see(request, entry):
         raise Http404
     return entry

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from leaderboard.api_pages import ById, Name, Next, given, newest_first
 from scoring.models import Engine
-from scoring.suite import suites
-from submissions.models import Contestant
+from submissions.models import Board, Contestant
+from submissions.models.suites import private_suites, public_suites
 
 router = Router()
 
@@ -46,6 +46,7 @@ class ContestantOut(BaseModel):
     harness: str
     harness_version: str
     seed: int | None
+    source: str = Field(description="Who collected its drawings. Empty if it was run here.")
     title: str = Field(description="The maker's name for the model, where known.", examples=["GPT-5.5"])
     demo: bool = Field(description="It is a sample.")
     url: str
@@ -70,15 +71,15 @@ class EngineOut(BaseModel):
 @router.get("/suites", response=SuiteList, tags=["Suites"])
 def list_suites(request: HttpRequest) -> dict[str, Any]:
     """The drawing suites with their tasks, as they are asked today. A board keeps the prompts that it was made with."""
-    return {"results": [suite.model_dump() for suite in suites().values()]}
+    return {"results": [suite.model_dump() for suite in public_suites().values()]}
 
 
 @router.get("/suites/{id}", response=SuiteOut, tags=["Suites"])
 def get_suite(request: HttpRequest, id: Path[Annotated[Name, Field(examples=["cats"])]]) -> dict[str, Any]:
     """One suite with its tasks."""
-    if id not in suites():
+    if not (suite := public_suites().get(id)):
         raise Http404
-    return suites()[id].model_dump()
+    return suite.model_dump()
 
 
 def describe_contestant(request: HttpRequest, contestant: Contestant) -> dict[str, Any]:
@@ -107,4 +108,7 @@ def get_contestant(request: HttpRequest, slug: Path[Name]) -> dict[str, Any]:
 def get_engine(request: HttpRequest, hash: Path[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]) -> dict[str, Any]:
     """Everything that could change a score: versions, prompts, judges and renderer."""
     engine = get_object_or_404(Engine, hash=hash)
+    private_prompts = [board.setup["tasks"] for board in Board.objects.filter(suite__in=private_suites())]
+    if engine.description.get("tasks") in private_prompts:
+        raise Http404
     return {**vars(engine), "mock": engine.mock}

@@ -12,10 +12,11 @@ from leaderboard.tracks import track_of
 from scoring import files
 from scoring.methods import method_of
 from scoring.models import Measurement, Score
-from scoring.suite import Task, suites
+from scoring.suite import Task
 from scoring.svg.refusal import Refusal
 from scoring.svg.reply import find_drawing
 from submissions.models import Board, Entry, Origin, Result
+from submissions.models.suites import find_suite
 
 SIBLINGS = 8
 
@@ -48,7 +49,7 @@ def assignment(entry: Entry, results: list[Result]) -> tuple[str, Task | None]:
     board = results[0].board if results else Board.objects.filter(slug=entry.call.get("board", "")).first()
     if board:
         system, tasks = board.setup["system"], tasks_of(board)
-    elif suite := suites().get(entry.suite):
+    elif suite := find_suite(entry.suite):
         system, tasks = suite.system, list(suite.tasks)
     else:
         return "", None
@@ -75,8 +76,8 @@ def siblings_of(entry: Entry) -> list[str]:
 
 @require_safe
 def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
-    entries = Entry.objects.public().select_related("contestant", "report", "score__engine")
-    entry = get_object_or_404(entries, public_id=public_id)
+    entries = Entry.objects.open_to(request.user).select_related("contestant", "report", "score__engine")
+    entry = get_object_or_404(entries, public_id=public_id, visibility=Entry.Visibility.VISIBLE)
     if entry.origin == Origin.UPLOAD:
         return redirect(entry)
     if track := track_of(entry.suite):

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards.gallery import SOURCES, ZEROS, Choice, choose, gallery_page, lowest_scores, shame_page
 from leaderboard.boards.reuse import reused
-from scoring.suite import suites
 from submissions.models import Contestant, Entry
+from submissions.models.suites import public_suites
 
 SORTS = {"newest": "Newest", "best": "Best first", "worst": "Worst first"}
 OUTCOMES = {value: label for value, label in Entry.Outcome.choices if value in ZEROS}
@@ -23,15 +23,16 @@ def asked(request: HttpRequest, name: str, allowed: Container[str]) -> str:
 
 def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
     """What was chosen, and the context of the form that chooses."""
-    suite = asked(request, "suite", suites())
-    tasks = {task.id: task.title for each in suites().values() if suite in {"", each.id} for task in each.tasks}
+    suites = public_suites()
+    suite = asked(request, "suite", suites)
+    tasks = {task.id: task.title for each in suites.values() if suite in {"", each.id} for task in each.tasks}
     if (model := request.GET.get("model")) and not slug_re.match(model):
         raise Http404
     contestant = get_object_or_404(Contestant, slug=model) if model else None
     choice = choose(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant)
     return choice, {
         "choice": choice,
-        "suites": [(each.id, each.title) for each in suites().values()],
+        "suites": [(each.id, each.title) for each in suites.values()],
         "tasks": tasks.items(),
         "filtered": bool(suite or choice.task or choice.source or contestant),
     }
