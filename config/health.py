@@ -9,7 +9,8 @@ from django.views.decorators.cache import never_cache
 
 from jobs.models import Job, Queue, Worker
 from leaderboard.runs.ledger import spent_today
-from leaderboard.runs.prices import dollars
+from scoring.provider.prices import dollars
+from scoring.provider.providers import is_configured
 from submissions.models import Entry
 
 
@@ -20,7 +21,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     except Error:
         alive, database = [], "unreachable"
     workers = {queue: alive.count(queue) for queue in Queue.values}
-    judge = "configured" if settings.JUDGE_CONFIGURED else "missing" if settings.PRODUCTION else "mock"
+    judge = "configured" if is_configured(settings.JUDGE) else "missing" if settings.PRODUCTION else "mock"
     well = all(workers.values())
     body = {"status": "ok" if well else "failing", "database": database, "workers": workers, "judge": judge}
     return JsonResponse(body, status=200 if well else 503)

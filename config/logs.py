@@ -7,8 +7,11 @@ PRIVATE_LINK = re.compile(r"(?<=/manage/)[\w-]+")
 
 
 class Formatter(logging.Formatter):
-    """Keeps the provider key and private links out of the log, whichever library wrote the line."""
+    """Keeps providers' keys and private links out of the log, whichever library wrote the line."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = PRIVATE_LINK.sub("[token]", super().format(record))
-        return line.replace(settings.PROVIDER_KEY, "[key]") if len(settings.PROVIDER_KEY) > 8 else line
+        for key in settings.PROVIDER_KEY, *(provider["key"] for provider in settings.PROVIDERS.values()):
+            if len(key) > 8:
+                line = line.replace(key, "[key]")
+        return line

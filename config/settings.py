@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 
 from config import environment as parse
+from config import providers
 
 env = parse.Environment()
 
@@ -40,9 +41,13 @@ TRUSTED_PROXIES = env.read(
 )
 
 OPENROUTER = "https://openrouter.ai/api/v1"
+PROVIDER_KEY = providers.read_key(env, "OPENROUTER_API_KEY")
 PROVIDER_URL = env.read("PELICAT_PROVIDER_URL", parse.url, OPENROUTER, f"Give a base URL, such as {OPENROUTER}.")
-PROVIDER_KEY = env.read("OPENROUTER_API_KEY", parse.matching("[!-~]+"), "", "A key is ASCII, with no spaces.")
-JUDGE_CONFIGURED = bool(PROVIDER_KEY) or PROVIDER_URL != OPENROUTER
+if PROVIDER_URL == OPENROUTER and not PROVIDER_KEY:
+    PROVIDER_URL = ""
+PROVIDER_LIMITS = providers.read_limits(env)
+PROVIDERS = providers.read_providers(env)
+PRICES = providers.read_prices(env)
 JUDGE = env.read("PELICAT_JUDGE", parse.matching(r"\S{1,200}"), "google/gemini-3.5-flash", "Give one model id.")
 JUDGE_RUNS = env.read("PELICAT_JUDGE_RUNS", lambda s: int(parse.matching("1|2")(s)), 1 + PRODUCTION, "Use 1 or 2.")
 PANEL = env.read(
@@ -51,6 +56,7 @@ PANEL = env.read(
     ["google/gemini-3.5-flash", "x-ai/grok-4.3", "qwen/qwen3-vl-235b-a22b-instruct"],
     "Give three different model ids, separated by commas.",
 )
+providers.check_judges(env, [JUDGE, *PANEL], PROVIDERS)
 SUITE_FOLDERS: list[Path] = env.read("PELICAT_SUITES", parse.folders, [], "Name folders that exist.")
 
 RATE = parse.matching(r"\d+/([1-9]\d*)?[smhd]")
@@ -58,6 +64,7 @@ UPLOAD_RATE = env.read("PELICAT_UPLOAD_RATE", RATE, "30/h", "Give a rate such as
 API_RATE = env.read("PELICAT_API_RATE", RATE, "6000/m", "Give a rate such as 6000/m or 100/s.")
 EXPORT_RATE = env.read("PELICAT_EXPORT_RATE", RATE, "60/h", "Give a rate such as 60/h.")
 DAILY_UPLOADS = env.read("PELICAT_DAILY_UPLOADS", parse.count, 300, "Give a whole number.")
+DAILY_BUDGET = env.read("PELICAT_DAILY_BUDGET", providers.usd, 10.0, "Give an amount of US dollars, such as 2.50.")
 REVIEW_UPLOADS = env.read("PELICAT_REVIEW_UPLOADS", parse.switch, False, "Use true or false.")
 
 SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pelicat.sqlite3"}

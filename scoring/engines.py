@@ -6,7 +6,7 @@ from django.conf import settings
 
 from scoring.judges.choice import MOCK, judges_for
 from scoring.models import Engine
-from scoring.provider.client import provider_name
+from scoring.provider.providers import published_name
 from scoring.suite import Suite
 from scoring.svg.drawing import SANITIZER_VERSION
 from scoring.svg.machine import MACHINE_VERSION
@@ -35,7 +35,7 @@ def describe_judges(suite: Suite, judges: list[str]) -> dict[str, Any]:
         return {"mock": True, "judges": judges, "runs": 1}
     method = suite.scorer
     return {
-        "provider": provider_name(),
+        "provider": published_name(*judges),
         "judges": judges,
         "runs": 1 if method.has_panel else settings.JUDGE_RUNS,
         "prompt_id": method.prompt_id,

@@ -12,6 +12,7 @@ from jobs.database import locked
 from jobs.models import Queue
 from jobs.queue import enqueue
 from scoring.judges.choice import NoJudge
+from scoring.provider.providers import is_configured
 from scoring.svg.drawing import read_drawing
 from scoring.svg.refusal import Refusal
 from submissions.addresses import address_hash
@@ -53,13 +54,13 @@ def submit(
     address: str = "",
     sample: bool = False,
 ) -> Receipt:
-    if judge and settings.PRODUCTION and not settings.JUDGE_CONFIGURED:
+    if judge and settings.PRODUCTION and not is_configured(settings.JUDGE):
         raise Declined(503, str(NoJudge()))
     try:
         read_drawing(raw)
     except Refusal as refusal:
         raise Declined(413 if refusal.code == "too_large" else 422, str(refusal)) from refusal
-    if paid := judge and settings.JUDGE_CONFIGURED and not sample:
+    if paid := judge and is_configured(settings.JUDGE) and not sample:
         # Refuse before anything is stored.
         next_free_day()
     with transaction.atomic():

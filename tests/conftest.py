@@ -35,7 +35,7 @@ def provider(settings):
 
     fetched.clear()
     with FakeProvider() as server:
-        settings.PROVIDER_URL, settings.JUDGE_CONFIGURED = server.url, True
+        settings.PROVIDER_URL = server.url
         yield server
 
 

@@ -14,8 +14,6 @@ atexit.register(shutil.rmtree, os.environ["PELICAT_DATA"], ignore_errors=True)
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 
-# A test that forgets the fake provider fails at once, without a connection.
-PROVIDER_URL = "unset://provider"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads share it as they do in the product.

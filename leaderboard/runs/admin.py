@@ -17,10 +17,10 @@ from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
 from leaderboard.runs.plans import DEFAULT_CONCURRENCY, Plan, plan_resume, plan_run
-from leaderboard.runs.prices import dollars
 from leaderboard.runs.progress import failures_of, progress_of, worker_is_alive
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.runners import runner_for, runners
+from scoring.provider.prices import dollars
 
 
 def suite_choices() -> list[tuple[str, str]]:

@@ -13,10 +13,11 @@ from jobs.shared import worker_is_stopping
 from leaderboard.runs import control, ledger
 from leaderboard.runs.errors import Halted
 from leaderboard.runs.models import Call, Run, Slot
-from leaderboard.runs.prices import cost_of, worst_case
 from scoring.provider import client
+from scoring.provider.billing import cost_of, worst_case
 from scoring.provider.catalogue import listing_of
-from scoring.provider.errors import AccountBlocked, CallFailed, PassingFault
+from scoring.provider.errors import CallFailed, PassingFault, ProviderBlocked
+from scoring.provider.questions import Question
 from scoring.provider.replies import Reply
 
 BEAT_SECONDS = 0.03
@@ -131,7 +132,7 @@ class Meter:
         if self.booked:
             await self.booked.wait()
 
-    async def ask(self, question: client.Question) -> Reply:
+    async def ask(self, question: Question) -> Reply:
         """One try, within the run's concurrency and budget. Raises Halted, PassingFault or CallFailed."""
         listing = await listing_of(question.model)
         call = Call(run_id=self.slot.run_id, job=self.job.pk, lease=self.job.attempt, suite=self.slot.suite)
@@ -144,7 +145,7 @@ class Meter:
         except (CallFailed, PassingFault) as error:
             if not (isinstance(error, PassingFault) and error.lost):
                 call.state, call.charge = Call.State.UNBILLED, 0
-            if isinstance(error, AccountBlocked):
+            if isinstance(error, ProviderBlocked):
                 # Before its place is freed, so that no other call takes it.
                 await db(control.pause, self.slot.run, str(error))
                 raise Halted from error

@@ -8,8 +8,8 @@ from django.utils import timezone
 from jobs.database import locked
 from jobs.models import Job
 from leaderboard.runs.models import Call, Run, batch_of
-from leaderboard.runs.prices import dollars
 from scoring.models import Measurement
+from scoring.provider.prices import dollars
 from submissions.models import Entry
 
 SETTLED = ["state", "charge", "prompt_tokens", "completion_tokens"]

@@ -13,6 +13,7 @@ from leaderboard.runs.models import Call
 from leaderboard.runs.prices import Demand, Estimate, estimate
 from scoring.provider.catalogue import Listing, catalogue
 from scoring.provider.errors import CallFailed, PassingFault
+from scoring.provider.providers import provider_of
 
 EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
@@ -39,7 +40,7 @@ def parse_models(text: str) -> list[Model]:
 
 
 def require_provider() -> None:
-    if not settings.JUDGE_CONFIGURED:
+    if not settings.PROVIDER_URL:
         raise RunError("No provider is configured. Set OPENROUTER_API_KEY, or PELICAT_PROVIDER_URL for a local server.")
 
 
@@ -57,7 +58,7 @@ def objection(demand: Demand, listings: dict[str, Listing]) -> str | None:
 
 def fetch_listings() -> dict[str, Listing]:
     try:
-        return async_to_sync(catalogue)()
+        return async_to_sync(catalogue)(provider_of(""))
     except (CallFailed, PassingFault) as error:
         raise RunError(f"The provider's list of models cannot be read. {error}") from error
 

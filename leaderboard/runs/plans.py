@@ -15,11 +15,12 @@ from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import Model, effort_notes, fetch_listings, priced, require_provider
 from leaderboard.runs.models import Call, Run, Slot
-from leaderboard.runs.prices import Demand, Estimate, dollars
+from leaderboard.runs.prices import Demand, Estimate
 from leaderboard.runs.runner import Runner
 from leaderboard.runs.runners import runner_for
 from scoring.models import Engine
 from scoring.provider.catalogue import Listing
+from scoring.provider.prices import dollars
 from submissions.models import Board, Contestant, Origin
 
 DEFAULT_CONCURRENCY, MAX_CONCURRENCY = 32, 256

@@ -3,17 +3,15 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from decimal import Decimal
 from statistics import mean, quantiles
 from typing import NamedTuple
 
 from leaderboard.runs.models import Call
+from scoring.provider.billing import FRAMING_TOKENS, IMAGE_TOKENS
 from scoring.provider.catalogue import Listing
-from scoring.provider.client import OUTPUT_CAP, Question, output_cap
-from scoring.provider.replies import Reply
+from scoring.provider.prices import dollars
+from scoring.provider.questions import OUTPUT_CAP
 
-IMAGE_TOKENS = 5000
-FRAMING_TOKENS = 100
 FEWEST_PAST_CALLS, MOST_PAST_CALLS = 4, 200
 MARGIN = 0.25
 CAP_FACTOR = 2
@@ -85,33 +83,6 @@ class Estimate:
         return None if self.unpriced and not self.high else CAP_FACTOR * self.high
 
 
-def dollars(amount: float) -> str:
-    return f"${amount:,.4f}" if 0.00005 <= amount < 0.01 else f"${max(amount, 0):,.2f}"
-
-
-def price_of(listing: Listing, prompt_tokens: float, completion_tokens: float, images: int) -> float | None:
-    if listing.prompt_price is None or listing.completion_price is None:
-        return None
-    free = Decimal(0)
-    output_price = max(listing.completion_price, listing.reasoning_price or free)
-    fixed = (listing.request_price or free) + images * (listing.image_price or free)
-    return prompt_tokens * float(listing.prompt_price) + completion_tokens * float(output_price) + float(fixed)
-
-
-def worst_case(question: Question, listing: Listing) -> float:
-    # No tokenizer makes more than a token of each byte.
-    text = f"{question.system}{question.prompt}{question.schema or ''}".encode()
-    prompt_tokens = len(text) + FRAMING_TOKENS + IMAGE_TOKENS * len(question.images)
-    return price_of(listing, prompt_tokens, output_cap(question, listing), len(question.images)) or 0
-
-
-def cost_of(reply: Reply, question: Question, listing: Listing) -> float | None:
-    """What was billed; or else the tokens at list price; or None."""
-    if reply.cost is not None or reply.prompt_tokens is None or reply.completion_tokens is None:
-        return reply.cost
-    return price_of(listing, reply.prompt_tokens, reply.completion_tokens, len(question.images))
-
-
 def spread(tokens: tuple[int, ...]) -> Range:
     deciles = quantiles(tokens, n=10, method="inclusive")
     return Range(mean(tokens) * (1 - MARGIN), max(deciles[-1], mean(tokens) * (1 + MARGIN)))
@@ -131,9 +102,11 @@ def line_for(demand: Demand, calls: int, listing: Listing) -> Line:
     past = past_tokens(demand)
     prompt, completion = past or (demand.prompt_tokens, demand.completion_tokens)
     cap = min(demand.max_tokens, listing.max_output or OUTPUT_CAP)
-    low, high = (price_of(listing, prompt[end], min(completion[end], cap), demand.images) for end in (0, 1))
+    low, high = (
+        listing.price and listing.price.of(prompt[end], min(completion[end], cap), demand.images) for end in (0, 1)
+    )
     longest_prompt = 4 * max(prompt.high, demand.prompt_tokens.high) + FRAMING_TOKENS + IMAGE_TOKENS * demand.images
-    worst = price_of(listing, longest_prompt, cap, demand.images) or 0
+    worst = (listing.price and listing.price.of(longest_prompt, cap, demand.images)) or 0
     cost = None if low is None or high is None else Range(calls * low, calls * high)
     return Line(demand, calls, cost, worst, bool(past))
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from jobs.models import Job, Queue, Worker
 from leaderboard.runs.ledger import write_off
 from leaderboard.runs.models import Call, Run, Slot
-from leaderboard.runs.prices import dollars
+from scoring.provider.prices import dollars
 from submissions.models import Entry
 
 FEWEST_STEPS = 4

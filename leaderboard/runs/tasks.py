@@ -18,8 +18,9 @@ from leaderboard.runs.plans import MAX_CONCURRENCY
 from leaderboard.runs.runner import Runner
 from leaderboard.runs.runners import runner_for
 from scoring.judges.verdicts import JudgeClient
-from scoring.provider.client import Question, persist
-from scoring.provider.errors import AccountBlocked, CallFailed
+from scoring.provider.client import persist
+from scoring.provider.errors import CallFailed, ProviderBlocked
+from scoring.provider.questions import Question
 from submissions.models import Entry, Origin
 from submissions.moderation import retry_requested
 
@@ -40,7 +41,7 @@ def load(slot_id: int, state: str) -> Slot | None:
 
 
 def pinned_runner(slot: Slot) -> Runner:
-    if not settings.JUDGE_CONFIGURED:
+    if not settings.PROVIDER_URL:
         raise RunError("The worker has no provider. Restart it with OPENROUTER_API_KEY set, then resume the run.")
     runner = runner_for(slot.suite)
     upload = bool(slot.entry and slot.entry.origin == Origin.UPLOAD)
@@ -59,7 +60,7 @@ async def attend(job: Job, state: str, step: Callable[[Slot, Runner], Awaitable[
         if slot.run.status == Run.Status.RUNNING:
             await step(slot, pinned_runner(slot))
             return
-    except (RunError, AccountBlocked) as error:
+    except (RunError, ProviderBlocked) as error:
         await db(control.pause, slot.run, str(error))
     except CallFailed as error:
         await db(control.fail, job, str(error))

@@ -12,7 +12,7 @@ from scoring.browser.judgement import PRESENTATION, Judgement
 from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
 from scoring.models import Engine, Measurement
-from scoring.provider.replies import storable
+from scoring.provider.values import storable
 from submissions import progress
 from submissions.models import Board, Entry, Origin
 from submissions.storage import attach, remove_files

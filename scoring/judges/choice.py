@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
+from scoring.provider.providers import is_configured
 from scoring.suite import Suite
 
 BUILTIN, MOCK = "builtin", "mock"
@@ -33,6 +34,6 @@ def free_judge(suite: Suite) -> str:
 def judges_for(suite: Suite, *, free: bool = False) -> list[str]:
     """Raises NoJudge. With `free`, it is never a judge that costs money."""
     chosen = sorted(settings.PANEL) if suite.scorer.has_panel else [settings.JUDGE]
-    if free or is_free(chosen) or not settings.JUDGE_CONFIGURED:
+    if free or is_free(chosen) or not is_configured(*chosen):
         return [free_judge(suite)]
     return chosen

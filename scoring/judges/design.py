@@ -12,7 +12,7 @@ from scoring.hashing import digest
 from scoring.judges.verdicts import JudgeClient
 from scoring.methods.base import WORDS_EARN_NOTHING
 from scoring.models import Measurement
-from scoring.provider.client import provider_name
+from scoring.provider.providers import published_name
 
 PROMPT_ID = "design-judge-v1"
 OPPONENTS = 3
@@ -52,7 +52,7 @@ class PairVerdicts(NamedTuple):
 def describe_panel() -> dict[str, Any]:
     prompt = {"prompt_id": PROMPT_ID, "prompt": SYSTEM}
     return {
-        "provider": provider_name(),
+        "provider": published_name(*settings.PANEL),
         "judges": sorted(settings.PANEL),
         "opponents": OPPONENTS,
         "seed": SEED,

@@ -4,7 +4,7 @@ import asyncio
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,13 +16,16 @@ from jobs.database import db
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement
 from scoring.provider import client
-from scoring.provider.errors import CallFailed
+from scoring.provider.errors import CallFailed, ContentFiltered, PassingFault
+from scoring.provider.providers import published_name
+from scoring.provider.questions import Question
 from scoring.provider.replies import Reply
 from scoring.svg.reply import without_reasoning
 
 TRIES = 3
 OUTPUT_CAP = 8000
 DEADLINE_SECONDS = 180
+LOST = {"error": "The call was lost, and may have been billed."}
 
 asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -47,11 +50,23 @@ def parse(text: str, form: type[BaseModel]) -> dict[str, Any]:
         raise ValueError(f"{'.'.join(map(str, problem['loc'])) or 'reply'}: {problem['msg']}") from None
 
 
-def lookup(key: str, since: datetime) -> tuple[Measurement | None, int]:
-    """The stored verdict, and how many tries were spent without one."""
+def lookup(key: str, since: datetime) -> tuple[Measurement | None, int, int]:
+    """The stored verdict; and how many replies held none, and how many calls were lost."""
     found = list(Measurement.objects.filter(key=key))
     verdict = next((row for row in found if row.kind == Measurement.Kind.VERDICT), None)
-    return verdict, sum(row.created_at >= since for row in found)
+    recent = [row for row in found if row.created_at >= since]
+    lost = sum(row.data == LOST for row in recent)
+    return verdict, len(recent) - lost, lost
+
+
+def keep_loss(key: str, judge: str, fault: PassingFault) -> None:
+    Measurement.objects.create(kind=Measurement.Kind.UNUSED, key=key, judge=judge, data=LOST, call={"cost": fault.cost})
+
+
+def question_for(judge: str, system: str, prompt: str, images: tuple[bytes, ...], form: type[BaseModel]) -> Question:
+    schema = schema_of(form)
+    system = f"{system}\n\nReply with one JSON object that fits this schema:\n{json.dumps(schema)}"
+    return Question(judge, system, prompt, images, schema, max_tokens=OUTPUT_CAP, seconds=DEADLINE_SECONDS)
 
 
 def keep(key: str, judge: str, reply: Reply, form: type[BaseModel]) -> Measurement:
@@ -77,19 +92,20 @@ class JudgeClient:
     async def verdict(
         self, judge: str, system: str, prompt: str, images: tuple[bytes, ...], form: type[BaseModel], run: int = 1
     ) -> Measurement:
-        schema = schema_of(form)
-        system = f"{system}\n\nReply with one JSON object that fits this schema:\n{json.dumps(schema)}"
-        key = digest([client.provider_name(), judge, run, system, prompt, [sha256(image) for image in images]])
-        question = client.Question(
-            judge, system, prompt, images, schema, max_tokens=OUTPUT_CAP, seconds=DEADLINE_SECONDS
-        )
+        """Raises PassingFault or CallFailed."""
+        question = question_for(judge, system, prompt, images, form)
+        key = digest([published_name(judge), judge, run, question.system, prompt, [sha256(image) for image in images]])
         lock = asking.setdefault(key, asyncio.Lock())
         async with lock:
-            stored, spent = await db(lookup, key, self.since)
+            stored, spent, lost = await db(lookup, key, self.since)
             if stored:
                 return stored
+            ask = client.LossLimit(self.ask, lost, on_loss=partial(db, keep_loss, key, judge))
             for _ in range(spent, TRIES):
-                kept = await db(keep, key, judge, await client.persist(self.ask, question), form)
+                reply = await client.persist(ask, question)
+                kept = await db(keep, key, judge, reply, form)
                 if kept.kind == Measurement.Kind.VERDICT:
                     return kept
+                if reply.refused:
+                    raise ContentFiltered(f"The judge {judge} refused to look at it.")
         raise CallFailed(f"{judge} gave no valid verdict in {TRIES} tries.")

@@ -1,104 +1,89 @@
 """Chat completions from OpenRouter or any OpenAI-compatible server."""
 
 import asyncio
-import base64
 import random
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any
-from urllib.parse import urlsplit
+from weakref import WeakValueDictionary
 
-from django.conf import settings
-
-from scoring.hashing import digest
 from scoring.provider.catalogue import Listing, listing_of
-from scoring.provider.errors import ParameterRejected, PassingFault
+from scoring.provider.errors import CallFailed, PassingFault, RequestRejected
+from scoring.provider.providers import Provider, provider_of, split_model
+from scoring.provider.questions import Question, amended, messages_for, parameters_for, recorded
 from scoring.provider.replies import Reply, read_reply
 from scoring.provider.transport import send
 
-OUTPUT_CAP = 32_000
 QUICK_TRIES = 4
 LONGEST_PAUSE_SECONDS = 5
-OPTIONAL = {"max_tokens", "temperature", "response_format"}
-
-
-@dataclass(frozen=True)
-class Question:
-    model: str
-    system: str
-    prompt: str
-    images: tuple[bytes, ...] = ()
-    schema: dict[str, Any] | None = None
-    temperature: float | None = None
-    effort: str = ""
-    max_tokens: int = OUTPUT_CAP
-    seconds: float = 1200
-
+MOST_LOST_CALLS = 2
+# Ollama serves one call at a time, and a call that waits in its queue would use up its deadline there.
+LOCAL_CONCURRENCY = 1
+LOCAL_DEADLINE_SECONDS = 1200
 
 Ask = Callable[[Question], Awaitable[Reply]]
+places: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Semaphore] = WeakValueDictionary()
 
 
-def provider_name() -> str:
-    """A name that is safe to publish: a private server's address is not."""
-    host = urlsplit(settings.PROVIDER_URL).hostname
-    return "openrouter" if host == "openrouter.ai" else f"custom-{digest(host)[:8]}"
+def is_local(provider: Provider, listing: Listing) -> bool:
+    """Whether the model runs on the operator's own hardware, and not behind a nearby gateway to a seller."""
+    return provider.on_this_network and not listing.sold
 
 
-def output_cap(question: Question, listing: Listing) -> int:
-    # The prompt shares the context window with the reply.
-    prompt_tokens = len(question.system + question.prompt) // 2 + 2000 * len(question.images) + 100
-    room = listing.context and max(listing.context - prompt_tokens, 256)
-    return min(cap for cap in (question.max_tokens, listing.max_output, room) if cap)
+def concurrency_of(provider: Provider, listing: Listing) -> int | None:
+    return provider.concurrency or (LOCAL_CONCURRENCY if is_local(provider, listing) else None)
 
 
-def parameters_for(question: Question, listing: Listing) -> dict[str, Any]:
-    parameters: dict[str, Any] = {"max_tokens": output_cap(question, listing)}
-    if question.temperature is not None and listing.takes("temperature"):
-        parameters["temperature"] = question.temperature
-    if question.effort and listing.parameters is None:
-        parameters["reasoning_effort"] = question.effort
-    elif question.effort:
-        parameters["reasoning"] = {"effort": question.effort}
-    if question.schema and listing.takes("structured_outputs"):
-        schema = {"name": "verdict", "strict": True, "schema": question.schema}
-        parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
-    return parameters
-
-
-def data_url(image: bytes) -> str:
-    kind = "jpeg" if image.startswith(b"\xff\xd8") else "png"
-    return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
-
-
-def messages_for(question: Question) -> list[dict[str, Any]]:
-    urls = [data_url(image) for image in question.images]
-    parts = [{"type": "text", "text": question.prompt}, *({"type": "image_url", "image_url": {"url": u}} for u in urls)]
-    return [
-        *([{"role": "system", "content": question.system}] if question.system else []),
-        {"role": "user", "content": parts if urls else question.prompt},
-    ]
+async def complete(question: Question, listing: Listing) -> Reply:
+    """One try, at once. Raises PassingFault or CallFailed."""
+    provider = provider_of(question.model)
+    seconds = provider.deadline or (LOCAL_DEADLINE_SECONDS if is_local(provider, listing) else question.seconds)
+    body = {"model": split_model(question.model)[1], "messages": messages_for(question)}
+    parameters = parameters_for(question, listing)
+    while True:
+        began = time.monotonic()
+        response = await send(provider, "/chat/completions", {**body, **parameters}, seconds=seconds)
+        try:
+            reply = read_reply(provider, question.model, response)
+        except RequestRejected as rejection:
+            # Most servers can tell us their limits only this way, and they bill nothing for it.
+            if not (others := amended(parameters, question, rejection)):
+                raise
+            parameters = others
+        else:
+            return replace(reply, seconds=round(time.monotonic() - began, 3), parameters=recorded(parameters))
 
 
 async def ask(question: Question) -> Reply:
-    """One try. Raises PassingFault or CallFailed."""
-    parameters = parameters_for(question, await listing_of(question.model))
-    while True:
-        began = time.monotonic()
-        body = {"model": question.model, "messages": messages_for(question), **parameters}
+    """One try, once this process has fewer calls in flight than the provider's limit."""
+    provider, listing = provider_of(question.model), await listing_of(question.model)
+    if not (limit := concurrency_of(provider, listing)):
+        return await complete(question, listing)
+    async with places.setdefault((asyncio.get_running_loop(), provider.name), asyncio.Semaphore(limit)):
+        return await complete(question, listing)
+
+
+@dataclass
+class LossLimit:
+    """Asks one question until too many calls are lost. Each may have been billed in full, so it is not bought again."""
+
+    ask: Ask
+    lost: int = 0
+    on_loss: Callable[[PassingFault], Awaitable[object]] | None = None
+
+    async def __call__(self, question: Question) -> Reply:
+        summary = f"{MOST_LOST_CALLS} calls to {question.model} brought no answer, and each may have been billed."
+        if self.lost >= MOST_LOST_CALLS:
+            raise CallFailed(summary)
         try:
-            reply = read_reply(*await send("POST", "/chat/completions", json=body, seconds=question.seconds))
-        except ParameterRejected as error:
-            # A server with no list of parameters can only tell us this way, and it bills nothing for it.
-            if error.parameter not in OPTIONAL & parameters.keys():
-                raise
-            value = parameters.pop(error.parameter)
-            if error.parameter == "max_tokens":
-                parameters["max_completion_tokens"] = value
-        else:
-            if "response_format" in parameters:
-                parameters["response_format"] = "json_schema"
-            return replace(reply, seconds=round(time.monotonic() - began, 3), parameters=parameters)
+            return await self.ask(question)
+        except PassingFault as fault:
+            self.lost += fault.lost
+            if fault.lost and self.on_loss:
+                await self.on_loss(fault)
+            if self.lost >= MOST_LOST_CALLS:
+                raise CallFailed(f"{summary}\n{fault}") from fault
+            raise
 
 
 async def persist(ask: Ask, question: Question) -> Reply:

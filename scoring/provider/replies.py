@@ -1,14 +1,14 @@
 """Reading a chat completion in any of the shapes that servers send."""
 
-import json
-import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from scoring.provider.errors import CallFailed, PassingFault, failure, is_refusal, mapping
-
-# JSON can carry these, but PostgreSQL and UTF-8 cannot.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from scoring.provider.diagnosis import diagnose, error_in, is_refusal, wrong_address
+from scoring.provider.errors import PassingFault
+from scoring.provider.providers import Provider
+from scoring.provider.streams import text_of
+from scoring.provider.transport import Response
+from scoring.provider.values import amount, first, items, mapping, storable
 
 
 @dataclass(frozen=True)
@@ -34,72 +34,65 @@ class Reply:
         return {name: value for name, value in asdict(self).items() if name != "text"}
 
 
-def storable(text: Any) -> str:
-    return UNSTORABLE.sub("\ufffd", str(text or ""))
-
-
-def amount(value: Any) -> Any:
-    return value if isinstance(value, int | float) and 0 <= value < 1e9 else None
-
-
-def first(value: Any) -> dict[str, Any]:
-    return mapping(value[0]) if isinstance(value, list) and value else {}
-
-
-def read_body(status: int, body: bytes, retry_after: str | None = None) -> dict[str, Any]:
-    try:
-        return mapping(json.loads(body))
-    except ValueError:
-        if status != 200:
-            raise failure(status, {}, retry_after) from None
-        if body.lstrip().startswith(b"<"):
-            raise CallFailed("The provider answered with a web page; check PELICAT_PROVIDER_URL.") from None
-        raise PassingFault("The provider's reply ended early.", lost=True) from None
-
-
-def text_of(content: Any) -> str:
-    if isinstance(content, list):
-        parts = map(mapping, content)
-        return "".join(storable(part.get("text")) for part in parts if part.get("type", "text") == "text")
-    return storable(content)
-
-
-def serving_provider(data: dict[str, Any]) -> str:
-    endpoints = mapping(mapping(data.get("openrouter_metadata")).get("endpoints")).get("available") or []
+def serving_provider(body: dict[str, Any]) -> str:
+    endpoints = items(mapping(mapping(body.get("openrouter_metadata")).get("endpoints")).get("available"))
     selected = first([endpoint for endpoint in endpoints if mapping(endpoint).get("selected")])
-    return storable(data.get("provider") or selected.get("provider"))
+    return storable(body.get("provider") or selected.get("provider"))
 
 
-def billed(usage: dict[str, Any]) -> float | None:
+def reported_cost(usage: dict[str, Any]) -> float | None:
     cost: float | None = amount(usage.get("cost"))
     upstream = amount(mapping(usage.get("cost_details")).get("upstream_inference_cost"))
     return (cost or 0) + upstream if usage.get("is_byok") and upstream else cost
 
 
-def read_reply(status: int, body: bytes, retry_after: str | None = None) -> Reply:
+def output_tokens(usage: dict[str, Any]) -> int | None:
+    """xAI and Gemini leave reasoning out of `completion_tokens`, though they bill it and count it in the total."""
+    prompt, completion, total = (amount(usage.get(f"{kind}_tokens")) for kind in ("prompt", "completion", "total"))
+    tokens: int | None = completion if None in (prompt, completion, total) else max(completion, total - prompt)
+    return tokens
+
+
+def body_of(provider: Provider, subject: str, response: Response) -> dict[str, Any]:
+    if response.body is not None:
+        return response.body
+    if response.status != 200:
+        raise diagnose(provider, subject, response.status, {}, response.retry_after)
+    if response.is_page:
+        raise wrong_address(provider, "It answered with a web page.")
+    raise PassingFault("The provider's reply ended early.", lost=True)
+
+
+def read_reply(provider: Provider, model: str, response: Response) -> Reply:
     """Raises when the call failed. A refusal or a cut-off is the model's doing, and so a reply."""
-    data = read_body(status, body, retry_after)
-    choice = first(data.get("choices"))
-    reported = data.get("error") or choice.get("error")
-    if status != 200 or reported or choice.get("finish_reason") == "error":
-        error = mapping(reported) or {"message": reported}
+    body = body_of(provider, model, response)
+    choice, usage = first(body.get("choices")), mapping(body.get("usage"))
+    message, finish = mapping(choice.get("message")), storable(choice.get("finish_reason"))
+    text, cost = storable(text_of(message.get("content"))), reported_cost(usage)
+
+    if response.status != 200 or body.get("error") or choice.get("error") or finish == "error":
+        error = error_in(choice if choice.get("error") else body)
         if is_refusal(error):
-            return Reply(storable(error.get("message")), finish="refusal", refused=True)
-        raise failure(status, error, retry_after)
-    message, usage = mapping(choice.get("message")), mapping(data.get("usage"))
-    text, finish = text_of(message.get("content")), storable(choice.get("finish_reason"))
+            return Reply(storable(error.get("message")), finish="refusal", refused=True, cost=cost)
+        fault = diagnose(provider, model, response.status, error, response.retry_after)
+        # Whatever the error, a call that was billed, or had begun to write, must be booked.
+        if cost or (cost is None and text):
+            raise PassingFault(str(fault), lost=True, cost=cost)
+        raise fault
+
     refused = bool(message.get("refusal")) or finish == "content_filter"
-    # A cold start sends nothing and bills nothing; a model that spent tokens on silence has answered.
-    if not (text.strip() or refused or finish == "length" or (finish and usage.get("completion_tokens"))):
-        raise PassingFault("The provider sent an empty reply.")
+    # A cold start sends nothing; a model that spent tokens on silence has answered.
+    if not (text.strip() or refused or finish == "length" or (finish and output_tokens(usage))):
+        maybe_billed = cost is None and bool(finish or output_tokens(usage) or usage.get("prompt_tokens"))
+        raise PassingFault(f"{provider} sent an empty reply.\nThe model was {model}.", lost=maybe_billed, cost=cost)
     return Reply(
         text=text or storable(message.get("refusal")),
         finish=finish,
         refused=refused,
-        id=storable(data.get("id")),
-        model=storable(data.get("model")),
-        provider=serving_provider(data),
+        id=storable(body.get("id")),
+        model=storable(body.get("model")),
+        provider=serving_provider(body),
         prompt_tokens=amount(usage.get("prompt_tokens")),
-        completion_tokens=amount(usage.get("completion_tokens")),
-        cost=billed(usage),
+        completion_tokens=output_tokens(usage),
+        cost=cost,
     )

@@ -1,24 +1,33 @@
-"""HTTP to the provider, under a total deadline and a size cap."""
+"""HTTP to a provider, under a deadline and a size cap."""
 
 import asyncio
+import json
 import ssl
-from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from urllib import request
+from urllib.parse import urlsplit
 
 import httpx
-from django.conf import settings
 
-from scoring.provider.errors import CallFailed, PassingFault
+from scoring.provider.errors import PassingFault, Unreachable
+from scoring.provider.providers import Provider
+from scoring.provider.streams import Stream
+from scoring.provider.values import first, mapping
 
 MAX_REPLY_BYTES = 16_000_000
+CONNECT_SECONDS = 15
+SILENCE_SECONDS = 300
 
 
 class Response(NamedTuple):
+    """`body` is None when it was not JSON, or not all of it came."""
+
     status: int
-    body: bytes
-    retry_after: str | None
+    body: dict[str, Any] | None
+    retry_after: str | None = None
+    is_page: bool = False
 
 
 @cache
@@ -26,57 +35,85 @@ def tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-class Clients:
-    """A client per call in flight, reused. One shared httpx pool scans all its connections for every request."""
-
-    of_loop: WeakKeyDictionary[asyncio.AbstractEventLoop, "Clients"] = WeakKeyDictionary()
-
-    def __init__(self) -> None:
-        self.idle: list[httpx.AsyncClient] = []
-        self.closer = self.close_with_loop()
-
-    async def close_with_loop(self) -> AsyncIterator[None]:
-        # A loop closes its suspended generators as it shuts down; it offers no other hook.
-        try:
-            yield
-        finally:
-            self.of_loop.pop(asyncio.get_running_loop(), None)
-            for client in self.idle:
-                await client.aclose()
-
-    @classmethod
-    async def current(cls) -> "Clients":
-        loop = asyncio.get_running_loop()
-        if loop not in cls.of_loop:
-            cls.of_loop[loop] = cls()
-            await anext(cls.of_loop[loop].closer)
-        return cls.of_loop[loop]
+def proxy_for(provider: Provider) -> str | None:
+    """From the environment alone. httpx would also ask macOS for the system's proxy, which crashes a forked process."""
+    address, proxies = urlsplit(provider.url), request.getproxies_environment()
+    if provider.on_this_machine or request.proxy_bypass_environment(address.netloc, proxies):  # type: ignore[attr-defined]
+        return None
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
 
 
-def headers() -> dict[str, str]:
-    key = {"Authorization": f"Bearer {settings.PROVIDER_KEY}"} if settings.PROVIDER_KEY else {}
+def client_for(provider: Provider) -> httpx.AsyncClient:
+    """A client for one call. A handshake is brief beside a model's answer, and a kept connection can die unseen."""
     # A cached reply would make four attempts one.
-    return {"X-OpenRouter-Cache": "false", "X-OpenRouter-Metadata": "enabled", **key}
+    headers = {"X-OpenRouter-Cache": "false", "X-OpenRouter-Metadata": "enabled"}
+    if provider.key:
+        headers["Authorization"] = f"Bearer {provider.key}"
+    transport = httpx.AsyncHTTPTransport(verify=tls(), proxy=proxy_for(provider))
+    return httpx.AsyncClient(transport=transport, headers=headers, timeout=httpx.Timeout(None, connect=CONNECT_SECONDS))
 
 
-async def send(method: str, path: str, *, seconds: float, json: Any = None) -> Response:
-    idle = (await Clients.current()).idle
-    client = idle.pop() if idle else httpx.AsyncClient(verify=tls(), timeout=httpx.Timeout(None, connect=15))
-    url = settings.PROVIDER_URL + path
+def check_size(size: int) -> None:
+    if size > MAX_REPLY_BYTES:
+        raise PassingFault(f"The provider's reply passed {MAX_REPLY_BYTES:,} bytes.", lost=True)
+
+
+async def read_whole(response: httpx.Response) -> Response:
+    raw = bytearray()
+    async for data in response.aiter_bytes():
+        raw += data
+        check_size(len(raw))
+    body = None
+    with suppress(ValueError, RecursionError):
+        value = json.loads(raw)
+        # Gemini wraps an error in a list.
+        body = first(value) or mapping(value)
+    return Response(response.status_code, body, response.headers.get("Retry-After"), raw.lstrip().startswith(b"<"))
+
+
+async def read_stream(response: httpx.Response, deadline: asyncio.Timeout, seconds: float) -> Response:
+    """Each piece of output renews the deadline, so a slow model is not cut off. Keep-alives do not."""
+    stream, now = Stream(), asyncio.get_running_loop().time
+    output_due = now() + seconds
+    try:
+        async for data in response.aiter_bytes():
+            written = stream.written
+            stream.feed(data)
+            check_size(stream.size)
+            if stream.done:
+                break
+            if stream.written > written:
+                output_due = now() + seconds
+            # A model may think for long in silence, but a server that has begun to talk keeps talking.
+            if stream.written or stream.kept_alive:
+                deadline.reschedule(min(output_due, now() + SILENCE_SECONDS))
+        stream.feed(b"\n")
+    except (ValueError, RecursionError, httpx.RequestError):
+        # A reply stands if only its closing lines were lost.
+        if not stream.complete:
+            return Response(200, None)
+    return Response(200, stream.whole() if stream.complete else None)
+
+
+async def send(provider: Provider, path: str, body: Any = None, *, seconds: float) -> Response:
+    """POST the body, or GET without one. Raises PassingFault."""
+    method = "GET" if body is None else "POST"
     try:
         # httpx times each read, and a slow provider drips whitespace, so only this deadline ends a stalled call.
-        async with asyncio.timeout(seconds), client.stream(method, url, json=json, headers=headers()) as response:
-            body = bytearray()
-            async for chunk in response.aiter_bytes():
-                body += chunk
-                if len(body) > MAX_REPLY_BYTES:
-                    raise CallFailed(f"The provider's reply passed {MAX_REPLY_BYTES:,} bytes.")
-            return Response(response.status_code, bytes(body), response.headers.get("Retry-After"))
-    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-        raise PassingFault("The provider cannot be reached.") from error
+        async with (
+            asyncio.timeout(seconds) as deadline,
+            client_for(provider) as client,
+            client.stream(method, provider.url + path, json=body) as response,
+        ):
+            if response.status_code == 200 and "event-stream" in response.headers.get("Content-Type", ""):
+                return await read_stream(response, deadline, seconds)
+            return await read_whole(response)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol) as error:
+        advice = f"Check that it is running, and its address in {provider.url_setting}."
+        raise Unreachable(f"{provider} cannot be reached.\n{advice}") from error
     except TimeoutError as error:
-        raise PassingFault(f"The provider took more than {seconds:g} s.", lost=True) from error
+        advice = f"The deadline is {seconds:g} s; {provider.setting('DEADLINE')} changes it."
+        raise PassingFault(f"{provider} stopped answering.\n{advice}", lost=True) from error
     except httpx.RequestError as error:
-        raise PassingFault("The connection to the provider dropped.", lost=True) from error
-    finally:
-        idle.append(client)
+        raise PassingFault(f"{provider} dropped the connection.", lost=True) from error

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from scoring.engines import describe_machine
 from scoring.judges import verdicts
 from scoring.methods import pelican
+from scoring.provider.providers import is_configured
 from scoring.suite import suites
 from scoring.svg import limits
 from scoring.svg.machine import CHECKS
@@ -23,7 +24,7 @@ def pelican_method(request: HttpRequest) -> HttpResponse:
         "agreement": pelican.AGREEMENT_POINTS,
         "limits": vars(limits),
         "tries": verdicts.TRIES,
-        "judge": settings.JUDGE if settings.JUDGE_CONFIGURED else None,
+        "judge": settings.JUDGE if is_configured(settings.JUDGE) else None,
         "runs": settings.JUDGE_RUNS,
         "prompt_id": suite.scorer.prompt_id,
         "judge_prompt": pelican.SYSTEM,

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from scoring.provider.providers import is_configured
 from scoring.suite import suites
 from scoring.svg.limits import MAX_BYTES
 from submissions import uploads
@@ -19,7 +20,7 @@ def form_context(form: UploadForm | None = None) -> dict[str, Any]:
         "typed": form.data if form else {},
         "prompt": suites()[uploads.SUITE].task(uploads.TASK).prompt,
         "max_bytes": MAX_BYTES,
-        "mock_judge": not (settings.JUDGE_CONFIGURED or settings.PRODUCTION),
+        "mock_judge": not (is_configured(settings.JUDGE) or settings.PRODUCTION),
         "reviewed": settings.REVIEW_UPLOADS,
     }
 

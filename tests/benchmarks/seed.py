@@ -62,7 +62,7 @@ class Shelf:
         from tests.support.drawings import PELICAN
 
         self.suite, self.origin, self.verdicts, self.figures = suites()[suite_id], origin, {}, {}
-        with override_settings(JUDGE_CONFIGURED=True):
+        with override_settings(PROVIDER_URL="unset://provider"):
             self.engine = current_engine(self.suite, upload=origin == "upload")
         self.board = Board.objects.for_engine(self.engine, suite=suite_id, origin=origin)
         self.raw_hash, pngs = files.put(PELICAN.encode()), list(map(picture, range(PICTURES)))

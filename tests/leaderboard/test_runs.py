@@ -40,7 +40,7 @@ def test_a_run_scores_every_attempt_and_records_its_calls(provider):
     assert list(Result.objects.filter(ranked=True).values_list("value", flat=True)) == [7] * 6
     entry = Entry.objects.first()
     assert (entry.contestant.name, entry.cost, entry.call["provider"]) == ("acme/small@high", COST, "Fake")
-    assert entry.call["parameters"] == {"max_tokens": 32_000, "temperature": 1.0, "reasoning": {"effort": "high"}}
+    assert entry.call["parameters"] == {"max_tokens": 64_000, "temperature": 1.0, "reasoning": {"effort": "high"}}
     assert run.committed == pytest.approx(24 * COST) == pytest.approx(spent_today())
     assert list(Job.objects.filter(handler__contains="motion").values_list("subject", flat=True)) == [
         Entry.objects.get(task="animation").pk
@@ -112,7 +112,7 @@ def test_a_reply_without_a_bill_is_charged_at_list_price(provider):
     assert worked(start(attempts=1)).committed == pytest.approx(0.002)
 
 
-@pytest.mark.parametrize(("status", "words"), [(401, "key was refused"), (402, "credit")])
+@pytest.mark.parametrize(("status", "words"), [(401, "refused the key"), (402, "credit")])
 def test_a_blocked_account_pauses_the_run(provider, status, words):
     provider.script.append(error(status))
     run = worked(start(concurrency=1))

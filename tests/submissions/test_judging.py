@@ -24,7 +24,7 @@ def test_the_judge_sees_the_picture_and_no_name(provider, client):
     (request,) = provider.requests
     assert "secret" not in json.dumps(request)
     schema = request["response_format"]["json_schema"]["schema"]
-    assert schema["$defs"]["Riding"]["properties"]["points"].items() >= {"type": "integer", "maximum": 25}.items()
+    assert schema["$defs"]["Riding"]["properties"]["points"] == {"type": "integer", "enum": list(range(26))}
     assert entry.score.measurements.get(kind="verdict").call["cost"] == 0.001
 
 
@@ -101,4 +101,4 @@ def test_a_providers_own_words_are_for_staff_only(provider, settings, client, ad
     staff = admin_client.get(f"/admin/submissions/entry/{entry.pk}/change/").text
     assert "Account 77" in staff and "sk-hush" not in staff
     for path in entry.get_absolute_url(), f"/api/v1/submissions/{entry.public_id}":
-        assert "key was refused" in client.get(path).text and "Account 77" not in client.get(path).text
+        assert "refused the key" in client.get(path).text and "Account 77" not in client.get(path).text

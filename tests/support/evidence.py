@@ -26,7 +26,7 @@ numbers = count(1)
 
 
 def engine_for(suite, upload=False):
-    with override_settings(JUDGE_CONFIGURED=True, JUDGE_RUNS=2):
+    with override_settings(PROVIDER_URL="unset://provider", JUDGE_RUNS=2):
         return current_engine(suites()[suite], upload=upload)
 
 

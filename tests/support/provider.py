@@ -2,6 +2,7 @@
 
 Put steps in `script`; each call takes the next. A step is text (the reply's content), a dict (sent as JSON text), a
 `Raw` response, or a function of the request that returns one of those. When the script is empty, `default` answers.
+A completion is streamed when the request asks for that. `tests.support.profiles` has the ways of real servers.
 """
 
 import json
@@ -28,6 +29,36 @@ class Raw:
 
 
 HANG_UP = Raw(status=0)
+DONE = b"data: [DONE]\n\n"
+
+
+@dataclass
+class Events:
+    """A stream. Each item is a chunk, bytes to send as they are, or a number of seconds to wait."""
+
+    items: list
+
+
+def delta(finish=None, **fields):
+    return {"choices": [{"delta": fields, "finish_reason": finish}]}
+
+
+def as_events(body, with_usage):
+    choice = dict(body["choices"][0])
+    message = choice.pop("message", {})
+    content = message.get("content")
+    pieces = [content[:7], content[7:]] if isinstance(content, str) else [content]
+    opening = {name: value for name, value in body.items() if name not in {"choices", "usage"}}
+    return Events(
+        [
+            b": processing\n\n",
+            {**opening, **delta(role="assistant", refusal=message.get("refusal"))},
+            *(delta(content=piece) for piece in pieces),
+            {"choices": [{"delta": {}, **choice}]},
+            *([{"choices": [], "usage": body.get("usage")}] if with_usage else []),
+            DONE,
+        ]
+    )
 
 
 def error(status, message="No.", headers=None, **fields):
@@ -57,6 +88,11 @@ def listing(model, **fields):
         "supported_parameters": ["temperature", "max_tokens", "reasoning", "response_format", "structured_outputs"],
         **fields,
     }
+
+
+def is_completion(answer):
+    whole = isinstance(answer, Raw) and answer.status == 200 and not answer.drip_seconds
+    return whole and isinstance(answer.body, dict) and "choices" in answer.body
 
 
 def is_judging(request):
@@ -100,6 +136,12 @@ class FakeProvider(ThreadingHTTPServer):
         schema = json.loads(request["messages"][0]["content"].rpartition("\n")[2])
         return pelican_verdict() if "riding" in schema["properties"] else filled(schema)
 
+    def catalogue(self, path, headers):
+        return Raw(body={"data": self.models})
+
+    def objection(self, path, request):
+        """An error for a request that this kind of server would not take. It uses no step of the script."""
+
     def answer(self, request, headers):
         with self.lock:
             self.requests.append(request)
@@ -113,7 +155,7 @@ class FakeProvider(ThreadingHTTPServer):
         finally:
             with self.lock:
                 self.in_flight -= 1
-        if isinstance(step, Raw):
+        if isinstance(step, Raw | Events):
             return step
         return completion(step if isinstance(step, str) else json.dumps(step), model=request["model"])
 
@@ -126,11 +168,26 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self.send(Raw(body={"data": self.server.models}))
+        self.send(self.server.catalogue(self.path, dict(self.headers)))
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.send(self.server.answer(request, dict(self.headers)))
+        answer = self.server.objection(self.path, request) or self.server.answer(request, dict(self.headers))
+        if request.get("stream") and is_completion(answer):
+            answer = as_events(answer.body, request.get("stream_options", {}).get("include_usage"))
+        with suppress(ConnectionError):
+            self.stream(answer) if isinstance(answer, Events) else self.send(answer)
+
+    def stream(self, events):
+        self.close_connection = True
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for item in events.items:
+            if isinstance(item, int | float):
+                time.sleep(item)
+            else:
+                self.wfile.write(item if isinstance(item, bytes) else f"data: {json.dumps(item)}\n\n".encode())
 
     def send(self, raw):
         if raw is HANG_UP:

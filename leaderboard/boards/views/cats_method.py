@@ -7,6 +7,7 @@ from leaderboard.boards import intervals
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from scoring.judges import verdicts
 from scoring.methods import panel
+from scoring.provider.providers import is_configured
 from scoring.suite import suites
 
 
@@ -21,7 +22,7 @@ def cats_method(request: HttpRequest) -> HttpResponse:
         "axis_maximum": cats.scorer.maximum,
         "prompt_id": cats.scorer.prompt_id,
         "judge_prompt": cats.scorer.system(cats),
-        "judges": sorted(settings.PANEL) if settings.JUDGE_CONFIGURED else None,
+        "judges": sorted(settings.PANEL) if is_configured(*settings.PANEL) else None,
         "tries": verdicts.TRIES,
         "borrowed": intervals.BORROWED,
         "coverage": intervals.COVERAGE,
