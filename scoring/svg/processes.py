@@ -17,6 +17,8 @@ PROJECT = str(Path(__file__).parents[2])
 SLOW_NICENESS = 5
 # Keeps freed canvases for the next drawing, instead of faulting their pages in again.
 ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
+# There is a child for each core, so more threads in one would only spin.
+ENVIRONMENT |= {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 
 class RenderFault(Exception):
