@@ -5,78 +5,43 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from platformdirs import user_data_path
+import environ
 
-from config import environment as parse
-from config import providers
+from config import data_folder
+from config.environment import OPENROUTER, cannot_start, read_environment, read_providers
 
-env = parse.Environment()
+env = read_environment()
 
-MODE = env.read("PELICAT_ENV", parse.matching("local|production"), "local", "Use local or production.")
-PRODUCTION = MODE == "production"
-DEBUG = False
+PRODUCTION = env.PELICAT_ENV == "production"
+DEBUG = env.PELICAT_DEBUG
+DATA_DIR = data_folder.prepare(env.PELICAT_DATA)
+SITE_URL = env.PELICAT_URL
+TRUSTED_PROXIES = env.PELICAT_TRUSTED_PROXIES
 
-DATA_DIR = env.read("PELICAT_DATA", Path, user_data_path("pelicat"), "Name a folder.").expanduser().resolve()
-try:
-    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-except OSError as error:
-    env.problems.append(f"PELICAT_DATA cannot be used: {error}")
-
-SITE_URL = env.read(
-    "PELICAT_URL",
-    parse.origin,
-    "",
-    "Give the public HTTPS origin, such as https://pelicat.example.",
-    required=PRODUCTION,
-)
-SECRET_KEY = env.read(
-    "SECRET_KEY",
-    parse.matching(".{50,}" if PRODUCTION else ".+"),
-    "",
-    "Give 50 or more random characters, such as the output of: openssl rand -hex 32",
-    required=PRODUCTION,
-)
-TRUSTED_PROXIES = env.read(
-    "PELICAT_TRUSTED_PROXIES", parse.count, 0, "Give the number of proxies in front of the site.", required=PRODUCTION
-)
-
-OPENROUTER = "https://openrouter.ai/api/v1"
-PROVIDER_KEY = providers.read_key(env, "OPENROUTER_API_KEY")
-PROVIDER_URL = env.read("PELICAT_PROVIDER_URL", parse.url, OPENROUTER, f"Give a base URL, such as {OPENROUTER}.")
+PROVIDER_URL = env.PELICAT_PROVIDER_URL
+PROVIDER_KEY = env.OPENROUTER_API_KEY
 if PROVIDER_URL == OPENROUTER and not PROVIDER_KEY:
     PROVIDER_URL = ""
-PROVIDER_LIMITS = providers.read_limits(env)
-PROVIDERS = providers.read_providers(env)
-PRICES = providers.read_prices(env)
-JUDGE = env.read("PELICAT_JUDGE", parse.matching(r"\S{1,200}"), "google/gemini-3.5-flash", "Give one model id.")
-JUDGE_RUNS = env.read("PELICAT_JUDGE_RUNS", lambda s: int(parse.matching("1|2")(s)), 1 + PRODUCTION, "Use 1 or 2.")
-PANEL = env.read(
-    "PELICAT_PANEL",
-    parse.panel,
-    ["google/gemini-3.5-flash", "x-ai/grok-4.3", "qwen/qwen3-vl-235b-a22b-instruct"],
-    "Give three different model ids, separated by commas.",
-)
-providers.check_judges(env, [JUDGE, *PANEL], PROVIDERS)
-SUITE_FOLDERS: list[Path] = env.read("PELICAT_SUITES", parse.folders, [], "Name folders that exist.")
+PROVIDER_LIMITS = env.limits
+PROVIDERS = read_providers(env)
+PRICES = env.PELICAT_PRICES
 
-RATE = parse.matching(r"\d+/([1-9]\d*)?[smhd]")
-UPLOAD_RATE = env.read("PELICAT_UPLOAD_RATE", RATE, "30/h", "Give a rate such as 30/h or 5/10m.")
-API_RATE = env.read("PELICAT_API_RATE", RATE, "6000/m", "Give a rate such as 6000/m or 100/s.")
-EXPORT_RATE = env.read("PELICAT_EXPORT_RATE", RATE, "60/h", "Give a rate such as 60/h.")
-DAILY_UPLOADS = env.read("PELICAT_DAILY_UPLOADS", parse.count, 300, "Give a whole number.")
-DAILY_BUDGET = env.read("PELICAT_DAILY_BUDGET", providers.usd, 10.0, "Give an amount of US dollars, such as 2.50.")
-REVIEW_UPLOADS = env.read("PELICAT_REVIEW_UPLOADS", parse.switch, False, "Use true or false.")
+JUDGE = env.PELICAT_JUDGE
+JUDGE_RUNS = env.PELICAT_JUDGE_RUNS or (2 if PRODUCTION else 1)
+PANEL = env.PELICAT_PANEL
+SUITE_FOLDERS = env.PELICAT_SUITES
 
-SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pelicat.sqlite3"}
-DATABASE: dict[str, Any] = env.read("DATABASE_URL", parse.database, SQLITE, "Use postgres://user:password@host/name.")
-REDIS_URL = env.read("REDIS_URL", parse.matching(r"(rediss?|unix)://.+"), "", "Use redis://host:6379/0.")
-BUCKET = env.read("PELICAT_BUCKET", parse.matching(r"[a-z0-9][a-z0-9.-]{2,62}"), "", "Give the bucket's name alone.")
-if (REDIS_URL and not find_spec("redis")) or (BUCKET and not find_spec("storages")):
-    env.problems.append('REDIS_URL and PELICAT_BUCKET need more packages. Install with: pip install ".[production]"')
+UPLOAD_RATE = env.PELICAT_UPLOAD_RATE
+API_RATE = env.PELICAT_API_RATE
+EXPORT_RATE = env.PELICAT_EXPORT_RATE
+DAILY_UPLOADS = env.PELICAT_DAILY_UPLOADS
+DAILY_BUDGET = env.PELICAT_DAILY_BUDGET
+REVIEW_UPLOADS = env.PELICAT_REVIEW_UPLOADS
 
-env.stop_if_wrong()
+if (env.REDIS_URL and not find_spec("django_redis")) or (env.PELICAT_BUCKET and not find_spec("storages")):
+    raise cannot_start('REDIS_URL and PELICAT_BUCKET need more packages. Install with: pip install ".[production]"')
 
-SECRET_KEY = SECRET_KEY or parse.kept_secret(DATA_DIR / "secret-key")
+SECRET_KEY = env.SECRET_KEY or data_folder.kept_secret(DATA_DIR / "secret-key")
 HTTPS = SITE_URL.startswith("https://")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
@@ -87,9 +52,13 @@ SECURE_HSTS_SECONDS = 365 * 86_400
 # HSTS for subdomains, and preloading, bind names that are not ours to decide for.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+DATABASE: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pelicat.sqlite3"}
+if env.DATABASE_URL:
+    DATABASE = environ.Env.db_url_config(env.DATABASE_URL)
 # No connection pool: django-q2 forks, and its processes would share the pool's sockets.
 DATABASES = {"default": {**DATABASE, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
-if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
+if DATABASE["ENGINE"] == "django.db.backends.sqlite3":
+    data_folder.private_database(Path(DATABASE["NAME"]))
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -97,16 +66,38 @@ if DATABASE["ENGINE"] == SQLITE["ENGINE"]:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 600}}
-REDIS_CACHE = {"BACKEND": "config.redis.ForgivingCache", "LOCATION": REDIS_URL, "OPTIONS": {"socket_timeout": 1}}
+
+def memory_cache(name: str, entries: int) -> dict[str, Any]:
+    backend = "django.core.cache.backends.locmem.LocMemCache"
+    return {"BACKEND": backend, "LOCATION": name, "OPTIONS": {"MAX_ENTRIES": entries}}
+
+
+# Nothing in the cache is needed, so the site carries on without Redis as if it were empty.
+REDIS_CACHE = {
+    "BACKEND": "django_redis.cache.RedisCache",
+    "LOCATION": env.REDIS_URL,
+    "OPTIONS": {"IGNORE_EXCEPTIONS": True, "SOCKET_TIMEOUT": 1, "SOCKET_CONNECT_TIMEOUT": 1},
+}
+DJANGO_REDIS_LOG_IGNORED_EXCEPTIONS = True
 CACHES = {
-    "default": REDIS_CACHE if REDIS_URL else MEMORY_CACHE,
-    "pages": {**MEMORY_CACHE, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 200}},
-    "rates": REDIS_CACHE if REDIS_URL else {**MEMORY_CACHE, "LOCATION": "rates", "OPTIONS": {"MAX_ENTRIES": 20_000}},
+    "default": REDIS_CACHE if env.REDIS_URL else memory_cache("default", 600),
+    "pages": memory_cache("pages", 200),
+    "rates": REDIS_CACHE if env.REDIS_URL else memory_cache("rates", 20_000),
     "counters": {"BACKEND": "submissions.ratelimit.CounterCache"},
     "nowhere": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }
+if DEBUG:
+    # So that an edited template shows at once.
+    CACHES["pages"] = CACHES["nowhere"]
 RATELIMIT_USE_CACHE = "counters"
+RATELIMIT_FAIL_OPEN = True
+
+# No cookie counts in the API, so any page may read it. config.api_layers.middleware says which requests those are.
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_URLS_REGEX = "^$"
+CORS_ALLOW_METHODS = ["GET", "HEAD"]
+CORS_ALLOW_HEADERS = ["Authorization", "X-API-Key", "If-None-Match", "Content-Type"]
+CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition"]
 
 STORAGES: dict[str, Any] = {
     "default": {
@@ -115,10 +106,10 @@ STORAGES: dict[str, Any] = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if BUCKET:
-    STORAGES["default"] = {"BACKEND": "config.bucket.BucketStorage", "OPTIONS": {"bucket_name": BUCKET}}
+if env.PELICAT_BUCKET:
+    STORAGES["default"] = {"BACKEND": "config.bucket.BucketStorage", "OPTIONS": {"bucket_name": env.PELICAT_BUCKET}}
 
-# A task only wakes a drain, which renews its own leases, so django-q2 never needs to time it out or resend it.
+# One worker a cluster, since a drain runs many jobs at once. It renews its own leases, hence the long timeout.
 Q_CLUSTER = {
     "name": "pelicat",
     "orm": "default",
@@ -156,6 +147,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "corsheaders",
     "django_htmx",
     "ninja",
 ]
@@ -164,6 +156,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "config.api_layers.middleware.api_layers",
     "django.middleware.common.CommonMiddleware",
     "config.middleware.guard_writes",
@@ -213,7 +206,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 600
+WHITENOISE_MAX_AGE = 0 if DEBUG else 600
 
 LANGUAGE_CODE = "en"
 USE_I18N = False

@@ -47,10 +47,8 @@ class Claims:
         full = [name for name, handler in HANDLERS.items() if busy[name] >= handler.window]
         picked: list[Job] = []
         for name in due.exclude(handler__in=full).values_list("handler", flat=True).distinct():
-            handler = HANDLERS.get(name)
-            room = handler.window - busy[name] if handler else 1
             line = due.filter(handler=name).order_by("due_at", "pk")
-            picked += self.in_turn(handler, line, running)[:room] if handler and handler.per_owner else line[:room]
+            picked += self.pick(HANDLERS[name], line, running) if name in HANDLERS else line[:1]
         ids = [job.pk for job in without_crowding(picked, running)]
         if not ids:
             return []
@@ -63,14 +61,19 @@ class Claims:
             self.served_at[job.owner] = time.monotonic()
         return claimed
 
-    def in_turn(self, handler: Handler, line: JobQuerySet, running: list[Job]) -> list[Job]:
-        """Owners with the fewest jobs running go first, and of those the one that was served longest ago."""
+    def pick(self, handler: Handler, line: JobQuerySet, running: list[Job]) -> list[Job]:
         busy = Counter(job.owner for job in running if job.handler == handler.name)
+        room = handler.window - busy.total()
+        if handler.skip:
+            line = line.exclude(batch__in=handler.skip())
+        if not handler.per_owner:
+            return list(line[:room])
         place = Window(RowNumber(), partition_by="owner", order_by=["due_at", "pk"])
         heads = line.annotate(place=place).filter(place__lte=handler.per_owner)
         allowed = [job for job in heads if job.place + busy[job.owner] <= handler.per_owner]
+        # Owners with the fewest jobs running go first, and of those the one that was served longest ago.
         allowed.sort(key=lambda job: (job.place + busy[job.owner], self.served_at.get(job.owner, 0)))
-        return list(allowed)
+        return list(allowed[:room])
 
 
 def without_crowding(picked: list[Job], running: list[Job]) -> list[Job]:

@@ -25,6 +25,9 @@ class JobQuerySet(models.QuerySet["Job"]):
         """Those that no worker has."""
         return self.filter(lease="")
 
+    def running(self) -> Self:
+        return self.exclude(lease="").filter(due_at__gt=timezone.now())
+
     def failing(self) -> Self:
         """Those whose last try met a fault, which is in `error`."""
         return self.filter(faults__gt=0)
@@ -43,7 +46,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def still_running(self, *, job: OuterRef, attempt: OuterRef) -> Exists:
         """For rows that noted a job's id and its `attempt`: whether that attempt's worker still lives."""
-        return Exists(self.filter(pk=job, lease=attempt, due_at__gt=timezone.now()))
+        return Exists(self.running().filter(pk=job, lease=attempt))
 
 
 class Job(models.Model):

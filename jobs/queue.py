@@ -38,6 +38,7 @@ class Handler:
     window: int = 1
     per_owner: int | None = None
     give_up: Callable[[Job], None] | None = None
+    skip: Callable[[], Iterable[str]] | None = None
 
     @property
     def jobs(self) -> JobQuerySet:
@@ -48,7 +49,12 @@ HANDLERS: dict[str, Handler] = {}
 
 
 def handler(
-    name: str, *, window: int = 1, per_owner: int | None = None, give_up: Callable[[Job], None] | None = None
+    name: str,
+    *,
+    window: int = 1,
+    per_owner: int | None = None,
+    give_up: Callable[[Job], None] | None = None,
+    skip: Callable[[], Iterable[str]] | None = None,
 ) -> Callable[[Callable[[Job], Any]], Handler]:
     """Declare a function in an app's `tasks.py` as a handler. It must be safe to run twice.
 
@@ -58,10 +64,11 @@ def handler(
     at once. With `per_owner`, owners take turns, and none has more than that many running.
 
     `give_up` is called after a day of faults, or when the job keeps killing its worker. `job.error` says which.
+    `skip` names the batches that this worker must leave to others.
     """
 
     def register(function: Callable[[Job], Any]) -> Handler:
-        HANDLERS[name] = Handler(name, function, window, per_owner, give_up)
+        HANDLERS[name] = Handler(name, function, window, per_owner, give_up, skip)
         return HANDLERS[name]
 
     return register

@@ -103,6 +103,17 @@ def test_cancelling_stops_a_running_job():
     assert ends == [1] and not Job.objects.exists()
 
 
+def test_a_skipped_batch_is_left_for_another_worker():
+    @handler("test", skip=lambda: ["theirs"])
+    async def nothing(job):
+        pass
+
+    enqueue(nothing, [1], batch="theirs")
+    enqueue(nothing, [2], batch="ours")
+    work()
+    assert Job.objects.due().get().batch == "theirs"
+
+
 def test_owners_take_turns():
     order = []
 
