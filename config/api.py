@@ -2,15 +2,21 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
+from ninja import Swagger
 from ninja.errors import ValidationError
 
-from config.api_layers.reference import Reference
-from config.api_layers.schema import Api
+from config.api_layers.schema import Api, overview
 from config.middleware import decline
 from leaderboard.tracks import tracks
 from submissions.errors import Declined
 
-api = Api(title="Pelicat API", version="1", urls_namespace="api", docs=Reference())
+api = Api(
+    title="Pelicat API",
+    version="1",
+    urls_namespace="api",
+    description=overview(),
+    docs=Swagger(settings={"validatorUrl": None}),
+)
 api.add_router("", "submissions.api.router")
 api.add_router("", "leaderboard.boards.api.boards.router")
 for track in tracks():

@@ -7,6 +7,7 @@ from functools import cache
 
 from django.conf import settings
 from django.http import HttpRequest
+from python_ipware import IpWare
 
 from submissions.models import Salt
 
@@ -18,17 +19,16 @@ def salt() -> bytes:
 
 def network_of(request: HttpRequest) -> str:
     """The visitor's IPv4 address or IPv6 /64. Only entries that our own proxies appended are believed."""
-    hops = [*filter(None, request.headers.get("X-Forwarded-For", "").split(",")), request.META.get("REMOTE_ADDR", "")]
-    hop = hops[-1 - settings.TRUSTED_PROXIES if len(hops) > settings.TRUSTED_PROXIES else -1].strip()
-    # Some proxies add the port.
-    host = hop[1:].partition("]")[0] if hop.startswith("[") else hop.partition(":")[0] if hop.count(":") == 1 else hop
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return "unknown"
+    address = None
+    if settings.TRUSTED_PROXIES:
+        # The nearest proxy is our peer, and so is not in the header.
+        forwarded = IpWare(precedence=("HTTP_X_FORWARDED_FOR",), proxy_count=settings.TRUSTED_PROXIES - 1)
+        address, _ = forwarded.get_client_ip(request.META)
+    if not address:
+        address, _ = IpWare(precedence=("REMOTE_ADDR",)).get_client_ip(request.META)
     if isinstance(address, ipaddress.IPv6Address):
-        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
-    return str(address)
+        return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address or "unknown")
 
 
 def address_hash(request: HttpRequest) -> str:

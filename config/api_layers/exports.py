@@ -6,12 +6,10 @@ from itertools import chain
 from weakref import WeakValueDictionary
 
 from django.conf import settings
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from config.api_layers.limits import caller, spend
-from scoring.hashing import sha256
+from config.api_layers.limits import caller, count
 from submissions.errors import Declined
-from submissions.keys import raised
 from submissions.models import ApiKey
 
 SHORT_BYTES = 128_000
@@ -46,21 +44,21 @@ class Download:
                 del self.running[self.who]
 
 
-def rationed(request: HttpRequest, key: ApiKey | None, response: StreamingHttpResponse) -> StreamingHttpResponse:
+def limit_export(request: HttpRequest, key: ApiKey | None, response: StreamingHttpResponse) -> HttpResponseBase:
     """A short table goes freely. An archive or a long table needs a place. Raises Declined."""
-    chunks, start = iter(response), b""
+    chunks = iter(response)
+    start = b""
     while response["Content-Type"].startswith("text/") and len(start) < SHORT_BYTES:
-        if (chunk := next(chunks, None)) is None:
-            response.streaming_content = [start]
-            response.setdefault("ETag", f'"{sha256(start)}"')
-            return response
+        chunk = next(chunks, None)
+        if chunk is None:
+            return HttpResponse(start, headers=dict(response.headers))
         start += chunk
     if request.META["REQUEST_METHOD"] == "HEAD":
         response.streaming_content = []
         return response
     download = Download(caller(request, key), chain([start], chunks))
     try:
-        spend("exports", download.who, raised(settings.EXPORT_RATE, key))
+        count(request, key, "exports", settings.EXPORT_RATE)
     except Declined:
         download.close()
         raise

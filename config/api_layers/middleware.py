@@ -3,30 +3,30 @@
 from collections.abc import Callable
 from typing import Any
 
+from corsheaders.signals import check_request_enabled
 from django.core.handlers.exception import response_for_exception
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils.cache import get_conditional_response, set_response_etag
+from django.dispatch import receiver
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import conditional_page
 
-from config.api_layers.exports import rationed
+from config.api_layers.exports import limit_export
 from config.api_layers.limits import admit
 from config.middleware import READS, decline, outage
 from jobs.database import OUTAGE
 from submissions.errors import Declined
 from submissions.schemas import LARGEST_PAGE
 
-# No cookie counts in the API, so any page may read it. Writes get none of this.
-CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag, Retry-After, Content-Disposition"}
-PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, HEAD",
-    "Access-Control-Allow-Headers": "Authorization, X-API-Key, If-None-Match, Content-Type",
-    "Access-Control-Max-Age": "86400",
-}
 DETAILS = {
     400: "The request could not be read.",
     404: "Not found. The endpoints are listed at /api/v1/docs.",
     405: "That method is not allowed here. The Allow header names those that are.",
     500: "Something broke on our side, and was logged.",
 }
+
+
+@receiver(check_request_enabled)
+def other_sites_may_read(request: HttpRequest, **kwargs: Any) -> bool:
+    return request.path.startswith("/api/") and request.method in READS
 
 
 def check_query(request: HttpRequest) -> None:
@@ -38,26 +38,15 @@ def check_query(request: HttpRequest) -> None:
             raise Declined(422, f"{name}: A page holds {LARGEST_PAGE} at most.")
 
 
-def unchanged(request: HttpRequest, response: Any) -> Any:
-    """A 304 if the caller has this answer already. A stream has only the ETag that its view gave it."""
-    if not response.has_header("ETag"):
-        set_response_etag(response)
-    return get_conditional_response(request, etag=response.get("ETag"), response=response)
-
-
+@conditional_page
 def answer(request: HttpRequest, get_response: Callable[[HttpRequest], Any]) -> Any:
-    if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
-        return HttpResponse(status=204, headers=PREFLIGHT)
-    if request.method == "HEAD":
-        # Ninja knows only GET. The server leaves out the body.
-        request.method = "GET"
     key = admit(request)
     check_query(request)
-    response = get_response(request)
-    if request.method != "GET" or response.status_code != 200:
-        return response
-    response = unchanged(request, response)
-    return unchanged(request, rationed(request, key, response)) if response.streaming else response
+    # Asked here as well, so that a stream which the caller has already is not counted as an export.
+    response = conditional_page(get_response)(request)
+    if request.method == "GET" and response.status_code == 200 and response.streaming:
+        return limit_export(request, key, response)
+    return response
 
 
 def in_one_shape(response: Any) -> Any:
@@ -73,6 +62,9 @@ def api_layers(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequ
     def middleware(request: HttpRequest) -> Any:
         if not request.path.startswith("/api/"):
             return get_response(request)
+        if request.method == "HEAD":
+            # Ninja knows only GET. The server leaves out the body.
+            request.method = "GET"
         try:
             response = in_one_shape(answer(request, get_response))
         except Declined as declined:
@@ -86,8 +78,6 @@ def api_layers(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequ
         response.setdefault("Cache-Control", "private, no-cache")
         if response.status_code == 401:
             response["WWW-Authenticate"] = "Bearer"
-        for name, value in CORS.items() if request.method in READS else ():
-            response[name] = value
         return response
 
     return middleware

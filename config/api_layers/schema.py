@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from django.conf import settings
 from ninja import NinjaAPI
+
+from submissions.keys import KEY_FACTOR
+from submissions.schemas import LARGEST_PAGE
 
 ERROR = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
 RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
@@ -15,6 +19,18 @@ EVERYWHERE: dict[int, dict[str, Any]] = {
 NOT_MODIFIED = {304: {"description": "It has not changed since the ETag in If-None-Match"}}
 NOT_FOUND = {404: {"description": "Not found", "content": ERROR}}
 KEY = {"type": "http", "scheme": "bearer", "description": "Optional. It raises the limits."}
+
+
+def overview() -> str:
+    return f"""Everything public on [this site](/), without scraping. Reading needs no key.
+
+- **Pages.** Follow `next` until it is null. `page_size` is {LARGEST_PAGE} at most.
+- **Errors** are always `{{"detail": "What went wrong."}}`.
+- **Polling.** Send the `ETag` back as `If-None-Match`, and get a 304 while nothing has changed.
+- **Browsers.** Any web page may read. None may write.
+- **Limits** per address: {settings.API_RATE} reads, {settings.EXPORT_RATE} large exports and {settings.UPLOAD_RATE}
+  uploads. Past them comes a 429 with `Retry-After`. A key from the site's staff gives {KEY_FACTOR} times as many.
+"""
 
 
 class Api(NinjaAPI):

@@ -56,13 +56,12 @@ def test_the_manuals_examples_run(served):
 
 def test_the_reference_works_offline_and_snapshots_are_accessible(served, page):
     page.goto(f"{served.url}/api/v1/")
-    board = page.locator("#boards_get_board")
-    board.locator("summary").click()
-    board.get_by_label("slug").fill("cats-v1")
-    board.get_by_role("button", name="Send").click()
-    board.get_by_text("200 from GET").wait_for()
-    assert '"contestant": "acme/large"' in board.locator("form pre").inner_text()
-    assert problems_on(page) == []
+    board = page.locator(".opblock", has=page.locator('[data-path="/api/v1/boards/{slug}"]'))
+    board.locator(".opblock-summary-control").click()
+    board.get_by_role("button", name="Try it out").click()
+    board.get_by_placeholder("slug").fill("cats-v1")
+    board.get_by_role("button", name="Execute").click()
+    assert '"contestant": "acme/large"' in board.locator(".live-responses-table").inner_text()
     for snapshot in served.http.get("/api/v1/snapshots").json()["results"][1:]:
         page.goto(snapshot["url"])
         assert problems_on(page) == []

@@ -13,7 +13,8 @@ from submissions.addresses import address_hash, network_of, salt
         (2, "127.0.0.1", "forged, 192.0.2.1:4000, 198.51.100.1", "192.0.2.1"),
         (1, "127.0.0.1", "[2001:db8::1]:4000", "2001:db8::/64"),
         (2, "192.0.2.1", "198.51.100.1", "192.0.2.1"),
-        (1, "127.0.0.1", "nonsense", "unknown"),
+        (1, "127.0.0.1", "192.0.2.1, nonsense", "127.0.0.1"),
+        (0, "", "192.0.2.1", "unknown"),
     ],
 )
 def test_whose_address_counts(rf, settings, proxies, peer, forwarded, network):
