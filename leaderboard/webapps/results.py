@@ -1,16 +1,11 @@
-"""The track's results as pages and the API show them.
+"""The track's results as pages and the API show them."""
 
-Each process keeps the last ones that it worked out. When the board has moved on, only the contestants whose artifacts
-changed are read again.
-"""
-
-import threading
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from leaderboard.boards.cache import standings_of
 from leaderboard.webapps.attempts import DesignPools, TaskAttempt, current_pools, read_attempts
 from leaderboard.webapps.figures import Comparison, ContestantAttempts, compare
 from leaderboard.webapps.models import APPS, Artifact
@@ -22,7 +17,6 @@ from submissions.models import Board, Contestant
 class Results:
     rows: dict[int, ContestantAttempts] = field(default_factory=dict)
     pools: DesignPools = field(default_factory=DesignPools)
-    revision: int = 0
     by_task: dict[str, Comparison] = field(default_factory=dict)
 
     @cached_property
@@ -78,33 +72,24 @@ class Results:
         return [{"row": self.rows[key], "figures": figures, "rank": comparison.ranks[key]} for key, figures in ranked]
 
 
-latest: dict[tuple[int, datetime], Results] = {}
-catching_up = threading.Lock()
-
-
-def catch_up(board: Board, old: Results | None) -> Results:
-    artifacts, kept = Artifact.objects.filter(entry__wants_listing=True), {}
+def catch_up(old: Results | None, since: int) -> Results:
+    """Only the contestants whose artifacts have changed since the old results' revision are read again."""
+    artifacts = Artifact.objects.filter(entry__wants_listing=True)
     pools = current_pools()
+    rows = {}
+    # A new design pool changes everyone's D.
     if old and old.pools == pools:
-        changed = set(Artifact.objects.filter(revision__gt=old.revision).values_list("entry__contestant", flat=True))
+        changed = set(Artifact.objects.filter(revision__gt=since).values_list("entry__contestant", flat=True))
         artifacts = artifacts.filter(entry__contestant__in=changed)
-        kept = {key: row for key, row in old.rows.items() if key not in changed}
+        rows = {key: row for key, row in old.rows.items() if key not in changed}
     attempts: dict[int, list[TaskAttempt]] = {}
     for attempt in read_attempts(artifacts, pools):
         attempts.setdefault(attempt.contestant, []).append(attempt)
-    fresh = {
-        key: ContestantAttempts(contestant, attempts[key])
-        for key, contestant in Contestant.objects.in_bulk(attempts).items()
-    }
-    return Results(dict(sorted((kept | fresh).items())), pools, board.revision)
+    for key, contestant in Contestant.objects.in_bulk(attempts).items():
+        rows[key] = ContestantAttempts(contestant, attempts[key])
+    return Results(dict(sorted(rows.items())), pools)
 
 
 def current_results() -> Results:
     board = Board.objects.filter(suite=APPS).order_by("pk").last()
-    if not board:
-        return Results()
-    key = board.pk, board.created_at
-    with catching_up:
-        if key not in latest or latest[key].revision < board.revision:
-            latest[key] = catch_up(board, latest.get(key))
-        return latest[key]
+    return standings_of(board, roster(), catch_up) if board else Results()

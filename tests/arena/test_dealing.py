@@ -62,7 +62,7 @@ def test_uploads_meet_each_other_and_models():
 
 def test_only_listed_drawings_with_something_on_them_are_dealt(pair):
     exhibit("x/blank", blank=True), exhibit("x/invalid", outcome="invalid"), exhibit("x/held", visibility="held")
-    exhibit("x/app", suite="apps"), exhibit("y/app", suite="apps"), exhibit(wants_listing=False), exhibit()
+    exhibit(wants_listing=False), exhibit()
     moderation.hide(exhibit("x/hidden"))
     moderation.delete(exhibit("x/deleted"))
     with changing(exhibit("x/blanked-by-a-rescore").pk) as entry:

@@ -10,7 +10,7 @@ from tests.benchmarks.boards import GROWTH_TARGET, MODELS, P95_TARGET_MS, client
 from django.core.cache import caches
 from django.db import connection
 
-from leaderboard.webapps import results
+from leaderboard.boards import cache
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import roster
 from submissions.models import Contestant, Entry
@@ -31,7 +31,7 @@ def seed(samples, numbers):
 
 
 def measure_all(sample):
-    results.latest.clear()
+    cache.by_board.clear()
     caches["pages"].clear()
     began = time.process_time()
     client.get("/apps/")

@@ -6,7 +6,8 @@ from io import BytesIO
 from django.core.cache import caches
 from PIL import Image
 
-from leaderboard.webapps import records, results, roster
+from leaderboard.boards import cache
+from leaderboard.webapps import records, roster
 from leaderboard.webapps.importing import store
 from leaderboard.webapps.roster import find_task
 from scoring.browser.judgement import PRESENTATION, CheckResult, Judgement, ProbeResult
@@ -41,7 +42,7 @@ def restart():
     """Forget what a process reads only once."""
     for cached in roster.roster, roster.task_in, roster.hashes_in:
         cached.cache_clear()
-    results.latest.clear()
+    cache.by_board.clear()
     caches["pages"].clear()
 
 

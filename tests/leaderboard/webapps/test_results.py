@@ -45,6 +45,11 @@ def test_q_and_r_match_a_worked_example(client):
     assert table(client, "shared") == []
 
 
+def test_judged_apps_never_join_the_arena(client):
+    add_result("acme/large"), add_result("acme/small", checks=8)
+    assert client.post("/api/v1/arena/ballots").status_code == 404
+
+
 def test_what_is_missing_is_pending_and_the_subset_is_labelled(client):
     add_result("acme/large", checks=5), add_result("acme/large", "tally"), add_result("acme/small", checks=8)
     add_result("acme/small", "tally")
