@@ -1,12 +1,15 @@
 """The vision model, in processes of its own: beside a busy event loop it would wait for the interpreter lock."""
 
+import asyncio
 import os
-from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from scoring.svg.lanes import Lanes
-from scoring.svg.processes import Program
+from scoring.svg.processes import Program, RenderFault
+from scoring.svg.refusal import Refusal
 
 VISION = Program(
     module="scoring.builtin.vision_child",
@@ -19,9 +22,14 @@ VISION = Program(
 )
 
 
-def look(png: bytes, weights: Path, processes: int = 1) -> Future[bytes]:
-    """The picture's features, as 32-bit floats."""
-    return _lanes(os.getpid(), processes).submit(os.fsencode(weights) + b"\0" + png)
+async def look(png: bytes, weights: Path, processes: int = 1) -> np.ndarray:
+    """The picture's features. Raises RenderFault."""
+    reply = _lanes(os.getpid(), processes).submit(os.fsencode(weights) + b"\0" + png)
+    try:
+        return np.frombuffer(await asyncio.wrap_future(reply), np.float32)
+    except Refusal as error:
+        # The picture is one that we rendered, so the fault cannot be the drawing's.
+        raise RenderFault("The built-in judge could not run.") from error
 
 
 @cache

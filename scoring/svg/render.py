@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import os
-from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -58,12 +57,8 @@ async def render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False, o
     An upload that proves slow `gives_way` to other people's. In a batch it must not, since the slowest sets the end.
     `owner` is any key for whose drawing it is. Owners take turns. Cancelling ends the render at once.
     """
-    return await asyncio.wrap_future(start_render(drawing, canvas, gives_way=gives_way, owner=owner))
-
-
-def start_render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False, owner: str = "") -> Future[bytes]:
-    """`render`, for a caller with no event loop."""
-    return _lanes(os.getpid()).submit(_on_canvas(drawing, canvas).encode(), owner=owner, gives_way=gives_way)
+    png = _lanes(os.getpid()).submit(_on_canvas(drawing, canvas).encode(), owner=owner, gives_way=gives_way)
+    return await asyncio.wrap_future(png)
 
 
 @cache
