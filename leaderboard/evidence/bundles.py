@@ -10,7 +10,7 @@ from leaderboard.boards.lookup import find_board
 from leaderboard.evidence import records
 from leaderboard.evidence.gathering import as_gap, header_of, records_of
 from leaderboard.evidence.models import Snapshot
-from leaderboard.evidence.records import Fingerprint, Mark, Record, files_of, rows_of
+from leaderboard.evidence.records import Fingerprint, Record, ResultValue, files_of, rows_of
 from leaderboard.evidence.spooling import Archive, Spool
 from leaderboard.tracks import claimed_suite_named, track_of
 from scoring import files
@@ -45,9 +45,11 @@ def with_files(record: Record, origin: str) -> tuple[Record, list[tuple[str, byt
 
 def bundle(board: Board, snapshot: Snapshot | None = None) -> Iterator[bytes]:
     """The bytes of the zip: of the snapshot, or else of the board as it is now."""
-    header, engines = header_of(board, snapshot), set()
-    fingerprint, stamp = Fingerprint(header), snapshot.created_at if snapshot else board.updated_at
-    with Archive(stamp) as archive, Spool() as marks, TemporaryFile() as lines, TemporaryFile() as rows:
+    header = header_of(board, snapshot)
+    fingerprint = Fingerprint(header)
+    engines = set()
+    stamp = snapshot.created_at if snapshot else board.updated_at
+    with Archive(stamp) as archive, Spool() as results, TemporaryFile() as lines, TemporaryFile() as rows:
         for found in records_of(board, snapshot):
             record, contents = with_files(found, board.origin)
             for content in contents:
@@ -55,11 +57,12 @@ def bundle(board: Board, snapshot: Snapshot | None = None) -> Iterator[bytes]:
             if record["evidence"] and (score := record["evidence"]["score"]):
                 engines.add(score["engine"])
             lines.write(line(record))
-            marks.append(Mark.of(record))
+            results.append(ResultValue.of(record))
             fingerprint.add(record)
+        header["results"] = len(results)
         # A snapshot's own fingerprint stands, so that damage to the database would show.
-        header["results"], header["fingerprint"] = len(marks), header["fingerprint"] or str(fingerprint)
-        rows.writelines(map(line, rows_of(header, marks)))
+        header["fingerprint"] = header["fingerprint"] or str(fingerprint)
+        rows.writelines(map(line, rows_of(header, results)))
         descriptions = Engine.objects.filter(hash__in=engines).order_by("hash").values_list("hash", "description")
         yield from archive.add_file(records.RECORDS, lines)
         yield from archive.add_file(records.ROWS, rows)

@@ -49,7 +49,8 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
 
 def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:
     """By id, in two queries. Verdicts come in the order that they were asked for."""
-    wanted, scores = set(filter(None, score_ids)), dict[int, Scored]()
+    wanted = set(filter(None, score_ids))
+    scores: dict[int, Scored] = {}
     measured: dict[int, dict[str, Any]] = defaultdict(dict)
     links = Score.measurements.through.objects.filter(score__in=wanted)
     for score, kind, key, *rest in links.values_list(*MEASUREMENT):
@@ -60,7 +61,8 @@ def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:
     columns = ["pk", "engine__hash", "input_hash", "render_hash", "value", "detail"]
     for pk, engine, input_hash, render_hash, value, detail in Score.objects.filter(pk__in=wanted).values_list(*columns):
         machine_hash, machine = measured[pk].pop(Measurement.Kind.MACHINE, (None, None))
-        order = [key for key in detail.pop("verdicts", None) or sorted(measured[pk]) if key in measured[pk]]
+        asked = detail.pop("verdicts", None) or sorted(measured[pk])
+        verdicts = [measured[pk][key] for key in asked if key in measured[pk]]
         scores[pk] = {
             "engine": engine,
             "input_hash": input_hash,
@@ -71,7 +73,7 @@ def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:
             "machine_hash": machine_hash,
             "verdicts": [
                 {"judge": judge, "data": data, "reply": reply, "call": call, "hash": verdict_hash(judge, data, reply)}
-                for judge, data, reply, call in map(measured[pk].__getitem__, order)
+                for judge, data, reply, call in verdicts
             ],
         }
     return scores
@@ -95,7 +97,7 @@ def record_of(entry: Json, score: Scored | None, value: float, raw_hash: str) ->
         "source_hash": entry["call"].get("source_hash", ""),
         "score": score,
     }
-    slug, name, model = map(entry.__getitem__, WHO)
+    slug, name, model = (entry[column] for column in WHO)
     record: Record = {
         "contestant": {"slug": slug, "name": name, "model": model} if slug else None,
         "task": entry["task"],
@@ -118,6 +120,7 @@ def records_of(board: Board, snapshot: Snapshot | None = None) -> Iterator[Recor
             batches.append(batch)
         for batch in batches:
             found = Entry.objects.filter(pk__in=[row[0] for row in batch]).values(*ENTRY)
-            entries, scores = {entry["id"]: entry for entry in found}, scores_with_evidence(row[1] for row in batch)
+            entries = {entry["id"]: entry for entry in found}
+            scores = scores_with_evidence(row[1] for row in batch)
             for entry, score, value, raw_hash in batch:
                 yield record_of(entries[entry], scores.get(score), value, raw_hash)

@@ -21,7 +21,7 @@ LONGEST_JSON = 16 * MEGABYTE
 # Hashes and pictures do not compress, so a real bundle stays far below this.
 MOST_GROWTH, FREE_BYTES = 100, 64 * MEGABYTE
 # What a file manager adds when the folder is zipped again.
-LITTER = ("__MACOSX/", ".DS_Store", "Thumbs.db")
+DESKTOP_FILES = ("__MACOSX/", ".DS_Store", "Thumbs.db")
 DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, UnicodeDecodeError, zlib.error)
 
 
@@ -56,12 +56,14 @@ class Bundle:
             raise Unreadable("Its files overlap, or it is cut short.")
         if any(info.flag_bits & 1 or info.compress_type not in {ZIP_STORED, ZIP_DEFLATED} for info in members):
             raise Unreadable("It is encrypted, or compressed with something other than deflate.")
-        members = [info for info in members if not any(litter in info.filename for litter in LITTER)]
+        members = [info for info in members if not any(name in info.filename for name in DESKTOP_FILES)]
         headers = [info.filename for info in members if info.filename.rpartition("/")[2] == HEADER]
         if not headers:
             raise Unreadable(f"It has no {HEADER}, so it is not an evidence bundle.")
+        # A bundle that was unpacked and zipped again lies inside a folder.
         folder = min(headers, key=len).removesuffix(HEADER)
-        self.archive, self.members = archive, {info.filename.removeprefix(folder): info for info in members}
+        self.archive = archive
+        self.members = {info.filename.removeprefix(folder): info for info in members}
         if len(self.members) < len(members):
             raise Unreadable("Two of its files have the same name.")
         self.hashes: dict[str, str] = {}

@@ -121,7 +121,7 @@ class Fingerprint:
         return self.hash.hexdigest()
 
 
-class Mark(NamedTuple):
+class ResultValue(NamedTuple):
     """As much of a record as the rows need."""
 
     contestant: tuple[str, str, str] | None
@@ -130,16 +130,16 @@ class Mark(NamedTuple):
     entry: str | None = None
 
     @classmethod
-    def of(cls, record: Record) -> "Mark":
+    def of(cls, record: Record) -> "ResultValue":
         who, evidence = record["contestant"], record["evidence"]
         contestant = (who["slug"], who["name"], who["model"]) if who else None
         return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
 
 
-def contestant_rows(marks: Iterable[Mark], rules: Rules, arithmetic: str | None) -> list[Json]:
+def contestant_rows(results: Iterable[ResultValue], rules: Rules, arithmetic: str | None) -> list[Json]:
     values: dict[Any, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for mark in marks:
-        values[mark.contestant][mark.task].append(mark.value)
+    for result in results:
+        values[result.contestant][result.task].append(result.value)
     if arithmetic:
         tallies = tally.tallies({who: tally.count(by_task, rules) for who, by_task in values.items()}, rules)
         places = tally.places(tallies)
@@ -150,11 +150,11 @@ def contestant_rows(marks: Iterable[Mark], rules: Rules, arithmetic: str | None)
     return sorted(rows, key=lambda r: (not r["rank"], 1 if r["score"] is None else -r["score"], r["contestant"]))
 
 
-def rows_of(header: Header, marks: Iterable[Mark]) -> Iterator[Json]:
-    """The board's rows. For uploads, `marks` is read twice."""
+def rows_of(header: Header, results: Iterable[ResultValue]) -> Iterator[Json]:
+    """The board's rows. For uploads, `results` is read twice."""
     if header["origin"] != "upload":
-        yield from contestant_rows(marks, Rules.of(header["setup"], header["attempts"]), header.get("arithmetic"))
+        yield from contestant_rows(results, Rules.of(header["setup"], header["attempts"]), header.get("arithmetic"))
         return
-    rank_of = tally.ranks(Counter(mark.value for mark in marks))
-    for mark in marks:
-        yield {"rank": rank_of[mark.value], "score": mark.value, "entry": mark.entry}
+    rank_of = tally.ranks(Counter(result.value for result in results))
+    for result in results:
+        yield {"rank": rank_of[result.value], "score": result.value, "entry": result.entry}

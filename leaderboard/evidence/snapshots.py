@@ -1,11 +1,11 @@
 """Freezing a board, and reading it back without the entries that have left since."""
 
 from collections import Counter
+from itertools import islice
 from typing import Any, cast
 
 from django.core.cache import cache
-from django.db import connection
-from django.db.models import Count, QuerySet, Value
+from django.db.models import Count, F, QuerySet
 
 from jobs.database import locked
 from jobs.queue import enqueue
@@ -13,7 +13,7 @@ from leaderboard.boards.lookup import rules_of
 from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
 from leaderboard.evidence.gathering import is_gone
 from leaderboard.evidence.models import FrozenResult, Snapshot
-from leaderboard.evidence.records import Json, Mark, contestant_rows
+from leaderboard.evidence.records import Json, ResultValue, contestant_rows
 from leaderboard.evidence.tasks import seal
 from leaderboard.paging import Cursor, by_value
 from leaderboard.tracks import track_of
@@ -30,15 +30,12 @@ def public_snapshots() -> QuerySet[Snapshot]:
     return Snapshot.objects.filter(board__in=Board.objects.public()).select_related("board", "run")
 
 
-def copy_results(snapshot: Snapshot) -> int:
-    """In one statement, so that it is of one moment and a large board takes no memory."""
+def copy_results(snapshot: Snapshot) -> None:
+    """They are read by one query, so that they are of one moment."""
     ranked = snapshot.board.results.filter(ranked=True).order_by("-value", "entry")
-    rows = ranked.values_list(Value(snapshot.pk), "entry", "score", "value", "entry__raw_hash")
-    select, parameters = rows.query.sql_with_params()
-    columns = "snapshot_id, entry_id, score_id, value, raw_hash"
-    with connection.cursor() as cursor:
-        cursor.execute(f"INSERT INTO {FrozenResult._meta.db_table} ({columns}) {select}", parameters)
-        return int(cursor.rowcount)
+    rows = ranked.values("entry_id", "score_id", "value", raw_hash=F("entry__raw_hash")).iterator()
+    while batch := list(islice(rows, 2000)):
+        FrozenResult.objects.bulk_create(FrozenResult(snapshot=snapshot, **row) for row in batch)
 
 
 def count_rows(snapshot: Snapshot) -> list[Any]:
@@ -46,9 +43,10 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
         return list(snapshot.results.values_list("value").annotate(Count("value")))
     best_first = snapshot.results.order_by("-value", "entry")
     found = list(best_first.values_list(*WHO, "entry__task", "value", "entry__public_id", "score__render_hash"))
+    # Reversed, so that each contestant's best drawing is the one left in the dict.
     best = {slug: public_id for slug, *_, public_id, render_hash in reversed(found) if render_hash}
-    marks = (Mark((slug, name, model), task, value) for slug, name, model, task, value, *_ in found)
-    rows = contestant_rows(marks, Rules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
+    results = (ResultValue((slug, name, model), task, value) for slug, name, model, task, value, *_ in found)
+    rows = contestant_rows(results, Rules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
     return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
 
 
@@ -66,7 +64,8 @@ def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
         }
         snapshot, new = Snapshot.objects.get_or_create(board=board, revision=board.revision, defaults=fields)
         if new:
-            snapshot.size = copy_results(snapshot)
+            copy_results(snapshot)
+            snapshot.size = snapshot.results.count()
             snapshot.rows = count_rows(snapshot)
             snapshot.save(update_fields=["size", "rows"])
             enqueue(seal, [snapshot.pk])
@@ -102,11 +101,13 @@ def frozen_contestants(snapshot: Snapshot) -> list[Json]:
 def frozen_uploads(snapshot: Snapshot, after: Cursor | None, limit: int) -> tuple[list[Json], Cursor | None]:
     """A page of rows, and the next one's cursor. An upload that has left keeps only its rank and score."""
     found = by_value(snapshot.results.values_list(*UPLOAD), after, limit + 1)
-    rank_of, rows = ranks(dict(snapshot.rows)), []
+    rank_of = ranks(dict(snapshot.rows))
+    rows = []
     for value, _, visibility, wants_listing, public_id, model, author in found[:limit]:
         row = {"rank": rank_of[value], "score": value, "model": None, "low": None, "high": None}
         if is_gone(visibility, wants_listing):
             rows.append({**row, "gaps": 1, "entry": None, "contestant": None, "author": None})
         else:
-            rows.append({**row, "gaps": 0, "entry": public_id, "contestant": model or Entry().name, "author": author})
-    return rows, Cursor(*found[limit - 1][:2]) if len(found) > limit else None
+            rows.append({**row, "gaps": 0, "entry": public_id, "contestant": model or Entry.UNNAMED, "author": author})
+    following = Cursor(*found[limit - 1][:2]) if len(found) > limit else None
+    return rows, following

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
@@ -28,7 +29,8 @@ class Spool(AbstractContextManager["Spool"]):
     """A list on disk: fill it, then read it as often as needed."""
 
     def __init__(self) -> None:
-        self.file, self.count = TemporaryFile(), 0  # noqa: SIM115
+        self.file = TemporaryFile()  # noqa: SIM115
+        self.count = 0
 
     def __exit__(self, *exception: object) -> None:
         self.file.close()
@@ -45,50 +47,56 @@ class Spool(AbstractContextManager["Spool"]):
         return (pickle.load(self.file) for _ in range(self.count))
 
 
-class Outlet:
+class SendBuffer:
     """It cannot seek, so ZipFile never goes back to what was sent."""
 
     def __init__(self) -> None:
-        self.buffer = SpooledTemporaryFile(16 * CHUNK)  # noqa: SIM115
-        self.write, self.flush = self.buffer.write, self.buffer.flush
+        self.file = SpooledTemporaryFile(16 * CHUNK)  # noqa: SIM115
+        self.write, self.flush = self.file.write, self.file.flush
 
     def drain(self, least: int = CHUNK) -> Iterator[bytes]:
-        if self.buffer.tell() >= least:
-            yield from chunks_of(self.buffer)
-            self.buffer.seek(0)
-            self.buffer.truncate()
+        if self.file.tell() >= least:
+            yield from chunks_of(self.file)
+            self.file.seek(0)
+            self.file.truncate()
 
 
 class Archive(AbstractContextManager["Archive"]):
     """Each method yields the bytes that are ready to send. `checksums` gains a line for every file."""
 
     def __init__(self, stamp: datetime) -> None:
-        self.stamp, self.outlet, self.directory = stamp.timetuple()[:6], Outlet(), Spool()
+        self.stamp = stamp.timetuple()[:6]
+        self.output = SendBuffer()
+        self.directory = Spool()
         self.checksums = TemporaryFile()  # noqa: SIM115
-        self.zip: Any = ZipFile(self.outlet, "w")  # type: ignore[call-overload]
-        # ZipFile would keep half a kilobyte in memory for every file.
+        self.zip: Any = ZipFile(self.output, "w")  # type: ignore[call-overload]
+        # ZipFile keeps a record of every file in `filelist` and `NameToInfo`, and has no public way not to. That is
+        # 46 MB for 100,000 files, which misses the flat-memory target for bundles in docs/performance.md.
         self.zip.filelist = self.directory
 
     def __exit__(self, *exception: object) -> None:
-        for opened in self.zip, self.directory.file, self.checksums, self.outlet.buffer:
+        for opened in self.zip, self.directory.file, self.checksums, self.output.file:
             opened.close()
 
     def info(self, name: str, size: int) -> ZipInfo:
         self.zip.NameToInfo.clear()
         info = ZipInfo(name, self.stamp)
-        info.compress_type, info.file_size, info.external_attr = ZIP_DEFLATED, size, 0o100644 << 16
+        info.compress_type = ZIP_DEFLATED
+        info.file_size = size
+        info.external_attr = (stat.S_IFREG | 0o644) << 16
         return info
 
     def add(self, name: str, content: bytes, content_hash: str = "") -> Iterator[bytes]:
-        self.zip.writestr(self.info(name, len(content)), content, compresslevel=0 if name.endswith(".png") else 6)
+        level = 0 if name.endswith(".png") else 6
+        self.zip.writestr(self.info(name, len(content)), content, compresslevel=level)
         self.checksums.write(f"{content_hash or sha256(content)}  {name}\n".encode())
-        return self.outlet.drain()
+        return self.output.drain()
 
     def copy(self, name: str, size: int, chunks: Iterable[bytes]) -> Iterator[bytes]:
         with self.zip.open(self.info(name, size), "w") as member:
             for chunk in chunks:
                 member.write(chunk)
-                yield from self.outlet.drain()
+                yield from self.output.drain()
 
     def add_file(self, name: str, file: IO[bytes]) -> Iterator[bytes]:
         """A temporary file that has just been written."""
@@ -100,4 +108,4 @@ class Archive(AbstractContextManager["Archive"]):
     def finish(self, checksums_name: str) -> Iterator[bytes]:
         yield from self.copy(checksums_name, self.checksums.tell(), chunks_of(self.checksums))
         self.zip.close()
-        yield from self.outlet.drain(least=0)
+        yield from self.output.drain(least=0)

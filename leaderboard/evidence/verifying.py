@@ -14,10 +14,13 @@ from pydantic import TypeAdapter
 from leaderboard.evidence import records
 from leaderboard.evidence.reading import Altered, Bundle, open_bundle, parse
 from leaderboard.evidence.recomputing import check_engine, recompute, require, same
-from leaderboard.evidence.records import Fingerprint, Header, Json, Mark, Record, files_of, rows_of
+from leaderboard.evidence.records import Fingerprint, Header, Json, Record, ResultValue, files_of, rows_of
 from scoring.hashing import digest
 
-HEADER, RECORD, ROW, ENGINES = TypeAdapter(Header), TypeAdapter(Record), TypeAdapter(Json), TypeAdapter(dict[str, Json])
+HEADER = TypeAdapter(Header)
+ENGINES = TypeAdapter(dict[str, Json])
+RECORD = TypeAdapter(Record)
+ROW = TypeAdapter(Json)
 MOST_TASKS = 1000
 
 
@@ -75,9 +78,9 @@ def check_record(record: Record, bundle: Bundle, header: Header, engines: dict[s
     require(digest(evidence) == record["seal"], "its evidence does not fit its seal.")
 
 
-def check_rows(bundle: Bundle, header: Header, marks: list[Mark]) -> int:
+def check_rows(bundle: Bundle, header: Header, results: list[ResultValue]) -> int:
     with checking(records.HEADER):
-        rows = list(rows_of(header, marks))
+        rows = list(rows_of(header, results))
     for stated, row in zip_longest(bundle.lines(records.ROWS), rows):
         require(
             stated and row, f"{records.ROWS} should have {len(rows):,} rows, and has {'more' if stated else 'fewer'}."
@@ -88,6 +91,7 @@ def check_rows(bundle: Bundle, header: Header, marks: list[Mark]) -> int:
 
 
 def check_files(bundle: Bundle) -> None:
+    # With these, every file that belongs in the bundle has been hashed.
     for name in records.HEADER, records.ENGINES, records.RECORDS, records.ROWS, records.README:
         bundle.hash_of(name)
     if strays := bundle.members.keys() - bundle.hashes.keys() - {records.CHECKSUMS}:
@@ -103,26 +107,30 @@ def check_files(bundle: Bundle) -> None:
 def verify(path: Path, cited: str = "") -> Proof:
     """Raises Unreadable or Altered. `cited` is the fingerprint that it should have."""
     with open_bundle(path) as bundle:
-        header, engines = bundle.json(records.HEADER, HEADER), bundle.json(records.ENGINES, ENGINES)
+        header = bundle.json(records.HEADER, HEADER)
+        engines = bundle.json(records.ENGINES, ENGINES)
         with checking(f"{records.HEADER} or {records.ENGINES}"):
             check_header(header, engines)
-        fingerprint, marks, seen, scores = Fingerprint(header), [], set(), 0
+        fingerprint = Fingerprint(header)
+        results = []
+        seen: set[str | None] = set()
+        scores = 0
         for place, line in bundle.lines(records.RECORDS):
             record = parse(RECORD, line, place)
             with checking(title_of(record, place)):
                 check_record(record, bundle, header, engines)
-                mark = Mark.of(record)
-                require((mark.entry or record["seal"]) not in seen, "it is there twice.")
-            seen |= {mark.entry, record["seal"]}
+                result = ResultValue.of(record)
+                require((result.entry or record["seal"]) not in seen, "it is there twice.")
+            seen |= {result.entry, record["seal"]}
             fingerprint.add(record)
-            marks.append(mark)
+            results.append(result)
             scores += bool(record["evidence"] and record["evidence"]["score"])
-        same(len(marks), header["results"], f"the number of results in {records.RECORDS}")
-        rows = check_rows(bundle, header, marks)
+        same(len(results), header["results"], f"the number of results in {records.RECORDS}")
+        rows = check_rows(bundle, header, results)
         require(str(fingerprint) == header["fingerprint"], "The results do not make the bundle's own fingerprint.")
         check_files(bundle)
         require(
             cited.strip().lower() in {"", str(fingerprint)}, f"Its fingerprint is {fingerprint}, not the one given."
         )
-        gaps = sum(not mark.entry for mark in marks)
-        return Proof(header, scores, len(marks) - scores - gaps, gaps, rows, len(bundle.hashes))
+        gaps = sum(not result.entry for result in results)
+        return Proof(header, scores, len(results) - scores - gaps, gaps, rows, len(bundle.hashes))

@@ -6,8 +6,9 @@ from typing import Any
 from django.db.models import Max
 
 from jobs.database import locked
-from leaderboard.imports.samples.cast import sample_contestant
-from leaderboard.webapps.manifest import Item, read_text
+from leaderboard.imports.files import read_text
+from leaderboard.imports.samples.contestants import sample_contestant
+from leaderboard.webapps.manifest import Item
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.records import apps_board, record_artifact
 from leaderboard.webapps.roster import find_task
@@ -19,7 +20,7 @@ from submissions.storage import create_entry
 
 SAMPLE_TASKS = ["merge-tiles", "kanban", "bar-chart", "todo-server"]
 # Each sample contestant, and which of a task's mutants it hands in. None is the reference.
-SAMPLE_CAST: dict[tuple[str, str], int | None] = {
+SAMPLE_MUTANTS: dict[tuple[str, str], int | None] = {
     ("demo/reference", "Sample Reference"): None,
     ("demo/mutant-a", "Sample Mutant A"): 0,
     ("demo/mutant-b", "Sample Mutant B"): 1,
@@ -47,7 +48,7 @@ def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
     stored = []
     for item in items:
         run = item.run
-        source = read_text(folder, item.run.file) if item.run.file else None
+        source = read_text(folder / run.file, folder) if run.file else None
         contestant = Contestant.objects.configured(**run.configuration)
         call = {"seconds": run.seconds}
         stored.append(store(item.key, contestant, item.task, source, run.ended, cost=run.cost, call=call))
@@ -56,10 +57,10 @@ def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
 
 def store_samples() -> list[Entry]:
     apps_board()
-    cast = {sample_contestant(*names): mutant for names, mutant in SAMPLE_CAST.items()}
+    contestants = {sample_contestant(*names): mutant for names, mutant in SAMPLE_MUTANTS.items()}
     entries = []
     for task in filter(None, map(find_task, SAMPLE_TASKS)):
-        for contestant, index in cast.items():
+        for contestant, index in contestants.items():
             mutant = None if index is None else task.mutants[index]
             source, call = (mutant.apply(task.reference), {"mutant": mutant.name}) if mutant else (task.reference, {})
             key = digest(["demo", contestant.slug, task.slug])

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
+from leaderboard.imports.files import BrokenInput, raise_for, read_text
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import find_task, roster
 from leaderboard.webapps.runner import unknown_task
@@ -15,17 +16,11 @@ from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
 
 MANIFEST = "manifest.json"
-LARGEST_BYTES = 5 * 1024**2
 MOST_RUNS = 10_000
-PROBLEMS_SHOWN = 10
 
 
 def words(longest: int, shortest: int = 0) -> Any:
     return StringConstraints(strip_whitespace=True, min_length=shortest, max_length=longest, pattern=r"^[^\p{C}]*$")
-
-
-class BrokenFolder(Exception):
-    pass
 
 
 class HarnessRun(BaseModel):
@@ -59,31 +54,15 @@ class Item:
     key: str
 
 
-def read_text(folder: Path, name: str) -> str:
-    try:
-        path = (folder / name).resolve()
-        if not path.is_relative_to(folder.resolve()):
-            raise BrokenFolder(f"{name} leads outside the folder.")
-        if not path.is_file():
-            raise BrokenFolder(f"There is no file {name} in {folder}.")
-        if path.stat().st_size > LARGEST_BYTES:
-            raise BrokenFolder(f"{name} is larger than {LARGEST_BYTES // 1024**2} MB.")
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BrokenFolder(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
-    except (OSError, RuntimeError) as error:
-        raise BrokenFolder(f"{name} cannot be read: {error}") from error
-
-
 def read_runs(folder: Path) -> list[Any]:
     """Each run, with the manifest's other fields as its defaults."""
     try:
-        manifest = json.loads(read_text(folder, MANIFEST))
+        manifest = json.loads(read_text(folder / MANIFEST, folder))
     except (ValueError, RecursionError) as error:
-        raise BrokenFolder(f"{MANIFEST} is not valid JSON: {error}.") from error
+        raise BrokenInput(f"{MANIFEST} is not valid JSON: {error}.") from error
     runs = manifest.pop("runs", None) if isinstance(manifest, dict) else None
     if not isinstance(runs, list) or not 1 <= len(runs) <= MOST_RUNS or not all(isinstance(r, dict) for r in runs):
-        raise BrokenFolder(f'{MANIFEST} must be an object whose "runs" is a list of 1 to {MOST_RUNS:,} objects.')
+        raise BrokenInput(f'{MANIFEST} must be an object whose "runs" is a list of 1 to {MOST_RUNS:,} objects.')
     return [manifest | run for run in runs]
 
 
@@ -91,28 +70,26 @@ def read_item(folder: Path, fields: dict[str, Any], seen: Counter[str]) -> Item:
     try:
         run = HarnessRun.model_validate(fields)
     except ValidationError as error:
-        raise BrokenFolder(" ".join(f"{one['loc'][0]}: {one['msg']}." for one in error.errors())) from error
+        raise BrokenInput(" ".join(f"{one['loc'][0]}: {one['msg']}." for one in error.errors())) from error
     if not (task := find_task(run.task)):
-        raise BrokenFolder(f"The task {run.task} cannot be read." if run.task in roster() else unknown_task(run.task))
+        raise BrokenInput(f"The task {run.task} cannot be read." if run.task in roster() else unknown_task(run.task))
     if not run.file and run.ended == Artifact.Ending.ERROR:
-        raise BrokenFolder("A harness that failed and left no file says nothing about the model. Leave the run out.")
+        raise BrokenInput("A harness that failed and left no file says nothing about the model. Leave the run out.")
     if not run.file and "file" not in run.model_fields_set:
-        raise BrokenFolder('It names no file. For a run that produced none, and so scores 0, write "file": null.')
-    identity = digest([run.configuration, run.batch, run.task, run.file and read_text(folder, run.file)])
+        raise BrokenInput('It names no file. For a run that produced none, and so scores 0, write "file": null.')
+    identity = digest([run.configuration, run.batch, run.task, run.file and read_text(folder / run.file, folder)])
     seen[identity] += 1
     return Item(run, task, digest([identity, seen[identity]]))
 
 
 def read_folder(folder: Path) -> list[Item]:
-    """Raises BrokenFolder, with everything that is wrong."""
+    """Raises BrokenInput, with everything that is wrong."""
     items, problems = [], []
     seen: Counter[str] = Counter()
     for number, fields in enumerate(read_runs(folder), 1):
         try:
             items.append(read_item(folder, fields, seen))
-        except BrokenFolder as error:
+        except BrokenInput as error:
             problems.append(f"Run {number}: {error}")
-    if problems:
-        more = [f"And {len(problems) - PROBLEMS_SHOWN:,} more."] if len(problems) > PROBLEMS_SHOWN else []
-        raise BrokenFolder("\n".join(problems[:PROBLEMS_SHOWN] + more))
+    raise_for(problems)
     return items

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from jobs.models import Job
 from leaderboard.boards.standings import board_rows
-from leaderboard.imports import importing
+from leaderboard.imports.meowbench import storing
 from scoring.svg.render import RenderFault
 from submissions import moderation
 from submissions.models import Board, Contestant, Entry, Result
@@ -138,7 +138,7 @@ def verdict(**changes):
         (f"generations/{FIRST}.json", {"modelSlug": "a/b", "promptId": "x", "sample": 1, "status": "ok"}, "elsewhere"),
         (f"generations/{FIRST}.raw.txt", None, "missing"),
         (f"generations/{FIRST}.raw.txt", b"\xff\xfe<\x00", "not UTF-8"),
-        pytest.param(f"generations/{FIRST}.svg", b" " * 5_000_000, "larger than 4 MB", id="huge"),
+        pytest.param(f"generations/{FIRST}.svg", b" " * 6_000_000, "larger than 5 MB", id="huge"),
         ("models.json", {"not": "a list"}, "array"),
         ("prompts.json", {"prompts": []}, "lacks the prompt"),
     ],
@@ -179,7 +179,7 @@ def test_a_render_fault_stops_the_import_without_a_zero(folder, monkeypatch):
         raise RenderFault("Busy.")
 
     with monkeypatch.context() as patch, pytest.raises(CommandError, match="same command again"):
-        patch.setattr(importing.pipeline, "measure", fail)
+        patch.setattr(storing.pipeline, "measure", fail)
         import_run(folder)
     import_run(folder)
     assert (Entry.objects.count(), board_rows(Board.objects.get())[0].score.value) == (8, 59.5)

@@ -9,7 +9,7 @@ from PIL import Image
 from jobs.models import Job
 from jobs.queue import enqueue
 from leaderboard.imports.samples import drawings
-from leaderboard.imports.samples.cast import PLAYERS
+from leaderboard.imports.samples.contestants import MODELS
 from leaderboard.imports.samples.loading import SUITES
 from leaderboard.imports.tasks import load_sample_drawings, queue_samples
 from scoring.browser import chromium
@@ -29,8 +29,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def test_every_sample_drawing_is_clean_and_the_best_keep_the_rules():
     for task in [task for suite in SUITES for task in suites()[suite].tasks]:
-        for player in PLAYERS:
-            assert read_drawing(player.draw(task.id, 1)).findings == ()
+        for model in MODELS:
+            assert read_drawing(model.draw(task.id, 1)).findings == ()
         best = read_drawing(drawings.fine(task.id, 1))
         assert best.animated == task.animated
         assert best.elements <= (task.max_elements or best.elements)

@@ -3,7 +3,7 @@
 from itertools import product
 
 from jobs.database import db, locked
-from leaderboard.imports.samples.cast import PLAYERS, Player, sample_contestant
+from leaderboard.imports.samples.contestants import MODELS, SampleModel, sample_contestant
 from leaderboard.runs.drawings import score_drawing
 from scoring.concurrency import together
 from scoring.engines import current_engine
@@ -24,19 +24,19 @@ AT_ONCE = 3
 
 
 def submit_uploads() -> None:
-    for player, count in zip(PLAYERS, UPLOADS_EACH, strict=True):
+    for model, count in zip(MODELS, UPLOADS_EACH, strict=True):
         for variation in range(count):
-            raw = player.draw("pelican", variation).encode()
+            raw = model.draw("pelican", variation).encode()
             stored = Entry.objects.filter(sample=True, origin=Origin.UPLOAD, raw_hash=sha256(raw))
             with locked("entries"):
                 if samples_wanted() and not stored.exists():
-                    uploads.submit(raw, model=player.title, sample=True)
+                    uploads.submit(raw, model=model.title, sample=True)
 
 
-def store_replies(suite: Suite, player: Player) -> None:
-    contestant = sample_contestant(player.model, player.title)
+def store_replies(suite: Suite, model: SampleModel) -> None:
+    contestant = sample_contestant(model.id, model.title)
     for attempt, (index, task) in product(range(1, suite.attempts + 1), enumerate(suite.tasks)):
-        text, finish = player.reply(suite.id, task.id, attempt, variation=index + attempt - 1)
+        text, finish = model.reply(suite.id, task.id, attempt, variation=index + attempt - 1)
         place = {"suite": suite.id, "task": task.id, "contestant": contestant, "attempt": attempt}
         create_entry(text.encode(), origin=Origin.RUN, sample=True, call={"finish": finish}, **place)
 
@@ -46,8 +46,8 @@ def store_attempts(suite: Suite) -> list[Entry]:
     entries = Entry.objects.filter(sample=True, origin=Origin.RUN, suite=suite.id)
     with locked("entries"):
         if samples_wanted() and not entries.exists():
-            for player in PLAYERS:
-                store_replies(suite, player)
+            for model in MODELS:
+                store_replies(suite, model)
     pending = entries.filter(status__in=[Entry.Status.QUEUED, Entry.Status.JUDGING]).exclude(raw_hash="")
     return list(pending.select_related("report").order_by("pk"))
 

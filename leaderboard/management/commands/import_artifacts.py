@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
+from leaderboard.imports.files import BrokenInput
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import require_provider
 from leaderboard.runs.models import Run
@@ -16,7 +17,7 @@ from leaderboard.runs.plans import Plan
 from leaderboard.runs.progress import worker_is_alive
 from leaderboard.runs.terminal import PaidCommand
 from leaderboard.webapps.importing import import_items
-from leaderboard.webapps.manifest import MANIFEST, BrokenFolder, read_folder
+from leaderboard.webapps.manifest import MANIFEST, read_folder
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_design
 from leaderboard.webapps.tasks import judging_jobs, queue_judging
@@ -53,7 +54,7 @@ class Command(PaidCommand):
     def store(self, folder: Path) -> list[Entry]:
         try:
             items = read_folder(folder)
-        except BrokenFolder as error:
+        except BrokenInput as error:
             raise CommandError(f"Nothing was imported.\n{error}") from error
         stored = import_items(folder, items)
         new = sum(is_new for _, is_new in stored)

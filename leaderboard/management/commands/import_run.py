@@ -7,8 +7,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from jobs.commands import DatabaseCommand
-from leaderboard.imports.importing import import_run
-from leaderboard.imports.meowbench import BrokenRun, read_run
+from leaderboard.imports.files import BrokenInput
+from leaderboard.imports.meowbench.reading import read_run
+from leaderboard.imports.meowbench.storing import import_run
 from scoring.svg.render import RenderFault
 
 RESUME = "Run the same command again to carry on."
@@ -23,9 +24,10 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         try:
             run = read_run(folder)
-        except BrokenRun as error:
+        except BrokenInput as error:
             raise CommandError(f"Nothing was imported. {error}") from error
-        total, models = len(run.samples), len({sample.model for sample in run.samples})
+        total = len(run.attempts)
+        models = len({attempt.model for attempt in run.attempts})
         self.stdout.write(f"Importing {total} attempts by {models} models.")
         console = Console(stderr=True)
         columns = *Progress.get_default_columns(), MofNCompleteColumn()

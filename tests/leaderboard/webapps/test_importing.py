@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from jobs.models import Job
 from jobs.queue import enqueue
-from leaderboard.webapps.importing import SAMPLE_CAST, SAMPLE_TASKS
+from leaderboard.webapps.importing import SAMPLE_MUTANTS, SAMPLE_TASKS
 from leaderboard.webapps.tasks import judging_jobs, load_sample_apps
 from scoring.browser.chromium import find_chromium
 from scoring.browser.tasks import load_task
@@ -53,7 +53,7 @@ def test_another_batch_adds_attempts_to_the_same_contestant(folders, tmp_path):
     [
         ({"file": "../secret.html"}, "leads outside the folder"),
         ({"file": "link.html"}, "leads outside the folder"),
-        ({"file": "missing.html"}, "no file missing.html"),
+        ({"file": "missing.html"}, "missing.html: the file is missing"),
         ({"file": "a\0b"}, "file: "),
         ({}, "names no file"),
         ({"file": None, "ended": "error"}, "Leave the run out"),
@@ -95,7 +95,7 @@ def test_without_chromium_artifacts_wait_for_it(admitted, client, tmp_path, monk
 
 
 def test_samples_are_stored_once_and_never_in_production(transactional_db, settings):
-    for settings.PRODUCTION, count in (True, 0), *[(False, len(SAMPLE_CAST) * len(SAMPLE_TASKS))] * 2:
+    for settings.PRODUCTION, count in (True, 0), *[(False, len(SAMPLE_MUTANTS) * len(SAMPLE_TASKS))] * 2:
         enqueue(load_sample_apps, [0])
         work()
         assert (

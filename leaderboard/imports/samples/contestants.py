@@ -6,10 +6,11 @@ from typing import NamedTuple
 from leaderboard.imports.samples import drawings
 from submissions.models import Contestant
 
-Mishap = Callable[[str], tuple[str, str]]
+# From a good drawing to a reply that fails, and its finish reason.
+Fault = Callable[[str], tuple[str, str]]
 
 
-def refuses(words: str) -> Mishap:
+def refuses(words: str) -> Fault:
     return lambda svg: (words, "stop")
 
 
@@ -21,25 +22,25 @@ def forgets_namespace(svg: str) -> tuple[str, str]:
     return svg.replace(' xmlns="http://www.w3.org/2000/svg"', ""), "stop"
 
 
-def slips_in(markup: str) -> Mishap:
+def slips_in(markup: str) -> Fault:
     return lambda svg: (svg.replace("</svg>", f"  {markup}\n</svg>"), "stop")
 
 
-class Player(NamedTuple):
-    model: str
+class SampleModel(NamedTuple):
+    id: str
     title: str
     draw: Callable[[str, int], str]
     # By suite, task and attempt. They show each way to score 0.
-    mishaps: dict[tuple[str, str, int], Mishap]
+    faults: dict[tuple[str, str, int], Fault]
 
     def reply(self, suite: str, task: str, attempt: int, variation: int) -> tuple[str, str]:
         """The text, and its finish reason."""
         svg = self.draw(task, variation)
-        mishap = self.mishaps.get((suite, task, attempt))
-        return mishap(svg) if mishap else (svg, "stop")
+        fault = self.faults.get((suite, task, attempt))
+        return fault(svg) if fault else (svg, "stop")
 
 
-JOURNEYMAN: dict[tuple[str, str, int], Mishap] = {
+JOURNEYMAN: dict[tuple[str, str, int], Fault] = {
     ("cats", "realistic", 2): runs_out,
     ("cats", "realistic", 4): runs_out,
     ("riders", "otter", 1): slips_in('<text x="20" y="390">Otter & unicycle</text>'),
@@ -48,7 +49,7 @@ JOURNEYMAN: dict[tuple[str, str, int], Mishap] = {
     ("pelican", "pelican", 3): forgets_namespace,
     ("pelican", "pelican", 4): runs_out,
 }
-APPRENTICE: dict[tuple[str, str, int], Mishap] = {
+APPRENTICE: dict[tuple[str, str, int], Fault] = {
     ("cats", "action", 2): refuses("I cannot draw this. The cat has no helmet."),
     ("cats", "action", 4): slips_in('<g id="pedals">'),
     ("cats", "animation", 1): slips_in("<script>setInterval(wag, 100)</script>"),
@@ -62,10 +63,10 @@ APPRENTICE: dict[tuple[str, str, int], Mishap] = {
     ("pelican", "pelican", 2): refuses("Pelicans cannot ride bicycles. Would a diagram of a bicycle help?"),
     ("pelican", "pelican", 3): slips_in('<g id="wings">'),
 }
-PLAYERS = [
-    Player("demo/master", "Sample Master", drawings.fine, {}),
-    Player("demo/journeyman", "Sample Journeyman", drawings.plain, JOURNEYMAN),
-    Player("demo/apprentice", "Sample Apprentice", drawings.rough, APPRENTICE),
+MODELS = [
+    SampleModel("demo/master", "Sample Master", drawings.fine, {}),
+    SampleModel("demo/journeyman", "Sample Journeyman", drawings.plain, JOURNEYMAN),
+    SampleModel("demo/apprentice", "Sample Apprentice", drawings.rough, APPRENTICE),
 ]
 
 
