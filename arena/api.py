@@ -10,7 +10,7 @@ from arena import schemas
 from arena.ballots import LIFETIME_SECONDS, SIDES, read_ballot
 from arena.dealing import deal, find_task
 from arena.models import Pool, Standing, Vote
-from arena.reveals import reveal
+from arena.reveals import Side, reveal
 from arena.standings import by_elo, choose_pool, stocked_pools
 from arena.voting import cast_vote
 from scoring.suite import suites
@@ -64,12 +64,19 @@ def create_ballot(request: HttpRequest, where: Query[schemas.PoolChoice]) -> Htt
 def create_vote(request: HttpRequest, vote: schemas.MarkedBallot) -> HttpResponse:
     """Vote, and learn who drew what. 409: spent. 410: expired, or a drawing was withdrawn. 429: wait and resend."""
     ballot = read_ballot(vote.ballot)
-    change = cast_vote(ballot, choice=Vote.Choice[vote.choice.upper()], address=address_hash(request))
-    sides = {
-        name: side and {**vars(side), "url": request.build_absolute_uri(side.url)}
-        for name, side in zip(SIDES, reveal(ballot, change), strict=True)
+    cast = cast_vote(ballot, choice=Vote.Choice[vote.choice.upper()], address=address_hash(request))
+    sides = {name: side and describe_side(request, side) for name, side in zip(SIDES, reveal(cast), strict=True)}
+    return JsonResponse({"counted": cast.change is not None, **sides})
+
+
+def describe_side(request: HttpRequest, side: Side) -> dict[str, Any]:
+    return {
+        **vars(side),
+        "url": request.build_absolute_uri(side.url),
+        "board": side.board and side.board.slug,
+        "maximum": side.maximum,
+        "mock": side.mock,
     }
-    return JsonResponse({"counted": change is not None, **sides})
 
 
 @router.get("/arena/standings", response={200: schemas.CrowdStandings, frozenset({404, 422}): Error})

@@ -1,34 +1,33 @@
-"""Choosing a pair. It reads a few short runs of an index, so its cost does not grow with the pool or the log."""
+"""Choosing a pair. It reads one short run of an index, so its cost does not grow with the pool or the log."""
 
-import json
 import math
 import random
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from django.db.models import Exists, OuterRef, QuerySet
 
 from arena.ballots import Ballot
-from arena.models import Pool, Standing
-from arena.sql import rows
-from scoring.suite import Task, suites
+from arena.models import Pool, PoolEntry, Standing
+from scoring.suite import Task
 from submissions.errors import Declined
+from submissions.models.suites import find_suite
 
-WINDOW = 8
+T = TypeVar("T")
+
+# How many standings a deal chooses among.
+SAMPLE = 24
 # A rival this many Elo points away is 1/e as likely as an equal.
 REACH = 150
 # Past this many drawings, a suite or a kind of standing is dealt no more often for having more.
 PLENTY = 100
 # Models mostly meet models, since only those votes feed the Bradley-Terry rating.
 OWN_KIND = 3
-TRIES = 3
-
-POOLS = "SELECT id, suite, CAST(tasks AS text), attempts, uploads FROM arena_pool"
-CANDIDATES = """SELECT * FROM (
-    SELECT id, elo, games, {number} FROM arena_standing s WHERE pool_id = %s AND kind = %s AND active
-    AND (SELECT 1 FROM arena_exhibit WHERE standing_id = s.id AND task = %s LIMIT 1) IS NOT NULL {rest} LIMIT {limit}
-) AS run_{number}"""
-DRAWING = "(SELECT entry_id FROM arena_exhibit WHERE standing_id = %s AND task = %s ORDER BY random() LIMIT 1)"
 
 
 class Candidate(NamedTuple):
+    """A standing that has a drawing of the task."""
+
     id: int
     elo: float
     games: int
@@ -45,66 +44,73 @@ class Deal(NamedTuple):
     task: str
 
 
-def find_task(suite: str, task_id: str) -> Task:
+def find_task(suite_id: str, task_id: str) -> Task:
     """The suite's own wording. An imported run's wording would give its drawings away."""
-    tasks = suites()[suite].tasks if suite in suites() else ()
-    known = next((task for task in tasks if task.id == task_id), None)
+    suite = find_suite(suite_id)
+    known = next((task for task in suite.tasks if task.id == task_id), None) if suite else None
     return known or Task.model_construct(id=task_id, title=task_id, prompt=task_id)
 
 
 def open_pools(suite: str = "") -> list[Pool]:
     """The pools that have a pair."""
-    return [
-        Pool(pk=pk, suite=name, tasks=json.loads(tasks), attempts=attempts, uploads=uploads)
-        for pk, name, tasks, attempts, uploads in rows(POOLS)
-        if tasks != "[]" and suite in {"", name}
-    ]
+    return [pool for pool in Pool.objects.all() if pool.tasks and suite in {"", pool.suite}]
+
+
+def in_random_order(weights: dict[T, float]) -> list[T]:
+    """The heavier tend to come first. Those that weigh nothing are left out."""
+    return sorted((item for item in weights if weights[item]), key=lambda item: random.expovariate(weights[item]))
 
 
 def deal(suite: str = "") -> Deal:
-    # Another try is needed only when a drawing leaves the pool between two queries.
-    for _ in range(TRIES):
-        if pools := open_pools(suite):
-            pool = random.choices(pools, [min(pool.attempts + pool.uploads, PLENTY) for pool in pools])[0]
-            task = random.choice(pool.tasks)
-            if pair := pick_pair(pool, task):
-                left, right = random.sample(pair, 2)
-                return Deal(Ballot(left, right), pool, task)
+    sizes = {pool: float(min(pool.attempts + pool.uploads, PLENTY)) for pool in open_pools(suite)}
+    for pool in in_random_order(sizes):
+        for task in random.sample(pool.tasks, len(pool.tasks)):
+            if pair := pick_drawings(pool, PoolEntry.objects.filter(task=task)):
+                return Deal(Ballot(*random.sample(pair, 2)), pool, task)
     raise Declined(404, "There is no pair to vote on yet. It takes two drawings of one task by different contestants.")
 
 
-def pick_pair(pool: Pool, task: str) -> list[int] | None:
-    for kind in kinds_in_turn(pool):
-        if options := candidates(pool, kind, task, ("ORDER BY games, lot",)):
-            first = random.choices(options, [option.need for option in options])[0]
-            if rival := pick_rival(pool, task, first, kind):
-                [pair] = rows(f"SELECT {DRAWING}, {DRAWING}", first.id, task, rival.id, task)
-                return list(pair) if all(pair) else None
-    return None
+def pick_drawings(pool: Pool, drawings: QuerySet[PoolEntry]) -> list[int] | None:
+    """The entry ids of two of these, by different contestants."""
+    if not (standings := pick_standings(pool, drawings)):
+        return None
+    theirs = list(drawings.filter(standing__in=[one.id for one in standings]).values_list("standing", "entry"))
+    random.shuffle(theirs)
+    one_each = dict(theirs)
+    # A drawing may have left the pool since its standing was picked.
+    return list(one_each.values()) if len(one_each) == 2 else None
 
 
-def pick_rival(pool: Pool, task: str, first: Candidate, own_kind: str) -> Candidate | None:
-    above = ("AND elo > %s ORDER BY elo", first.elo)
-    below = ("AND elo <= %s ORDER BY elo DESC", first.elo)
-    for kind in kinds_in_turn(pool, own_kind):
-        if options := [option for option in candidates(pool, kind, task, above, below) if option.id != first.id]:
-            weights = [option.need * math.exp(-abs(option.elo - first.elo) / REACH) for option in options]
-            return random.choices(options, weights)[0]
+def pick_standings(pool: Pool, drawings: QuerySet[PoolEntry]) -> list[Candidate] | None:
+    """One that needs votes, and a rival with a close rating."""
+    candidates = cache(lambda kind: find_candidates(pool, kind, drawings))
+    kind = next((kind for kind in kinds_in_turn(pool) if candidates(kind)), None)
+    if not kind:
+        return None
+    [first] = random.choices(candidates(kind), [one.need for one in candidates(kind)])
+    for rival_kind in kinds_in_turn(pool, favoured=kind):
+        if rivals := [rival for rival in candidates(rival_kind) if rival.id != first.id]:
+            weights = [rival.need * math.exp(-abs(rival.elo - first.elo) / REACH) for rival in rivals]
+            return [first, *random.choices(rivals, weights)]
     return None
 
 
 def kinds_in_turn(pool: Pool, favoured: str = "") -> list[str]:
-    """The kinds of standing that the pool has, in a weighted random order."""
     sizes = {Standing.Kind.CONTESTANT.value: pool.attempts, Standing.Kind.UPLOAD.value: pool.uploads}
-    weights = {kind: min(size, PLENTY) * (OWN_KIND if kind == favoured else 1) for kind, size in sizes.items() if size}
-    return sorted(weights, key=lambda kind: random.expovariate(weights[kind]))
+    return in_random_order(
+        {kind: min(size, PLENTY) * (OWN_KIND if kind == favoured else 1) for kind, size in sizes.items()}
+    )
 
 
-def candidates(pool: Pool, kind: str, task: str, *runs: tuple[Any, ...]) -> list[Candidate]:
-    """The standings with a drawing of the task at the head of each run, and a random handful more."""
-    # The random run wraps round to the lowest lots when it reaches the end.
-    every = [*runs, ("AND lot >= %s ORDER BY lot", random.random()), ("ORDER BY lot",)]
-    sql = " UNION ALL ".join(CANDIDATES.format(number=n, rest=run[0], limit=WINDOW) for n, run in enumerate(every))
-    found = rows(sql, *(value for run in every for value in (pool.pk, kind, task, *run[1:])))
-    handful = sorted((row for row in found if row[3] >= len(runs)), key=lambda row: row[3])[:WINDOW]
-    return list({Candidate(*row[:3]) for row in [*handful, *(row for row in found if row[3] < len(runs))]})
+def find_candidates(pool: Pool, kind: str, drawings: QuerySet[PoolEntry]) -> list[Candidate]:
+    """Half the time those with the fewest votes. Otherwise a random sample, so that newcomers also meet the rest."""
+    has_drawing = Exists(drawings.filter(standing=OuterRef("pk")))
+    rows = Standing.objects.filter(has_drawing, pool=pool, kind=kind, active=True).values_list(*Candidate._fields)
+    if random.random() < 0.5:
+        found = list(rows.order_by("games", "lot")[:SAMPLE])
+    else:
+        start = random.random()
+        found = list(rows.filter(lot__gte=start).order_by("lot")[:SAMPLE])
+        if len(found) < SAMPLE:
+            found += rows.filter(lot__lt=start).order_by("lot")[: SAMPLE - len(found)]
+    return [Candidate(*row) for row in found]

@@ -6,11 +6,8 @@ from django.db.models import F
 
 from arena import elo
 from arena.log import Log, read_log
-from arena.models import LOCK, Pool, Standing, Vote, Voter
-from arena.sql import for_each
+from arena.models import LOCK, Pool, Standing, Vote, Voter, save_all
 from jobs.database import locked
-
-WRITE = "UPDATE arena_standing SET elo = %s, games = %s, both_bad = %s WHERE id = %s"
 
 
 def excluded_voters() -> set[int]:
@@ -21,7 +18,8 @@ class Replay:
     """The ratings that the log gives without some voters."""
 
     def __init__(self, excluded: set[int]) -> None:
-        self.excluded, self.last = excluded, 0
+        self.excluded = excluded
+        self.last = 0
         self.elo: dict[int, float] = defaultdict(lambda: elo.START)
         self.games: Counter[int] = Counter()
         self.both_bad: Counter[int] = Counter()
@@ -35,7 +33,8 @@ class Replay:
         self.play(log.without(self.excluded))
 
     def play(self, log: Log) -> None:
-        ratings, lefts, rights = self.elo, log.left.tolist(), log.right.tolist()
+        ratings = self.elo
+        lefts, rights = log.left.tolist(), log.right.tolist()
         for left, right, choice in zip(lefts, rights, log.choice.tolist(), strict=True):
             change = elo.change(ratings[left], ratings[right], choice)
             ratings[left] += change
@@ -46,9 +45,13 @@ class Replay:
         self.counted.update(log.pool.tolist())
 
     def save(self) -> None:
-        stored = Standing.objects.values_list("elo", "games", "both_bad", "pk")
-        due = {row: (self.elo[row[3]], self.games[row[3]], self.both_bad[row[3]], row[3]) for row in stored}
-        for_each(WRITE, (new for old, new in due.items() if new != old))
+        changed = []
+        for standing in Standing.objects.iterator():
+            due = self.elo[standing.pk], self.games[standing.pk], self.both_bad[standing.pk]
+            if due != (standing.elo, standing.games, standing.both_bad):
+                standing.elo, standing.games, standing.both_bad = due
+                changed.append(standing)
+        save_all(Standing, changed, ["elo", "games", "both_bad"])
         for pool, cast in self.cast.items():
             counts = {"votes": self.counted[pool], "excluded": cast - self.counted[pool]}
             Pool.objects.filter(pk=pool).exclude(**counts).update(**counts, revision=F("revision") + 1)

@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 
 from arena.bradley_terry import Floats, Ints
 from arena.elo import SHARES
-from arena.sql import rows
+from arena.models import Vote
 
 PAGE = 20_000
-READ = f"""SELECT id, pool_id, voter_id, left_id, right_id, left_standing_id, right_standing_id, choice
-    FROM arena_vote WHERE id > %s ORDER BY id LIMIT {PAGE}"""
+COLUMNS = ["id", "pool", "voter", "left", "right", "left_standing", "right_standing", "choice"]
 
 
 class Log(NamedTuple):
@@ -41,7 +40,7 @@ class Log(NamedTuple):
 def read_log(after: int = 0) -> Log:
     """It takes no lock. Votes commit in the order of their ids, so what it reads has no gaps."""
     pages = [np.empty((0, len(Log._fields)), np.int64)]
-    while page := rows(READ, after):
+    while page := list(Vote.objects.filter(pk__gt=after).order_by("pk").values_list(*COLUMNS)[:PAGE]):
         pages.append(np.array(page, np.int64))
         after = page[-1][0]
     return Log(*np.concatenate(pages).T)

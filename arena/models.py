@@ -1,4 +1,5 @@
 import random
+from typing import TypeVar
 
 from django.db import models
 
@@ -8,6 +9,8 @@ from submissions.models import Contestant, Entry
 
 # Every write to the arena holds this lock, so vote ids are in the order in which ratings moved.
 LOCK = "arena"
+
+M = TypeVar("M", bound=models.Model)
 
 
 def draw_lot() -> float:
@@ -75,18 +78,18 @@ class Standing(models.Model):
         return self.entry.name if self.entry else str(self.contestant)
 
 
-class Exhibit(models.Model):
+class PoolEntry(models.Model):
     """A drawing that can be dealt. The row exists only while its entry is in the pool."""
 
-    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="exhibit")
-    pool = models.ForeignKey(Pool, models.PROTECT, related_name="exhibits", db_index=False)
-    standing = models.ForeignKey(Standing, models.CASCADE, related_name="exhibits", db_index=False)
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="pool_entry")
+    pool = models.ForeignKey(Pool, models.PROTECT, related_name="pool_entries", db_index=False)
+    standing = models.ForeignKey(Standing, models.CASCADE, related_name="pool_entries", db_index=False)
     task = models.CharField(max_length=80)
 
     class Meta:
         indexes = [
-            models.Index(fields=["standing", "task", "entry"], name="exhibit_of_standing"),
-            models.Index(fields=["pool", "task", "standing"], name="exhibit_of_task"),
+            models.Index(fields=["standing", "task", "entry"], name="pool_entry_of_standing"),
+            models.Index(fields=["pool", "task", "standing"], name="pool_entry_of_task"),
         ]
 
 
@@ -136,3 +139,8 @@ class Vote(models.Model):
 
     def __str__(self) -> str:
         return f"Vote {self.pk}"
+
+
+def save_all(model: type[M], rows: list[M], fields: list[str]) -> None:
+    """Save these fields of stored rows. As an upsert, since `bulk_update` would hold the lock ten times as long."""
+    model._default_manager.bulk_create(rows, update_conflicts=True, update_fields=fields, unique_fields=["id"])

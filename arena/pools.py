@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from arena.models import LOCK, Exhibit, Pool, Standing
+from arena.models import LOCK, Pool, PoolEntry, Standing
 from jobs.database import locked
 from submissions.models import Entry
 
@@ -29,9 +29,9 @@ def follow_rendering(instance: Entry, update_fields: frozenset[str] | None, **kw
 
 def reconcile() -> None:
     """Catch up with entries that were written in bulk."""
-    exhibited = Exists(Exhibit.objects.filter(entry=OuterRef("pk")))
-    stale = Exhibit.objects.exclude(Exists(eligible().filter(pk=OuterRef("entry"))))
-    sync([*eligible().exclude(exhibited).values_list("pk", flat=True), *stale.values_list("pk", flat=True)])
+    pooled = Exists(PoolEntry.objects.filter(entry=OuterRef("pk")))
+    stale = PoolEntry.objects.exclude(Exists(eligible().filter(pk=OuterRef("entry"))))
+    sync([*eligible().exclude(pooled).values_list("pk", flat=True), *stale.values_list("pk", flat=True)])
 
 
 def sync(entry_ids: list[int]) -> None:
@@ -42,9 +42,9 @@ def sync(entry_ids: list[int]) -> None:
 
 def sync_batch(entry_ids: list[int]) -> None:
     wanted = eligible().only("suite", "task", "contestant").in_bulk(entry_ids)
-    present = Exhibit.objects.select_related("pool", "standing").in_bulk(entry_ids)
+    present = PoolEntry.objects.select_related("pool", "standing").in_bulk(entry_ids)
     joining: dict[str, list[Entry]] = defaultdict(list)
-    leaving: dict[str, list[Exhibit]] = defaultdict(list)
+    leaving: dict[str, list[PoolEntry]] = defaultdict(list)
     for pk in sorted(wanted.keys() - present.keys()):
         joining[wanted[pk].suite].append(wanted[pk])
     for pk in present.keys() - wanted.keys():
@@ -69,8 +69,8 @@ def admit(pool: Pool, entries: list[Entry]) -> set[str]:
     of_contestant = dict(pool.standings.filter(contestant__in=contestants).values_list("contestant", "pk"))
     of_upload = dict(Standing.objects.filter(entry__in=uploads).values_list("entry", "pk"))
     Standing.objects.filter(pk__in=[*of_contestant.values(), *of_upload.values()], active=False).update(active=True)
-    Exhibit.objects.bulk_create(
-        Exhibit(
+    PoolEntry.objects.bulk_create(
+        PoolEntry(
             entry=entry,
             pool=pool,
             task=entry.task,
@@ -83,17 +83,17 @@ def admit(pool: Pool, entries: list[Entry]) -> set[str]:
     return {entry.task for entry in entries}
 
 
-def withdraw(pool: Pool, exhibits: list[Exhibit]) -> set[str]:
+def withdraw(pool: Pool, pool_entries: list[PoolEntry]) -> set[str]:
     """Returns the tasks that lost a drawing. Standings stay, for the log's sake and in case they come back."""
-    Exhibit.objects.filter(pk__in=[exhibit.pk for exhibit in exhibits]).delete()
-    standings = Standing.objects.filter(pk__in={exhibit.standing_id for exhibit in exhibits})
-    standings.exclude(Exists(Exhibit.objects.filter(standing=OuterRef("pk")))).update(active=False)
-    uploads = sum(exhibit.standing.kind == Standing.Kind.UPLOAD for exhibit in exhibits)
+    PoolEntry.objects.filter(pk__in=[pool_entry.pk for pool_entry in pool_entries]).delete()
+    standings = Standing.objects.filter(pk__in={pool_entry.standing_id for pool_entry in pool_entries})
+    standings.exclude(Exists(PoolEntry.objects.filter(standing=OuterRef("pk")))).update(active=False)
+    uploads = sum(pool_entry.standing.kind == Standing.Kind.UPLOAD for pool_entry in pool_entries)
     pool.uploads -= uploads
-    pool.attempts -= len(exhibits) - uploads
-    return {exhibit.task for exhibit in exhibits}
+    pool.attempts -= len(pool_entries) - uploads
+    return {pool_entry.task for pool_entry in pool_entries}
 
 
 def has_pair(pool: Pool, task: str) -> bool:
-    standings = pool.exhibits.filter(task=task).order_by("standing").values_list("standing", flat=True)
+    standings = pool.pool_entries.filter(task=task).order_by("standing").values_list("standing", flat=True)
     return standings.first() != standings.last()

@@ -1,25 +1,20 @@
 """Everything that is worked out from the whole log. It holds the lock only to store results."""
 
-import json
-from dataclasses import astuple
+from dataclasses import fields
 
 import numpy as np
 from django.db.models import F
 from django.utils import timezone
 
 from arena import rigging
-from arena.bradley_terry import Games, rate
+from arena.bradley_terry import Games, Rating, rate
 from arena.exclusion import excluded_voters
 from arena.log import Log, read_log
-from arena.models import LOCK, Pool, Voter
-from arena.sql import for_each
+from arena.models import LOCK, Pool, Standing, Voter, save_all
 from jobs.database import locked
 
 BATCH = 500
-STORE_RATING = """UPDATE arena_standing SET rating = %s, low = %s, high = %s, rank_low = %s, rank_high = %s,
-    provisional = %s WHERE id = %s"""
-STORE_HABITS = "UPDATE arena_voter SET habits = %s, signs = %s WHERE id = %s"
-UNRATED = (None,) * 6
+FITTED = [field.name for field in fields(Rating)]
 
 
 def refit() -> bool:
@@ -28,7 +23,8 @@ def refit() -> bool:
     pools = list(Pool.objects.exclude(fitted_revision=F("revision")))
     if not pools:
         return False
-    excluded, log = excluded_voters(), read_log()
+    excluded = excluded_voters()
+    log = read_log()
     review_voters(log, excluded)
     counted = log.without(excluded)
     for pool in pools:
@@ -43,17 +39,23 @@ def fit_pool(pool: Pool, log: Log) -> None:
     games = Games(log.left, log.right, log.left_entry, log.right_entry, log.share)
     ratings = rate(games, ranked={pk for pk in active if active[pk]})
     with locked(LOCK):
-        for_each(STORE_RATING, ((*(astuple(ratings[pk]) if pk in ratings else UNRATED), pk) for pk in active))
+        standings = list(pool.standings.filter(contestant__isnull=False))
+        for standing in standings:
+            for name in FITTED:
+                setattr(standing, name, getattr(ratings.get(standing.pk), name, None))
+        save_all(Standing, standings, FITTED)
         Pool.objects.filter(pk=pool.pk).update(fitted_revision=pool.revision, fitted_at=timezone.now())
 
 
 def review_voters(log: Log, excluded: set[int]) -> None:
     stored = dict(Voter.objects.filter(habits__isnull=False).values_list("pk", "habits"))
-    changed = [
-        (json.dumps(habits), sum(habit["sign"] for habit in habits.values()), pk)
-        for pk, habits in rigging.review(log, excluded).items()
-        if habits != stored.get(pk)
-    ]
+    reviewed = rigging.review(log, excluded)
+    changed = [pk for pk, habits in reviewed.items() if habits != stored.get(pk)]
+    # In batches, so that no vote waits long for the lock.
     for start in range(0, len(changed), BATCH):
         with locked(LOCK):
-            for_each(STORE_HABITS, changed[start : start + BATCH])
+            voters = list(Voter.objects.filter(pk__in=changed[start : start + BATCH]))
+            for voter in voters:
+                voter.habits = reviewed[voter.pk]
+                voter.signs = sum(habit["sign"] for habit in voter.habits.values())
+            save_all(Voter, voters, ["habits", "signs"])

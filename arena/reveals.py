@@ -1,18 +1,14 @@
 """What a voter learns after the vote."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from arena.ballots import Ballot
-from arena.sql import rows
-from scoring.methods.panel import Panel
-from scoring.suite import suites
-from submissions.models import Entry
+from arena.models import Vote
+from scoring.methods import method_of
+from submissions.models import Board, Entry, Result
 
-# Through the exhibits, so that a drawing which has left the pool is not found.
-NAMES = """SELECT e.id, e.public_id, e.origin, e.suite, e.sample, e.claimed_model, c.name, c.model, score.value, s.elo, s.games
-    FROM arena_exhibit x JOIN arena_standing s ON s.id = x.standing_id JOIN submissions_entry e ON e.id = x.entry_id
-    LEFT JOIN submissions_contestant c ON c.id = e.contestant_id LEFT JOIN scoring_score score ON score.id = e.score_id
-    WHERE x.entry_id IN (%s, %s)"""  # noqa: E501
+ENTRY = ["public_id", "origin", "claimed_model", "contestant__name", "contestant__model"]
+ENTRY += ["pool_entry__standing__elo", "pool_entry__standing__games"]
 
 
 @dataclass(frozen=True)
@@ -22,36 +18,50 @@ class Side:
     contestant: str
     model: str | None
     self_reported: bool
+    # The judges' score, and the board that it is from.
     score: float | None
-    maximum: int
-    mock: bool
+    board: Board | None
     elo: float
     change: float
     games: int
 
+    @property
+    def maximum(self) -> int | None:
+        return method_of(self.board.setup).maximum if self.board else None
 
-def score_maximum(suite: str) -> int:
-    return suites()[suite].scorer.maximum if suite in suites() else Panel.maximum
+    @property
+    def mock(self) -> bool:
+        return bool(self.board and self.board.mock)
 
 
-def reveal(ballot: Ballot, change: float | None) -> tuple[Side | None, Side | None]:
-    """Left and right. Call it only for a ballot that is spent."""
-    sides, gain = {}, change or 0.0
-    for pk, public_id, origin, suite, sample, claimed, name, model, score, elo, games in rows(
-        NAMES, ballot.left, ballot.right
-    ):
-        entry = Entry(public_id=public_id, origin=origin, claimed_model=claimed)
-        sides[pk] = Side(
-            entry=public_id,
+def reveal(vote: Vote) -> tuple[Side | None, Side | None]:
+    """Left and right. A drawing that has left the pool is None."""
+    change = vote.change or 0.0
+    # Not -change, which for a tie would print as -0.0.
+    changes = {vote.left_id: change, vote.right_id: 0.0 - change}
+    results = results_to_show(list(changes))
+    sides = {}
+    for row in Entry.objects.filter(pk__in=changes, pool_entry__isnull=False).values("pk", *ENTRY):
+        entry = Entry(public_id=row["public_id"], origin=row["origin"], claimed_model=row["claimed_model"])
+        result = results.get(row["pk"])
+        sides[row["pk"]] = Side(
+            entry=entry.public_id,
             url=entry.get_absolute_url(),
-            contestant=name or entry.name,
-            model=model,
-            self_reported=not name,
-            score=score,
-            maximum=score_maximum(suite),
-            mock=bool(sample) and Entry.objects.get(pk=pk).mock,
-            elo=elo,
-            change=gain if pk == ballot.left else 0.0 - gain,
-            games=games,
+            contestant=row["contestant__name"] or entry.name,
+            model=row["contestant__model"],
+            self_reported=not row["contestant__name"],
+            score=result.value if result else None,
+            board=result.board if result else None,
+            elo=row["pool_entry__standing__elo"],
+            change=changes[row["pk"]],
+            games=row["pool_entry__standing__games"],
         )
-    return sides.get(ballot.left), sides.get(ballot.right)
+    return sides.get(vote.left_id), sides.get(vote.right_id)
+
+
+def results_to_show(entry_ids: list[int]) -> dict[int, Result]:
+    """By entry: its result on the newest board that both are on, or else on its own newest."""
+    results = Result.objects.filter(entry__in=entry_ids, score__isnull=False).select_related("board")
+    entries_on = Counter(result.board_id for result in results)
+    best_last = sorted(results, key=lambda result: (entries_on[result.board_id], result.board_id))
+    return {result.entry_id: result for result in best_last}

@@ -40,7 +40,8 @@ class RevealedSide(Schema):
     model: str | None = Field(description="The API id. An upload has none.")
     self_reported: bool
     score: float | None = Field(description="The judges' score.", examples=[7.5])
-    maximum: int = Field(examples=[10])
+    board: str | None = Field(description="The board that the score is from.", examples=["cats-v1-runs-3fa9c1"])
+    maximum: int | None = Field(examples=[10])
     mock: bool
     elo: float = Field(examples=[1516])
     change: float = Field(examples=[16])

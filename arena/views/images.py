@@ -32,7 +32,7 @@ def image(request: HttpRequest, token: str, side: str, image: str) -> HttpRespon
         ballot = read_ballot(token)
     except Declined as declined:
         raise Http404 from declined
-    entries = Entry.objects.filter(pk__in=[ballot.left, ballot.right], exhibit__isnull=False)
+    entries = Entry.objects.filter(pk__in=[ballot.left, ballot.right], pool_entry__isnull=False)
     pair = entries.only("render_hash", "animation_hash", "moves").in_bulk()
     if not (entry := pair.get(getattr(ballot, side))):
         raise Http404

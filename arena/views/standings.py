@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from arena import ballots, bradley_terry, elo, rigging, tasks, voting
 from arena.models import Pool, Standing
 from arena.standings import by_elo, choose_pool, stocked_pools
-from arena.views.bouts import asked_suite
+from arena.views.voting import asked_suite
 from scoring.suite import suites
 
 PAGE = 30

@@ -44,8 +44,8 @@ class Sheet:
 
     def __init__(self, board: Board, pool: Pool, log: Log) -> None:
         self.board, self.judges = board, list(board.setup["judges"])
-        self.results = board.results.filter(ranked=True, score__isnull=False, entry__exhibit__isnull=False)
-        rows = self.results.order_by("entry").values_list("entry", "entry__exhibit__standing", "score", "value")
+        self.results = board.results.filter(ranked=True, score__isnull=False, entry__pool_entry__isnull=False)
+        rows = self.results.order_by("entry").values_list("entry", "entry__pool_entry__standing", "score", "value")
         table = np.array(list(rows), float).reshape(-1, 4)
         self.entries, self.standings, self.score_ids = table[:, :3].T.astype(np.int64)
         self.scores = table[:, 3] * 100 / maximum_of(board)

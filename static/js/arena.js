@@ -1,27 +1,27 @@
-// Voting without page loads. The server draws every state; this swaps #bout and keeps the next pair ready.
+// Voting without page loads. The server draws every state; this swaps #ballot and keeps the next pair ready.
 
-const bout = () => document.getElementById("bout");
-const nextLink = () => bout().querySelector("[data-next]");
+const ballot = () => document.getElementById("ballot");
+const nextLink = () => ballot().querySelector("[data-next]");
 const tally = { votes: 0, compared: 0, agreed: 0 };
 // A pair that has waited longer is fetched again: a drawing may have been hidden since.
 const FRESH_MS = 30_000;
 let upcoming, fetchedAt, busy, countdown;
 
-async function boutOf(response) {
+async function ballotOf(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = document.importNode(page.getElementById("bout"), true);
+  const fresh = document.importNode(page.getElementById("ballot"), true);
   await Promise.allSettled([...fresh.querySelectorAll("img")].map((image) => image.decode()));
   return fresh;
 }
 
 function preload() {
   fetchedAt = Date.now();
-  upcoming = nextLink() && fetch(nextLink().href).then(boutOf).catch(() => null);
+  upcoming = nextLink() && fetch(nextLink().href).then(ballotOf).catch(() => null);
 }
 
 function show(fresh) {
   clearInterval(countdown);
-  bout().replaceWith(fresh);
+  ballot().replaceWith(fresh);
   (fresh.querySelector(".primary") ?? fresh).focus({ preventScroll: true });
   fresh.scrollIntoView({ block: "nearest" });
   const parts = [...fresh.querySelectorAll("[data-announce]")];
@@ -30,7 +30,7 @@ function show(fresh) {
 }
 
 function warn(text) {
-  const notice = bout().querySelector(".notice");
+  const notice = ballot().querySelector(".notice");
   notice.textContent = text;
   notice.hidden = !text;
 }
@@ -43,7 +43,7 @@ function waitOut(seconds) {
   const clock = Object.assign(document.createElement("b"), { ariaHidden: true });
   const spoken = Object.assign(document.createElement("span"), { className: "visually-hidden" });
   spoken.textContent = `${seconds} seconds.`;
-  bout().querySelector(".notice").append(clock, spoken);
+  ballot().querySelector(".notice").append(clock, spoken);
   const tick = () => {
     const left = Math.ceil((end - Date.now()) / 1000);
     clock.textContent = `${left} s.`;
@@ -56,7 +56,7 @@ function waitOut(seconds) {
 }
 
 function keepTally() {
-  const agreed = bout().querySelector("[data-agreed]")?.dataset.agreed;
+  const agreed = ballot().querySelector("[data-agreed]")?.dataset.agreed;
   tally.votes += 1;
   tally.compared += Number(agreed !== undefined);
   tally.agreed += Number(agreed === "1");
@@ -69,7 +69,7 @@ async function vote(form, button) {
   try {
     const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
     if (response.status === 429) return waitOut(Number(response.headers.get("Retry-After")));
-    show(await boutOf(response));
+    show(await ballotOf(response));
     if (response.ok) keepTally();
     if (!response.ok || Date.now() - fetchedAt > FRESH_MS) preload();
   } catch {
@@ -91,16 +91,16 @@ async function oneAtATime(event, action) {
   event.preventDefault();
   if (busy) return;
   busy = true;
-  bout().ariaBusy = true;
+  ballot().ariaBusy = true;
   await action();
-  bout().ariaBusy = busy = false;
+  ballot().ariaBusy = busy = false;
 }
 
 document.addEventListener("submit", (event) => oneAtATime(event, () => vote(event.target, event.submitter)));
 
 document.addEventListener("click", (event) => {
   // The second half of a double click would land on the next pair's buttons.
-  if (event.detail > 1 && event.target.closest("#bout button")) return event.preventDefault();
+  if (event.detail > 1 && event.target.closest("#ballot button")) return event.preventDefault();
   const link = event.target.closest("[data-next]");
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) oneAtATime(event, () => advance(link));
 });
@@ -108,7 +108,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  const control = bout().querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+  const control = ballot().querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   const focused = event.target.closest("a, button");
   if (!control || (key === "Enter" && focused && focused !== control)) return;
   event.preventDefault();
@@ -117,4 +117,4 @@ document.addEventListener("keydown", (event) => {
 
 preload();
 // On a phone, both pictures fit only once the masthead is out of the way.
-if (matchMedia("(max-width: 36rem)").matches) bout().querySelector("form")?.scrollIntoView({ block: "nearest" });
+if (matchMedia("(max-width: 36rem)").matches) ballot().querySelector("form")?.scrollIntoView({ block: "nearest" });

@@ -3,12 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.arena import exhibit
+from tests.support.arena import make_drawing
 
 
 @pytest.fixture
 def pair(db):
-    return exhibit("acme/tabby", marks={"acme/judge": 8}), exhibit("heron/calico", marks={"acme/judge": 3})
+    return make_drawing("acme/tabby", marks={"acme/judge": 8}), make_drawing("heron/calico", marks={"acme/judge": 3})
 
 
 @pytest.fixture

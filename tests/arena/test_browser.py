@@ -11,8 +11,8 @@ RUN = SHARED / "data/meowbench/runs/2026-07-04_run-001"
 STOCK = """
 from arena.refit import refit
 from leaderboard.boards.report_cards import refresh_cards
-from tests.support.arena import cast, exhibit
-entries = [exhibit(f"acme/model-{n}", marks={"acme/judge": n, "heron/judge": n + n % 2}) for n in range(5)]
+from tests.support.arena import cast, make_drawing
+entries = [make_drawing(f"acme/model-{n}", marks={"acme/judge": n, "heron/judge": n + n % 2}) for n in range(5)]
 for n in range(20):
     cast(entries[n % 4], entries[4])
 refit()
@@ -42,8 +42,8 @@ def vote_by_keyboard(page, site):
     names = []
     for key, choice in ("ArrowLeft", "left"), ("ArrowRight", "right"), ("t", "tie"), ("b", "both_bad"):
         expect(page.get_by_role("button", name="Both bad")).to_be_visible()
-        page.wait_for_function("() => [...document.querySelectorAll('#bout img')].every(image => image.naturalWidth)")
-        unrevealed = page.locator("#bout").inner_html()
+        page.wait_for_function("() => [...document.querySelectorAll('#ballot img')].every(image => image.naturalWidth)")
+        unrevealed = page.locator("#ballot").inner_html()
         page.keyboard.press(key)
         expect(page.get_by_role("link", name="Next pair")).to_be_focused()
         expect(page.locator("figcaption")).to_contain_text([re.compile(r"Judges [\d.]+/10.*Elo \d+ [+-]\d", re.S)] * 2)
@@ -84,7 +84,7 @@ def test_the_next_pair_is_ready_and_a_lost_connection_keeps_the_ballot(stocked, 
     assert ballot_on(page) == first
     page.get_by_role("link", name="Skip", exact=True).click()
     expect(page.locator("[name=ballot]")).not_to_have_value(first)
-    assert page.evaluate("[...document.querySelectorAll('#bout img')].map(image => image.naturalWidth)") == [8, 8]
+    assert page.evaluate("[...document.querySelectorAll('#ballot img')].map(image => image.naturalWidth)") == [8, 8]
 
 
 def test_over_the_limit_the_pair_stays_and_the_wait_is_shown(stocked, page):

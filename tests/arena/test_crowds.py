@@ -10,7 +10,7 @@ import pytest
 from tests.support.arena import every_page, replayed
 from tests.support.site import Site
 
-STOCK = "from tests.support.arena import exhibit\nfor n in range(5): exhibit(f'acme/model-{n}')"
+STOCK = "from tests.support.arena import make_drawing\nfor n in range(5): make_drawing(f'acme/model-{n}')"
 EXCLUDE = """
 from arena.exclusion import set_excluded
 from arena.refit import refit

@@ -10,12 +10,12 @@ from PIL import Image
 from arena import pools, schemas
 from arena.ballots import read_ballot
 from arena.dealing import deal
-from arena.models import Exhibit, Standing
+from arena.models import PoolEntry, Standing
 from submissions import moderation
 from submissions.listing import changing
 from submissions.models import Entry
 from submissions.storage import attach
-from tests.support.arena import cast, exhibit, png, send, take
+from tests.support.arena import cast, make_drawing, png, send, take
 from tests.support.drawings import drawing
 from tests.support.work import scored_upload
 
@@ -33,9 +33,9 @@ def pixels(response):
 
 
 def test_a_pair_is_one_task_by_two_contestants_on_shuffled_sides():
-    entries = [exhibit(model, task) for model in ("a/1", "b/2", "c/3") for task in ("minimal", "minimal", "style")]
+    entries = [make_drawing(model, task) for model in ("a/1", "b/2", "c/3") for task in ("minimal", "minimal", "style")]
     by_id = {entry.pk: entry for entry in entries}
-    exhibit("a/1", "action")
+    make_drawing("a/1", "action")
     pairs = dealt(300)
     assert {pk for pair in pairs for pk in pair} == set(by_id)
     assert all(by_id[a].task == by_id[b].task and by_id[a].contestant_id != by_id[b].contestant_id for a, b in pairs)
@@ -43,10 +43,10 @@ def test_a_pair_is_one_task_by_two_contestants_on_shuffled_sides():
 
 
 def test_few_votes_and_close_ratings_are_favoured():
-    entries = [exhibit(f"acme/{number}") for number in range(20)]
+    entries = [make_drawing(f"acme/{number}") for number in range(20)]
     Standing.objects.update(games=400)
-    Standing.objects.filter(exhibits__entry__in=entries[10:]).update(elo=1900)
-    Standing.objects.filter(exhibits__entry=entries[0]).update(games=0)
+    Standing.objects.filter(pool_entries__entry__in=entries[10:]).update(elo=1900)
+    Standing.objects.filter(pool_entries__entry=entries[0]).update(games=0)
     pairs, strong = dealt(400), {entry.pk for entry in entries[10:]}
     seen = Counter(pk for pair in pairs for pk in pair)
     assert seen[entries[0].pk] > 3 * max(seen[entry.pk] for entry in entries[1:]) and len(seen) == 20
@@ -54,18 +54,22 @@ def test_few_votes_and_close_ratings_are_favoured():
 
 
 def test_uploads_meet_each_other_and_models():
-    upload, model = exhibit(), exhibit("acme/one", "pelican", suite="pelican")
+    upload, model = make_drawing(), make_drawing("acme/one", "pelican", suite="pelican")
     assert {frozenset(pair) for pair in dealt(10)} == {frozenset({upload.pk, model.pk})}
-    other = exhibit()
+    other = make_drawing()
     assert {upload.pk, other.pk} in [set(pair) for pair in dealt(60)]
 
 
 def test_only_listed_drawings_with_something_on_them_are_dealt(pair):
-    exhibit("x/blank", blank=True), exhibit("x/invalid", outcome="invalid"), exhibit("x/held", visibility="held")
-    exhibit(wants_listing=False), exhibit()
-    moderation.hide(exhibit("x/hidden"))
-    moderation.delete(exhibit("x/deleted"))
-    with changing(exhibit("x/blanked-by-a-rescore").pk) as entry:
+    (
+        make_drawing("x/blank", blank=True),
+        make_drawing("x/invalid", outcome="invalid"),
+        make_drawing("x/held", visibility="held"),
+    )
+    make_drawing(wants_listing=False), make_drawing()
+    moderation.hide(make_drawing("x/hidden"))
+    moderation.delete(make_drawing("x/deleted"))
+    with changing(make_drawing("x/blanked-by-a-rescore").pk) as entry:
         entry.blank = True
     assert {pk for both in dealt(40) for pk in both} == {entry.pk for entry in pair}
 
@@ -92,19 +96,19 @@ def test_reconciling_finds_entries_changed_in_bulk(pair):
         suite="cats", task="minimal", contestant=pair[0].contestant, shown=True, render_hash="a"
     )
     pools.reconcile()
-    assert set(Exhibit.objects.values_list("pk", flat=True)) == {pair[1].pk, late.pk}
+    assert set(PoolEntry.objects.values_list("pk", flat=True)) == {pair[1].pk, late.pk}
 
 
 def test_samples_are_dealt_until_the_first_real_attempt(client):
-    cast(exhibit("demo/1", sample=True), exhibit("demo/2", sample=True))
+    cast(make_drawing("demo/1", sample=True), make_drawing("demo/2", sample=True))
     assert take(client, demo="true")["suite"] == "cats"
-    exhibit("a/1")
+    make_drawing("a/1")
     assert client.post(BALLOTS).status_code == 404
     assert [row["contestant"] for row in client.get("/api/v1/arena/standings?suite=cats").json()["results"]] == ["a/1"]
 
 
 def test_a_suite_may_be_named_in_any_usual_way(client, pair):
-    exhibit(), exhibit()
+    make_drawing(), make_drawing()
     for _ in range(5):
         assert take(client, suite="cats")["suite"] == "cats"
         assert client.post(BALLOTS, {"suite": "pelican"}).json()["suite"] == "pelican"
@@ -141,7 +145,7 @@ def test_a_picture_goes_as_soon_as_its_entry_is_hidden(client, pair):
 
 
 def test_an_animation_plays_once_both_drawings_have_been_checked(client):
-    moving, still = exhibit("a/1", "animation"), exhibit("b/2", "animation")
+    moving, still = make_drawing("a/1", "animation"), make_drawing("b/2", "animation")
     Entry.objects.filter(pk=moving.pk).update(moves=True, animation_hash=attach(moving, png(0)))
     ballot = take(client)
     side = ballot["left" if read_ballot(ballot["ballot"]).left == moving.pk else "right"]

@@ -10,7 +10,7 @@ from arena.refit import refit
 from arena.standings import contestant_ratings
 from submissions import moderation
 from submissions.models import Contestant
-from tests.support.arena import cast, every_page, exhibit, replayed, send, take
+from tests.support.arena import cast, every_page, make_drawing, replayed, send, take
 from tests.support.work import housekeep
 
 pytestmark = pytest.mark.django_db
@@ -49,8 +49,8 @@ def test_the_scheduled_task_fits_ratings_and_skips_when_nothing_changed(client, 
 
 
 def test_uploads_and_hidden_contestants_have_no_place_in_the_fit(client):
-    best, second, third, idle = (exhibit(f"a/model-{n}", "pelican", suite="pelican") for n in range(4))
-    upload = exhibit()
+    best, second, third, idle = (make_drawing(f"a/model-{n}", "pelican", suite="pelican") for n in range(4))
+    upload = make_drawing()
     for _ in range(5):
         cast(best, second), cast(second, third), cast(upload, idle)
     moderation.hide(best)
@@ -65,7 +65,7 @@ def test_uploads_and_hidden_contestants_have_no_place_in_the_fit(client):
 
 
 def test_excluding_a_voter_replays_the_ratings_and_can_be_undone(client, admin_client, pair):
-    third = exhibit("tern/manx")
+    third = make_drawing("tern/manx")
     cast(*pair), cast(pair[1], third, voter="rigger"), cast(*pair, "both_bad", "rigger"), cast(third, pair[0], "tie")
     refit()
     before = standings(client)
@@ -122,7 +122,7 @@ def test_staff_who_may_only_look_cannot_exclude(client, pair):
 
 
 def test_each_kind_of_rigging_is_flagged_and_honest_voters_are_not(admin_client, clock):
-    chance, entries = random.Random(2), [exhibit(f"acme/model-{n}") for n in range(6)]
+    chance, entries = random.Random(2), [make_drawing(f"acme/model-{n}") for n in range(6)]
     Contestant.objects.filter(entries=entries[1]).update(name="<i>{pet}</i>")
 
     def honest(left, right):

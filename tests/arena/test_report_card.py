@@ -12,7 +12,7 @@ from leaderboard.boards import judge_figures
 from leaderboard.boards.models import ReportCard
 from leaderboard.boards.report_cards import refresh_cards
 from submissions import moderation
-from tests.support.arena import cast, exhibit
+from tests.support.arena import cast, make_drawing
 from tests.support.work import housekeep
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,7 @@ def plant(judges, votes=500):
         for _ in range(6):
             worth = chance.gauss(skill, 0.5)
             marks = {name: round(mark(worth, maker) + chance.gauss(0, 0.3), 1) for name, mark in judges.items()}
-            quality[exhibit(f"{maker}/model-{number}", marks=marks)] = worth
+            quality[make_drawing(f"{maker}/model-{number}", marks=marks)] = worth
     for _ in range(votes):
         left, right = chance.sample(list(quality), 2)
         if left.contestant_id != right.contestant_id:
@@ -97,7 +97,7 @@ def test_disagreements_are_shown_as_thin_and_follow_hiding_and_exclusion(client,
 @pytest.mark.django_db(transaction=True)
 def test_the_card_is_written_by_a_scheduled_task_and_only_when_something_changed(client, django_assert_max_num_queries):
     assert "Nobody to mark yet" in client.get("/arena/judges/").text
-    cast(exhibit(marks={"a/1": 7}), exhibit(marks={"a/1": 2}))
+    cast(make_drawing(marks={"a/1": 7}), make_drawing(marks={"a/1": 2}))
     assert "is being written" in client.get("/arena/judges/").text
     refit()
     housekeep()

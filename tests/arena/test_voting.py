@@ -9,7 +9,7 @@ from arena.ballots import LIFETIME_SECONDS, Ballot
 from arena.models import Vote
 from arena.standings import contestant_ratings, upload_ratings
 from submissions import moderation
-from tests.support.arena import cast, every_page, exhibit, send, take
+from tests.support.arena import cast, every_page, make_drawing, send, take
 
 pytestmark = pytest.mark.django_db
 
@@ -36,8 +36,8 @@ def test_ties_and_both_bad_are_half_a_win_and_both_bad_is_counted(pair):
 
 
 def test_a_typed_name_never_moves_the_real_model_and_suites_are_apart(pair):
-    exhibit("acme/tabby", "pelican", suite="pelican")
-    fake, other = exhibit(claimed_model="acme/tabby"), exhibit(claimed_model="acme/tabby")
+    make_drawing("acme/tabby", "pelican", suite="pelican")
+    fake, other = make_drawing(claimed_model="acme/tabby"), make_drawing(claimed_model="acme/tabby")
     cast(fake, other), cast(*pair)
     assert [(row.elo, row.games) for row in contestant_ratings("pelican").values()] == [(1500, 0)]
     assert {pk: row.elo for pk, row in upload_ratings([fake.pk, other.pk]).items()} == {fake.pk: 1516, other.pk: 1484}
@@ -98,7 +98,7 @@ def test_forged_headers_and_neighbouring_ipv6_addresses_buy_nothing(client, pair
 
 
 def test_votes_outlive_a_deleted_entry_which_is_named_nowhere(client):
-    gone, stays = exhibit(claimed_model="Secret Name"), exhibit(claimed_model="<b>Stays</b>")
+    gone, stays = make_drawing(claimed_model="Secret Name"), make_drawing(claimed_model="<b>Stays</b>")
     ballot = token(gone, stays)
     send(client, ballot)
     moderation.set_listing(gone, False)
@@ -118,7 +118,9 @@ def test_votes_outlive_a_deleted_entry_which_is_named_nowhere(client):
 
 
 def test_the_log_and_the_standings_are_paged_without_gaps(client, pair):
-    entries = [exhibit() for _ in range(5)] + [exhibit(f"a/{n}", "pelican", suite="pelican") for n in range(4)]
+    entries = [make_drawing() for _ in range(5)] + [
+        make_drawing(f"a/{n}", "pelican", suite="pelican") for n in range(4)
+    ]
     for left, right in (0, 5), (1, 6), (0, 6):
         cast(entries[left], entries[right]), cast(*pair, "both_bad")
     assert [vote["suite"] for vote in every_page(client, "/api/v1/arena/votes?page_size=2")] == ["pelican", "cats"] * 3

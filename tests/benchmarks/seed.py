@@ -17,6 +17,9 @@ PICTURES = 32
 BATCH = 5000
 # The share of votes by pool and kind. Most fall on contestants, which is the hard case for the refit.
 MIX = {("cats", "contestant"): 0.7, ("pelican", "contestant"): 0.1, ("pelican", "upload"): 0.2}
+INSERT_VOTE = """INSERT INTO arena_vote
+    (ballot, pool_id, voter_id, left_id, right_id, left_standing_id, right_standing_id, choice, change, created_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 0, %s)"""
 
 
 def seed_site(site, scale=1.0):
@@ -161,15 +164,13 @@ def seed_entries(entries, models):
 
 def seed_votes(qualities, count):
     """Votes that follow the drawings' quality, cast over the last month by one voter for every twenty."""
-    from django.db import transaction
+    from django.db import connection, transaction
     from django.db.models import Count, OuterRef, Subquery
     from django.db.models.functions import Coalesce
     from django.utils import timezone
 
     from arena.exclusion import set_excluded
     from arena.models import Vote, Voter
-    from arena.sql import for_each
-    from arena.voting import RECORD, stored
 
     chance, began = np.random.default_rng(1), timezone.now() - timedelta(days=31)
     voters = Voter.objects.bulk_create(
@@ -179,13 +180,13 @@ def seed_votes(qualities, count):
     chance.shuffle(votes)
     cast_by, pause = chance.choice([voter.pk for voter in voters], len(votes)).tolist(), timedelta(days=30) / count
     for start in range(0, len(votes), BATCH):
-        with transaction.atomic():
-            for_each(
-                RECORD.partition(" ON CONFLICT")[0],
-                (
-                    (f"{n:030x}", pool, cast_by[n], *rest, 0.0, stored(began + n * pause))
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(
+                INSERT_VOTE,
+                [
+                    (f"{n:030x}", pool, cast_by[n], *rest, connection.ops.adapt_datetimefield_value(began + n * pause))
                     for n, (pool, *rest) in enumerate(votes[start : start + BATCH].tolist(), start)
-                ),
+                ],
             )
     own = Vote.objects.filter(voter=OuterRef("pk")).values("voter").annotate(votes=Count("*")).values("votes")
     Voter.objects.update(votes=Coalesce(Subquery(own), 0))
@@ -194,10 +195,10 @@ def seed_votes(qualities, count):
 
 def pairings(suite, kind, count, qualities, chance):
     """Rows of pool, the two entries, their standings, and the choice."""
-    from arena.models import Exhibit
+    from arena.models import PoolEntry
 
-    exhibits = Exhibit.objects.filter(pool__suite=suite, standing__kind=kind).order_by("task", "pk")
-    found = list(exhibits.values_list("task", "pool", "entry", "standing"))
+    pool_entries = PoolEntry.objects.filter(pool__suite=suite, standing__kind=kind).order_by("task", "pk")
+    found = list(pool_entries.values_list("task", "pool", "entry", "standing"))
     if not found:
         return np.empty((0, 6), int)
     pool, entry, standing = np.array([row[1:] for row in found]).T

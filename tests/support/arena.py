@@ -24,7 +24,7 @@ def png(number):
     return buffer.getvalue()
 
 
-def exhibit(model=None, task="minimal", *, suite="cats", marks=None, **fields):
+def make_drawing(model=None, task="minimal", *, suite="cats", marks=None, **fields):
     """A scored, listed attempt, or with no model an upload. `marks` is points out of 10 by judge."""
     number, marks = next(numbers), marks or {"acme/judge": 5}
     if not model:
@@ -47,7 +47,7 @@ def exhibit(model=None, task="minimal", *, suite="cats", marks=None, **fields):
 def cast(left, right, choice="left", voter=None):
     """Vote on a chosen pair, by default as someone new."""
     address = voter or f"voter-{next(numbers)}"
-    return cast_vote(Ballot(left.pk, right.pk), choice=Vote.Choice[choice.upper()], address=address)
+    return cast_vote(Ballot(left.pk, right.pk), choice=Vote.Choice[choice.upper()], address=address).change
 
 
 def take(client, **query):

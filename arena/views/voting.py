@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.ballots import SIDES, Ballot, read_ballot
 from arena.dealing import deal, find_task, open_pools
-from arena.models import Exhibit, Pool, Vote
+from arena.models import Pool, PoolEntry, Vote
 from arena.reveals import reveal
 from arena.voting import cast_vote
 from submissions.addresses import address_hash
@@ -69,7 +69,8 @@ def pair(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @require_POST
 def vote(request: HttpRequest) -> HttpResponse:
-    query, choice = carried_query(request), request.POST.get("choice", "").upper()
+    query = carried_query(request)
+    choice = request.POST.get("choice", "").upper()
     try:
         ballot = read_ballot(request.POST.get("ballot", ""))
         if choice not in Vote.Choice.names:
@@ -78,10 +79,10 @@ def vote(request: HttpRequest) -> HttpResponse:
     except Declined as declined:
         if declined.status == 409:
             return show_reveal(request, ballot, declined)
-        if declined.status == 429 and (exhibit := Exhibit.objects.filter(pk=ballot.left).first()):
-            return show(request, "arena/pair.html", pair_context(ballot, exhibit.pool, exhibit.task), declined)
+        if declined.status == 429 and (pool_entry := PoolEntry.objects.filter(pk=ballot.left).first()):
+            return show(request, "arena/pair.html", pair_context(ballot, pool_entry.pool, pool_entry.task), declined)
         return show(request, "arena/lapsed.html", {}, declined)
-    return redirect(f"{ballot.folder}{query}#bout")
+    return redirect(f"{ballot.folder}{query}#ballot")
 
 
 @never_cache
@@ -95,7 +96,7 @@ def revealed(request: HttpRequest, token: str) -> HttpResponse:
 
 def show_reveal(request: HttpRequest, ballot: Ballot, declined: Declined | None = None) -> HttpResponse:
     vote = get_object_or_404(Vote.objects.select_related("pool", "left"), ballot=ballot.serial)
-    context, (left, right) = pair_context(ballot, vote.pool, vote.left.task), reveal(ballot, vote.change)
+    context, (left, right) = pair_context(ballot, vote.pool, vote.left.task), reveal(vote)
     choice = Vote.Choice(vote.choice).name.lower()
     context["sides"] = [{**side, "drawing": one} for side, one in zip(context["sides"], (left, right), strict=True)]
     judges = None
