@@ -20,9 +20,7 @@ from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
 from leaderboard.paging import Cursor
 from leaderboard.spreadsheets import csv_response, download_headers
-from submissions.errors import Declined
 from submissions.models import Board, Origin
-from submissions.models.suites import WITHHELD, is_private
 from submissions.schemas import PublicId
 
 router = Router(tags=["Snapshots and evidence"])
@@ -31,7 +29,7 @@ ZIP = {"application/zip": {"schema": {"type": "string", "format": "binary"}}}
 AS_ZIP = {"responses": {200: {"description": "For `pelicat verify`", "content": ZIP}}}
 UPLOAD_COLUMNS = [*SHARED, "author", "entry", "gaps"]
 CONTESTANT_COLUMNS = [*SHARED, "rank_best", "rank_worst", "complete", "attempts", "contestant_slug", "entry", "gaps"]
-CONTESTANT_COLUMNS += ["pelican_gap", "pelican_gap_low", "pelican_gap_high"]
+CONTESTANT_COLUMNS += ["pelican_gap", "pelican_gap_low", "pelican_gap_high", "source"]
 
 
 class FrozenRow(BaseModel):
@@ -47,6 +45,7 @@ class FrozenRow(BaseModel):
     gaps: int = Field(description="How many of its entries were hidden, deleted or unlisted since.")
     author: str | None = None
     contestant_slug: str | None = None
+    source: str | None = None
     rank_best: int | None = None
     rank_worst: int | None = None
     complete: bool | None = None
@@ -61,7 +60,7 @@ class SnapshotOut(BaseModel):
     id: str = Field(examples=["p7d2kq9x4mw3zt"])
     board: str = Field(examples=["cats-v1-runs-3fa9c1"])
     demo: bool = Field(description="Its scores are Development Mock Scores.")
-    run: int | None = Field(description="The run whose end froze it. Null if staff did.")
+    run: int | None = Field(description="The run whose end froze it. Null if staff or an import did.")
     size: int = Field(description="How many results it holds.", examples=[696])
     fingerprint: str | None = Field(description="The hash of all its evidence. Null until a worker has sealed it.")
     citation: str
@@ -104,8 +103,6 @@ def describe(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
 
 
 def bundle_response(board: Board, snapshot: Snapshot | None = None) -> StreamingHttpResponse:
-    if is_private(board.suite):
-        raise Declined(403, WITHHELD)
     name = f"{board.slug}-{snapshot}" if snapshot else board.slug
     headers = download_headers(f"{name}.zip", board.version)
     return StreamingHttpResponse(bundle(board, snapshot), content_type="application/zip", headers=headers)

@@ -8,15 +8,17 @@ from django.template.loader import render_to_string
 
 from leaderboard.boards.lookup import find_board
 from leaderboard.evidence import records
-from leaderboard.evidence.gathering import as_gap, header_of, records_of
+from leaderboard.evidence.gathering import as_gap, header_of, records_of, withheld
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import Fingerprint, Record, ResultValue, files_of, rows_of
+from leaderboard.evidence.snapshots import credit_line
 from leaderboard.evidence.spooling import Archive, Spool
 from leaderboard.tracks import claimed_suite_named, track_of
 from scoring import files
 from scoring.models import Engine
 from submissions.errors import Declined
 from submissions.models import Board, Entry
+from submissions.models.suites import is_private
 
 
 def provable_board(name: str) -> Board:
@@ -43,15 +45,18 @@ def with_files(record: Record, origin: str) -> tuple[Record, list[tuple[str, byt
         return as_gap(record), []
 
 
-def bundle(board: Board, snapshot: Snapshot | None = None) -> Iterator[bytes]:
-    """The bytes of the zip: of the snapshot, or else of the board as it is now."""
+def bundle(board: Board, snapshot: Snapshot | None = None, *, include_private: bool = False) -> Iterator[bytes]:
+    """The bytes of the zip: of the snapshot, or else of the board as it is now. A private suite's is all gaps."""
     header = header_of(board, snapshot)
+    withholding = is_private(board.suite) and not include_private
+    if withholding:
+        header = withheld(header)
     fingerprint = Fingerprint(header)
     engines = set()
     stamp = snapshot.created_at if snapshot else board.updated_at
     with Archive(stamp) as archive, Spool() as results, TemporaryFile() as lines, TemporaryFile() as rows:
         for found in records_of(board, snapshot):
-            record, contents = with_files(found, board.origin)
+            record, contents = with_files(as_gap(found) if withholding else found, board.origin)
             for content in contents:
                 yield from archive.add(*content)
             if record["evidence"] and (score := record["evidence"]["score"]):
@@ -68,5 +73,6 @@ def bundle(board: Board, snapshot: Snapshot | None = None) -> Iterator[bytes]:
         yield from archive.add_file(records.ROWS, rows)
         yield from archive.add(records.ENGINES, line(dict(descriptions), indent=2))
         yield from archive.add(records.HEADER, line(header, indent=2))
-        yield from archive.add(records.README, render_to_string("evidence/readme.txt", dict(header)).encode())
+        readme = render_to_string("evidence/readme.txt", {**header, "credit_line": credit_line(board)})
+        yield from archive.add(records.README, readme.encode())
         yield from archive.finish(records.CHECKSUMS)

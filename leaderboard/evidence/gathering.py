@@ -8,14 +8,14 @@ from typing import Any
 from leaderboard.boards.lookup import rules_of
 from leaderboard.boards.tally import ARITHMETIC
 from leaderboard.evidence.models import Snapshot
-from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, verdict_hash
+from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, Who, rules_hash, verdict_hash
 from leaderboard.evidence.spooling import Spool
 from scoring.hashing import digest
 from scoring.models import Measurement, Score
 from submissions.models import Board, Entry, Origin
 
 BATCH = 200
-WHO = ["contestant__slug", "contestant__name", "contestant__model"]
+WHO = ["contestant__slug", "contestant__name", "contestant__model", "contestant__source"]
 ENTRY = [*WHO, "id", "public_id", "task", "attempt", "origin", "call", "cost", "outcome", "reason"]
 ENTRY += ["claimed_model", "author", "visibility", "wants_listing"]
 MEASUREMENT = ["score", *(f"measurement__{name}" for name in ("kind", "key", "judge", "data", "reply", "call"))]
@@ -45,6 +45,13 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
     if board.origin != Origin.UPLOAD and (not snapshot or snapshot.arithmetic):
         header["arithmetic"] = ARITHMETIC
     return header
+
+
+def withheld(header: Header) -> Header:
+    """With no more of the setup than ranking needs. The fingerprint stays the same."""
+    setup = {name: part for name, part in header["setup"].items() if name in {"scoring", "method", "judges"}}
+    setup["tasks"] = dict.fromkeys(header["setup"]["tasks"], "")
+    return {**header, "setup": setup, "withheld": rules_hash(header)}
 
 
 def scores_with_evidence(score_ids: Iterable[int | None]) -> dict[int, Scored]:
@@ -89,6 +96,15 @@ def as_gap(record: Record) -> Record:
     return {**record, "gap": True, "evidence": None, "notes": {}}
 
 
+def contestant_of(entry: Json) -> Who | None:
+    slug, name, model, source = (entry[column] for column in WHO)
+    if not slug:
+        return None
+    who: Who = {"slug": slug, "name": name, "model": model}
+    # Left out when empty, so that fingerprints from before there were sources stand.
+    return {**who, "source": source} if source else who
+
+
 def record_of(entry: Json, score: Scored | None, value: float, raw_hash: str) -> Record:
     evidence: Evidence = {
         "entry": entry["public_id"],
@@ -97,9 +113,8 @@ def record_of(entry: Json, score: Scored | None, value: float, raw_hash: str) ->
         "source_hash": entry["call"].get("source_hash", ""),
         "score": score,
     }
-    slug, name, model = (entry[column] for column in WHO)
     record: Record = {
-        "contestant": {"slug": slug, "name": name, "model": model} if slug else None,
+        "contestant": contestant_of(entry),
         "task": entry["task"],
         "value": value,
         "seal": digest(evidence),

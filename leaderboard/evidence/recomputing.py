@@ -3,10 +3,11 @@
 from typing import Any
 
 from leaderboard.evidence.reading import Altered
-from leaderboard.evidence.records import Evidence, Header, Json, Scored, Verdict, verdict_hash
+from leaderboard.evidence.records import Evidence, Header, Json, Scored, Verdict, has_sources_verdicts, verdict_hash
 from scoring import arithmetic
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
+from scoring.judges.choice import is_free
 from scoring.judges.verdicts import parse
 from scoring.methods import method_of
 from scoring.methods.panel import axis_medians, panel_score
@@ -35,11 +36,23 @@ def same(stated: Any, worked: Any, what: str) -> None:
 
 def check_engine(engine_hash: str, description: Json, header: Header) -> None:
     require(digest(description) == engine_hash, f"The description of engine {engine_hash[:8]} does not fit its hash.")
-    setup, shared = header["setup"], {name: part for name, part in description.items() if name not in PATCHABLE}
-    if header["origin"] == "import":
-        setup, shared = ({name: parts.get(name) for name in FIXED_BY_AN_IMPORT} for parts in (setup, shared))
-    same(setup, shared, f"The board's setup is not that of engine {engine_hash[:8]}")
+    setup = header["setup"]
+    if has_sources_verdicts(setup):
+        names = set(FIXED_BY_AN_IMPORT)
+    else:
+        names = (setup.keys() | description.keys()) - PATCHABLE
+        if header["origin"] == "import":
+            # Its drawings were judged here, and it keeps the prompts that its source asked.
+            names -= {"system", "tasks"}
+    stated = {name: setup.get(name) for name in sorted(names)}
+    shared = {name: description.get(name) for name in sorted(names)}
+    same(stated, shared, f"The board's setup is not that of engine {engine_hash[:8]}")
     require(header["demo"] == bool(description.get("mock")), "A mock engine and a demo board go together.")
+
+
+def has_raw_replies(setup: Json) -> bool:
+    """The built-in judge and the mock give points, and write nothing."""
+    return not has_sources_verdicts(setup) and not is_free(setup["judges"])
 
 
 def check_reply(verdict: Verdict, engine: Json) -> None:
@@ -79,10 +92,11 @@ def imported_figures(evidence: Evidence, score: Scored, engine: Json) -> tuple[f
     return value, {"axes": axis_medians(points, axes), "flags": []}
 
 
-def recompute(evidence: Evidence, score: Scored, engine: Json, *, imported: bool) -> float:
+def recompute(evidence: Evidence, score: Scored, engine: Json) -> float:
     """The value that the evidence earns. Raises Altered."""
+    imported = has_sources_verdicts(engine)
     for verdict in score["verdicts"]:
-        if not (imported or engine.get("mock")):
+        if has_raw_replies(engine):
             check_reply(verdict, engine)
         hashed = verdict_hash(verdict["judge"], verdict["data"], verdict["reply"])
         require(hashed == verdict["hash"], f"the verdict of {verdict['judge']} does not fit its hash.")

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from leaderboard.boards import tally
+from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from leaderboard.boards.tally import Rules
 from leaderboard.evidence import bootstrap
 from scoring.hashing import digest
@@ -33,6 +34,7 @@ class Header(TypedDict):
     setup: Json
     attempts: int
     arithmetic: NotRequired[Literal["pooled-1"]]  # of its intervals and ranks; without it, `bootstrap`
+    withheld: NotRequired[str]  # the hash of a private suite's rules, whose prompts `setup` then lacks
     snapshot: str | None
     as_of: str
     results: int
@@ -76,6 +78,7 @@ class Who(TypedDict):
     slug: str
     name: str
     model: str
+    source: NotRequired[str]
 
 
 @exactly
@@ -105,14 +108,25 @@ def files_of(evidence: Evidence, origin: str) -> dict[str, str]:
     return {name: content_hash for name, content_hash in files.items() if content_hash}
 
 
+def has_sources_verdicts(setup: Json) -> bool:
+    """Of a board or an engine. Who drew says nothing of this, since imported drawings can be judged here."""
+    return bool(setup["scoring"] == MEOWBENCH_SCORING)
+
+
+def rules_hash(header: Header) -> str:
+    if "withheld" in header:
+        return header["withheld"]
+    rules: list[Any] = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]
+    if "arithmetic" in header:
+        rules.append(header["arithmetic"])
+    return digest(rules)
+
+
 class Fingerprint:
     """One hash over the rules and every result. A gap does not change it."""
 
     def __init__(self, header: Header) -> None:
-        rules: list[Any] = [header[name] for name in ("slug", "suite", "origin", "demo", "setup", "attempts")]
-        if "arithmetic" in header:
-            rules.append(header["arithmetic"])
-        self.hash = hashlib.sha256(digest(rules).encode())
+        self.hash = hashlib.sha256(rules_hash(header).encode())
 
     def add(self, record: Record) -> None:
         self.hash.update(digest([record["contestant"], record["task"], record["value"], record["seal"]]).encode())
@@ -124,7 +138,7 @@ class Fingerprint:
 class ResultValue(NamedTuple):
     """As much of a record as the rows need."""
 
-    contestant: tuple[str, str, str] | None
+    contestant: tuple[str, str, str, str] | None  # its slug, name, model and source
     task: str
     value: float
     entry: str | None = None
@@ -132,7 +146,7 @@ class ResultValue(NamedTuple):
     @classmethod
     def of(cls, record: Record) -> "ResultValue":
         who, evidence = record["contestant"], record["evidence"]
-        contestant = (who["slug"], who["name"], who["model"]) if who else None
+        contestant = (who["slug"], who["name"], who["model"], who.get("source", "")) if who else None
         return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
 
 
@@ -146,7 +160,11 @@ def contestant_rows(results: Iterable[ResultValue], rules: Rules, arithmetic: st
     else:
         tallies = {who: bootstrap.tally(by_task, rules) for who, by_task in values.items()}
         places = tally.places({who: counted for who, counted in tallies.items() if counted.complete})
-    rows = [tally.contestant_row(who, counted, places.get(who)) for who, counted in tallies.items()]
+    rows = []
+    for who, counted in tallies.items():
+        slug, name, model, source = who
+        row = tally.contestant_row((slug, name, model), counted, places.get(who))
+        rows.append({**row, "source": source} if source else row)
     return sorted(rows, key=lambda r: (not r["rank"], 1 if r["score"] is None else -r["score"], r["contestant"]))
 
 

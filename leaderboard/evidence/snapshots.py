@@ -13,7 +13,7 @@ from leaderboard.boards.lookup import rules_of
 from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
 from leaderboard.evidence.gathering import is_gone
 from leaderboard.evidence.models import FrozenResult, Snapshot
-from leaderboard.evidence.records import Json, ResultValue, contestant_rows
+from leaderboard.evidence.records import Json, ResultValue, contestant_rows, has_sources_verdicts
 from leaderboard.evidence.tasks import seal
 from leaderboard.paging import Cursor, by_value
 from leaderboard.tracks import track_of
@@ -21,7 +21,7 @@ from scoring.judges.mock import LABEL
 from submissions.models import Board, Entry, Origin
 from submissions.models.suites import is_private
 
-WHO = ["entry__contestant__slug", "entry__contestant__name", "entry__contestant__model"]
+WHO = ["entry__contestant__slug", "entry__contestant__name", "entry__contestant__model", "entry__contestant__source"]
 UPLOAD = ["value", "entry", "entry__visibility", "entry__wants_listing"]
 UPLOAD += ["entry__public_id", "entry__claimed_model", "entry__author"]
 
@@ -45,7 +45,7 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
     found = list(best_first.values_list(*WHO, "entry__task", "value", "entry__public_id", "score__render_hash"))
     # Reversed, so that each contestant's best drawing is the one left in the dict.
     best = {slug: public_id for slug, *_, public_id, render_hash in reversed(found) if render_hash}
-    results = (ResultValue((slug, name, model), task, value) for slug, name, model, task, value, *_ in found)
+    results = (ResultValue(tuple(who), task, value) for *who, task, value, _, _ in found)
     rows = contestant_rows(results, Rules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
     return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
 
@@ -72,12 +72,19 @@ def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
     return snapshot
 
 
+def credit_line(board: Board) -> str:
+    if not board.credit:
+        return ""
+    what = "Drawings and verdicts" if has_sources_verdicts(board.setup) else "Drawings"
+    return f"{what} from {board.credit}."
+
+
 def citation(snapshot: Snapshot, url: str) -> str:
     board = snapshot.board
     parts = [
         f"Pelicat. {board.name} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
         board.mock and f"{LABEL}.",
-        board.credit and f"Drawings and verdicts from {board.credit}.",
+        credit_line(board),
         snapshot.fingerprint and f"Fingerprint {snapshot.fingerprint}.",
         url,
     ]

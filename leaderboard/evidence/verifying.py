@@ -54,10 +54,11 @@ def title_of(record: Record, place: str) -> str:
 
 
 def check_header(header: Header, engines: dict[str, Json]) -> None:
+    require("scoring" in header["setup"] and isinstance(header["setup"]["judges"], list), "It names no judges.")
     require(len(header["setup"]["tasks"]) <= MOST_TASKS, f"It has more than {MOST_TASKS} tasks.")
     for engine_hash, description in engines.items():
         check_engine(engine_hash, description, header)
-    if header["origin"] != "import":
+    if header["origin"] != "import" and "withheld" not in header:
         ending = digest([header["suite"], header["setup"]])[:6]
         require(header["slug"].endswith(ending), "The board's setup is not the one that its slug names.")
 
@@ -68,12 +69,13 @@ def check_record(record: Record, bundle: Bundle, header: Header, engines: dict[s
     require((record["contestant"] is None) == (origin == "upload"), "its contestant does not fit the board.")
     if evidence is None:
         return
+    require("withheld" not in header, "a bundle that withholds its rules has only gaps.")
     for name, content_hash in files_of(evidence, origin).items():
         require(bundle.hash_of(name) == content_hash, f"{name} is not the file that was scored.")
     value = 0.0
     if score := evidence["score"]:
         require(score["engine"] in engines, f"its engine is not in {records.ENGINES}.")
-        value = recompute(evidence, score, engines[score["engine"]], imported=origin == "import")
+        value = recompute(evidence, score, engines[score["engine"]])
     same(record["value"], value, "its value")
     require(digest(evidence) == record["seal"], "its evidence does not fit its seal.")
 

@@ -11,6 +11,7 @@ from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
 from leaderboard.paging import Cursor
 from submissions.models import Board, Origin
+from submissions.models.suites import is_private
 
 PAGE = 30
 
@@ -20,7 +21,7 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
     board = provable_board(slug)
     snapshots = board.snapshots.select_related("run").defer("rows", "setup").order_by("-revision")
     page = Paginator(snapshots, PAGE).get_page(request.GET.get("page"))
-    return render(request, "evidence/board.html", {"board": board, "page": page})
+    return render(request, "evidence/board.html", {"board": board, "page": page, "private": is_private(board.suite)})
 
 
 def contestants_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:

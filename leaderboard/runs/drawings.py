@@ -12,7 +12,7 @@ from scoring.judges import verdicts
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine
 from scoring.provider.errors import CallFailed
-from scoring.suite import Suite, suites
+from scoring.suite import Suite
 from scoring.svg.drawing import Drawing
 from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
@@ -54,7 +54,7 @@ class DrawingRunner(Runner):
             yield Demand(Call.Purpose.JUDGE, self.id, judge, *tokens, images=1, max_tokens=verdicts.OUTPUT_CAP)
 
     async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
-        await score_drawing(entry, slot.engine, slot.board, judge_client)
+        await score_drawing(entry, self.suite, slot.engine, slot.board, judge_client)
 
     def afterwards(self, entries: Iterable[Entry]) -> None:
         queue_motion(entries, delay=MOTION_DELAY_SECONDS)
@@ -78,15 +78,14 @@ def refuse_prohibited(drawing: Drawing) -> None:
             raise Refusal("prohibited", f"The drawing has prohibited content: {finding.what}{where}.")
 
 
-async def score_drawing(entry: Entry, engine: Engine, board: Board, judge_client: JudgeClient) -> None:
+async def score_drawing(entry: Entry, suite: Suite, engine: Engine, board: Board, judge_client: JudgeClient) -> None:
     """Judge a stored drawing, or give it its zero. A zero that it already has carries over to the board."""
-    suite = suites()[entry.suite]
     if zero := (entry.outcome, entry.reason) if entry.outcome != Entry.Outcome.VALID else stopped_short(entry):
         await db(progress.record_zero, entry, board, *zero)
         return
     upload = entry.origin == Origin.UPLOAD
     try:
-        rendering = await progress.render_entry(entry, check=None if upload else refuse_prohibited)
+        rendering = await progress.render_entry(entry, suite, check=None if upload else refuse_prohibited)
     except RenderFault as fault:
         raise Retry(str(fault)) from fault
     except Refusal as refusal:

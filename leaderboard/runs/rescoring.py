@@ -3,20 +3,31 @@
 from collections.abc import Iterator
 from functools import cache
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from leaderboard.runs.lineup import priced
 from leaderboard.runs.models import Run, Slot
 from leaderboard.runs.plans import Plan, capped, demands_of, new_run
 from leaderboard.runs.runner import Runner
+from leaderboard.runs.runners import runner_for
 from scoring.hashing import digest
 from scoring.models import Engine
 from submissions.models import Board, Entry, Origin, Result
+from submissions.models.suites import source_boards
+
+
+def entries_of(suite: str) -> QuerySet[Entry]:
+    """An imported drawing is judged by the prompts that it answered, where they came with it."""
+    sources = source_boards()
+    if suite in sources:
+        return Entry.objects.filter(Q(suite=suite) | Q(pk__in=sources[suite].results.values("entry")))
+    imported = Result.objects.filter(board__in=sources.values())
+    return Entry.objects.filter(suite=suite).exclude(pk__in=imported.values("entry"))
 
 
 def candidates(runner: Runner) -> Iterator[Entry]:
     """It leaves out entries that are still being judged, and those drawn here from a prompt that has since changed."""
-    entries = Entry.objects.filter(suite=runner.id, task__in=runner.tasks(), sample=False, check_only=False)
+    entries = entries_of(runner.id).filter(task__in=runner.tasks(), sample=False, check_only=False)
     settled = Q(status=Entry.Status.SCORED) | Q(status=Entry.Status.FAILED) & ~Q(raw_hash="")
     kept = entries.filter(settled, visibility__in=[Entry.Visibility.VISIBLE, Entry.Visibility.HELD])
     owed = Slot.objects.filter(state__in=Slot.OPEN, run__status=Run.Status.RUNNING, entry__isnull=False)
@@ -26,7 +37,7 @@ def candidates(runner: Runner) -> Iterator[Entry]:
 
 
 def board_for(engine: Engine, suite: str, origin: str, source: Board | None) -> Board:
-    """Imported drawings answered their source's own prompts, so they never share a board with ours."""
+    """A run that was imported without its prompts never shares a board with ours."""
     board = Board.objects.described(
         engine, suite=suite, origin=Origin.UPLOAD if origin == Origin.UPLOAD else Origin.RUN
     )
@@ -73,6 +84,10 @@ def plan_rescore(
 ) -> Plan | None:
     """None when every entry already has a score from today's engine."""
     run = new_run("rescore", name, budget, concurrency)
+    # Rescoring cats includes the imported cats, which have suites of their own.
+    chosen = {runner.id for runner in runners}
+    imported = [suite for suite, board in source_boards().items() if board.suite in chosen and suite not in chosen]
+    runners = [*runners, *map(runner_for, imported)]
     stale = {runner: list(stale_slots(run, runner)) for runner in runners}
     if not (slots := [slot for runner in runners for slot in stale[runner]]):
         return None

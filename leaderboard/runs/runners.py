@@ -5,17 +5,18 @@ from django.utils.module_loading import import_string
 from leaderboard.runs.drawings import DrawingRunner
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.runner import Runner
-from leaderboard.tracks import tracks
-from scoring.suite import suites
+from leaderboard.tracks import claimed_suites, track_of
+from submissions.models.suites import all_suites, find_suite
 
 
 def runners() -> dict[str, Runner]:
-    drawings = {suite.id: DrawingRunner(suite) for suite in suites().values()}
-    others = {suite: import_string(track.runner)(suite) for track in tracks() for suite in track.suites}
-    return drawings | others
+    return {suite: runner_for(suite) for suite in [*all_suites(), *claimed_suites()]}
 
 
 def runner_for(suite: str) -> Runner:
-    if runner := runners().get(suite):
+    if track := track_of(suite):
+        runner: Runner = import_string(track.runner)(suite)
         return runner
+    if drawing_suite := find_suite(suite):
+        return DrawingRunner(drawing_suite)
     raise RunError(f"There is no suite named {suite!r}. Choose from {', '.join(runners())}.")

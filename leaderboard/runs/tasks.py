@@ -40,10 +40,10 @@ def load(slot_id: int, state: str) -> Slot | None:
     return slot
 
 
-def pinned_runner(slot: Slot) -> Runner:
+async def pinned_runner(slot: Slot) -> Runner:
     if not settings.PROVIDER_URL:
         raise RunError("The worker has no provider. Restart it with OPENROUTER_API_KEY set, then resume the run.")
-    runner = runner_for(slot.suite)
+    runner = await db(runner_for, slot.suite)
     upload = bool(slot.entry and slot.entry.origin == Origin.UPLOAD)
     if parts := runner.drift(slot.task, slot.engine.description, upload=upload):
         raise RunError(
@@ -58,7 +58,7 @@ async def attend(job: Job, state: str, step: Callable[[Slot, Runner], Awaitable[
         return
     try:
         if slot.run.status == Run.Status.RUNNING:
-            await step(slot, pinned_runner(slot))
+            await step(slot, await pinned_runner(slot))
             return
     except (RunError, ProviderBlocked) as error:
         await db(control.pause, slot.run, str(error))

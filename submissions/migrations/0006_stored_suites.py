@@ -15,10 +15,6 @@ class Migration(migrations.Migration):
                     "private",
                     models.BooleanField(default=False, help_text="Kept here, so that it outlives the suite's file."),
                 ),
-                (
-                    "definition",
-                    models.JSONField(help_text="What a `suite.toml` would say. Empty if it has one.", null=True),
-                ),
             ],
         ),
         migrations.AddField(

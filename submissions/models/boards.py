@@ -14,8 +14,8 @@ from scoring.engines import PATCHABLE
 from scoring.hashing import digest
 from scoring.judges.choice import is_free, judge_label
 from scoring.models import Engine, Score
-from scoring.suite import suites
 from submissions.models.entries import Contestant, Entry, Origin
+from submissions.models.suites import find_suite
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
@@ -77,7 +77,7 @@ class Board(models.Model):
         return reverse("board", args=[self.slug])
 
     def copy_rules(self) -> None:
-        if suite := suites().get(self.suite):
+        if suite := find_suite(self.suite):
             self.suite_title, self.attempts = suite.title, suite.attempts
             self.tasks = [task.model_dump(exclude={"prompt"}) for task in suite.tasks]
         else:

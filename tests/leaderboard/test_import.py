@@ -7,12 +7,17 @@ from django.core.management import CommandError, call_command
 
 from jobs.models import Job
 from leaderboard.boards.standings import board_rows
+from leaderboard.evidence.models import Snapshot
 from leaderboard.imports.meowbench import storing
+from leaderboard.runs.rescoring import plan_rescore
+from leaderboard.runs.runners import runner_for
 from scoring.svg.render import RenderFault
 from submissions import moderation
 from submissions.models import Board, Contestant, Entry, Result
 from tests.support.boards import write, write_sample
 from tests.support.drawings import SHARED, drawing
+from tests.support.evidence import lines_of, unzipped
+from tests.support.runs import command, draws, start, verdicts, worked
 from tests.support.site import wait_for
 
 PUBLISHED = SHARED / "data/meowbench/runs/2026-07-04_run-001"
@@ -57,7 +62,7 @@ def test_scores_are_recomputed_from_the_verdicts(folder, client):
     assert [values()["acme/large", "minimal", number] for number in (1, 2)] == [8.3, 8.4]
     assert (large["rank"], large["score"], large["title"], large["invalid"]) == (1, 59.5, "Acme Large", 1)
     assert (small["rank"], small["attempts"], small["refused"], small["cut_off"], small["invalid"]) == (
-        None,
+        2,
         3,
         1,
         1,
@@ -65,6 +70,57 @@ def test_scores_are_recomputed_from_the_verdicts(folder, client):
     )
     assert Entry.objects.get(status="failed").results.count() == 0
     assert Job.objects.filter(handler__endswith="check_motion").count() == 1
+
+
+def test_an_import_takes_one_snapshot(folder, client):
+    import_run(folder)
+    import_run(folder)
+    snapshot = client.get(f"/api/v1/snapshots/{Snapshot.objects.get()}").json()
+    assert [row["score"] for row in snapshot["rows"]] == [59.5, 0]
+    assert "Drawings and verdicts from meowbench" in snapshot["citation"]
+
+
+def rescored(suite="cats"):
+    return worked(plan_rescore([runner_for(suite)]).start())
+
+
+@pytest.mark.parametrize("has_prompts", [True, False])
+def test_a_rescored_import_has_our_verdicts_and_its_bundle_verifies(folder, client, provider, tmp_path, has_prompts):
+    if not has_prompts:
+        shutil.rmtree(folder.parents[1] / "prompts")
+    import_run(folder)
+    snapshot = rescored().snapshots.get()
+
+    assert "verdicts from" not in client.get(f"/api/v1/snapshots/{snapshot}").json()["citation"]
+    for name in snapshot.public_id, "meowbench-run_7":
+        command("export_board", name, path := tmp_path / "bundle.zip")
+        said, files = command("verify", path), unzipped(path.read_bytes())
+        reply = lines_of(files)[0]["evidence"]["score"]["verdicts"][0]["reply"]
+        ours = name == snapshot.public_id
+        assert "Scores recomputed: 3." in said
+        assert bool(reply) == ("imported run" not in said) == (b"verdicts from" not in files["README.txt"]) == ours
+    assert plan_rescore([runner_for("cats")]) is None
+
+
+def test_a_new_model_answers_the_imported_prompts_and_ranks_beside_the_rescored(folder, client, provider):
+    assert "pelicat run meowbench-run_7" in import_run(folder)
+    suite = client.get("/api/v1/suites/meowbench-run_7").json()
+    assert [(task["id"], task["animated"]) for task in suite["tasks"]] == [("minimal", False), ("animation", True)]
+    rescored("meowbench-run_7")
+    assert all("A cat, " in json.dumps(request) for request in verdicts(provider))
+
+    board = worked(start("meowbench-run_7", "acme/small@high")).boards().get()
+    asked = {tuple(message["content"] for message in request["messages"]) for request in draws(provider)}
+    assert asked == {("Draw.", "A cat, minimal."), ("Draw.", "A cat, animation.")}
+    rows = client.get(f"/api/v1/boards/{board.slug}").json()["rows"]
+    assert {row["contestant"] for row in rows if row["rank"]} == {"acme/large", "acme/small", "acme/small@high"}
+    assert client.get(board.get_absolute_url()).status_code == 200
+    assert plan_rescore([runner_for("cats")]) is None
+
+
+def test_a_long_name_still_makes_a_suite(folder):
+    said = import_run(folder.rename(folder.with_name("a-name-that-is-far-too-long-for-the-id-of-a-suite")))
+    assert runner_for(said.split("pelicat run ")[1].split()[0]).tasks() == ["minimal", "animation"]
 
 
 def test_every_imported_attempt_can_be_audited(folder, client):
@@ -170,7 +226,7 @@ def test_nothing_outside_the_folder_is_read(folder, tmp_path, client):
     assert all("Private" not in client.get(entry.get_absolute_url()).text for entry in Entry.objects.all())
     (folder / f"generations/{FIRST}.raw.txt").unlink()
     (folder / f"generations/{FIRST}.raw.txt").symlink_to(tmp_path / "private.txt")
-    with pytest.raises(CommandError, match="leads out of the folder"):
+    with pytest.raises(CommandError, match="leads outside the folder"):
         import_run(folder)
 
 

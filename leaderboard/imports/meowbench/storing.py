@@ -11,6 +11,7 @@ from django.utils.text import slugify
 
 from jobs.database import db, locked
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
+from leaderboard.evidence.snapshots import freeze
 from leaderboard.imports.meowbench.reading import AXES, MeowbenchAttempt, RunFolder
 from scoring import arithmetic, pipeline
 from scoring.hashing import digest, sha256
@@ -183,5 +184,5 @@ def import_run(run: RunFolder, advance: Callable[[int], None] = lambda count: No
 
     async_to_sync(work_together)()
     queue_motion(entries_of(board.slug))
-    board.refresh_from_db()
+    freeze(board)
     return board, len(new)

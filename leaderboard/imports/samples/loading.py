@@ -63,7 +63,7 @@ async def load_suite(suite: Suite) -> None:
 
     async def take_turns() -> None:
         for entry in waiting:
-            await score_drawing(entry, engine, board, JudgeClient())
+            await score_drawing(entry, suite, engine, board, JudgeClient())
 
     await together(*(take_turns() for _ in range(AT_ONCE)))
 

@@ -10,6 +10,7 @@ from leaderboard.boards.lookup import drawing_boards
 from leaderboard.evidence.bundles import bundle, provable_board
 from leaderboard.evidence.snapshots import public_snapshots
 from submissions.errors import Declined
+from submissions.models.suites import is_private
 
 
 class Command(DatabaseCommand):
@@ -18,8 +19,11 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG", help="a board's slug or scoring version, or a snapshot's id")
         parser.add_argument("file", type=Path, metavar="FILE.zip")
+        parser.add_argument(
+            "--include-private", action="store_true", help="with a private suite's prompts and drawings"
+        )
 
-    def handle(self, *args: Any, slug: str, file: Path, **options: Any) -> None:
+    def handle(self, *args: Any, slug: str, file: Path, include_private: bool, **options: Any) -> None:
         snapshot = public_snapshots().filter(public_id=slug).first()
         try:
             board = snapshot.board if snapshot else provable_board(slug)
@@ -34,7 +38,7 @@ class Command(DatabaseCommand):
         part = file.with_name(f"{file.name}.part")
         try:
             with part.open("wb") as output:
-                output.writelines(bundle(board, snapshot))
+                output.writelines(bundle(board, snapshot, include_private=include_private))
             part.replace(file)
         except OSError as error:
             raise CommandError(f"{file} could not be written: {error}") from error
@@ -42,3 +46,5 @@ class Command(DatabaseCommand):
             if part.exists():
                 part.unlink()
         self.stdout.write(f"Wrote {board.slug} to {file}. Check it with: pelicat verify {file}")
+        if is_private(board.suite) and not include_private:
+            self.stdout.write("The suite is private, so it holds only scores. Add --include-private for the rest.")

@@ -11,6 +11,7 @@ from leaderboard.imports.files import BrokenInput
 from leaderboard.imports.meowbench.reading import read_run
 from leaderboard.imports.meowbench.storing import import_run
 from scoring.svg.render import RenderFault
+from submissions.models.suites import source_boards
 
 RESUME = "Run the same command again to carry on."
 
@@ -49,3 +50,7 @@ class Command(DatabaseCommand):
             except KeyboardInterrupt:
                 raise CommandError(f"Interrupted. {RESUME}") from None
         self.stdout.write(f"{new} new, {total - new} already here. The board is at {board.get_absolute_url()}")
+        for suite, source in source_boards().items():
+            if source == board:
+                self.stdout.write(f"To rank a new model against these: pelicat rescore {suite}")
+                self.stdout.write(f"and then: pelicat run {suite} --models MODEL")

@@ -6,15 +6,17 @@ from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
 from leaderboard.runs.planner import planner_for, track_arguments
 from leaderboard.runs.plans import Plan, plan_resume
-from leaderboard.runs.runners import runner_for, runners
+from leaderboard.runs.runners import runner_for
 from leaderboard.runs.terminal import PaidCommand
+from leaderboard.tracks import claimed_suites
+from scoring.suite import suites
 
 
 class Command(PaidCommand):
     help = "Ask models for a suite's entries, score them, and follow the run."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("suite", help=", ".join(runners()))
+        parser.add_argument("suite", help=", ".join([*suites(), *claimed_suites(), "or an imported run's board"]))
         parser.add_argument("--models", default="", metavar="A,B", help="API ids; write id@high for a reasoning effort")
         parser.add_argument("--attempts", type=int, metavar="N", help="at each task (the suite's own number)")
         for name, spec in track_arguments().items():

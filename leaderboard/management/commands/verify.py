@@ -5,7 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from leaderboard.evidence.reading import Altered, Unreadable
+from leaderboard.evidence.records import has_sources_verdicts
 from leaderboard.evidence.verifying import Proof, verify
+from scoring.judges.choice import BUILTIN
 from scoring.judges.mock import LABEL
 
 
@@ -21,12 +23,18 @@ def report(proof: Proof, cited: bool) -> list[str]:
         f"Scores recomputed: {proof.scores:,}. Zeros for attempts that were not valid: {proof.zeros:,}. "
         f"Rows recomputed: {proof.rows:,}. Files hashed: {proof.files:,}.",
     ]
-    if proof.gaps:
+    if "withheld" in header:
+        lines.append("The suite is private. Only the ranks were recomputed: its rules and every value are on trust.")
+    elif proof.gaps:
         lines.append(f"Gaps: {proof.gaps:,}. These were hidden, deleted or unlisted, and their values are on trust.")
     if header["demo"]:
         lines.append(f"These are samples: every score is a {LABEL}.")
-    if header["origin"] == "import":
+    if has_sources_verdicts(header["setup"]):
         lines.append("It is an imported run, whose source kept the judges' points but not their raw replies.")
+    if BUILTIN in header["setup"]["judges"]:
+        lines.append(
+            "The built-in judge gives points and no raw reply, so its points are checked only by their hashes."
+        )
     advice = (
         "It is the one given." if cited else "Compare it with a citation's to know that these are the same results."
     )
