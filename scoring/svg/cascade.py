@@ -1,17 +1,16 @@
 """Works out each element's own style: attributes, sheets, the style attribute, variables and the still frame."""
 
-import re
 from dataclasses import dataclass, field
 
 from scoring.svg import css, keyframes, smil
-from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES, TEXT
+from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES
+from scoring.svg.attributes import Attributes, read_attributes, shortened
 from scoring.svg.geometry import IDENTITY, Matrix
 from scoring.svg.limits import Allowance
-from scoring.svg.paths import NUMBER
 from scoring.svg.sheet import Declaration, Rule, Sheet, declarations
 from scoring.svg.tracks import Timing, Track
 from scoring.svg.tree import Element
-from scoring.svg.values import SIZES, UNSET, Values
+from scoring.svg.values import NOT_INHERITED, SIZES, UNSET, Values
 from scoring.svg.variables import Scope
 
 # The geometry that CSS can set, by element.
@@ -19,8 +18,6 @@ SIZED = {
     **dict.fromkeys(("svg", "use", "symbol"), frozenset(("x", "y", "width", "height"))),
     **dict.fromkeys(SHAPES - {"text"}, GEOMETRY),
 }
-PLAIN_LENGTH = re.compile(rf"{NUMBER}(?:%|px|em)?", re.A)
-PLAIN_LENGTHS = re.compile(rf"\s*+(?:{PLAIN_LENGTH.pattern}(?:[\s,]++|\Z))++", re.A)
 RESTING = {"transform": "none", "opacity": "1", "fill-opacity": "1", "stroke-opacity": "1", "stroke-dashoffset": "0"}
 
 Matches = dict[Element, list[Rule]]
@@ -45,30 +42,35 @@ class Cascade:
         self.sheet = Sheet()
         for style in root.iter("style"):
             self.sheet.add(style, style.text or "")
-        self.animations = smil.animations_by_target(root, values.ids)
+        self.animations = smil.animations_by_target(root, values.ids, steps)
         self.outside = Computed(
             Scope(self.sheet.initial, None, steps), "#000000", dict(self.sheet.matches(root, steps))
         )
         self.travels = False  # whether a loop moves something
         self._copies: dict[Element, Matches] = {}
         self._placed: dict[Element, bool] = {}
-        self._inline: dict[str, list[Declaration]] = {}
+        self._attributes: dict[Element, Attributes] = {}
+        self._inline: dict[Element, list[Declaration]] = {}
+        self._parsed_styles: dict[str, list[Declaration]] = {}
+        self._only_for_root = {
+            rule.selector for rule in self.sheet.rules if ":root" in rule.selector and "," not in rule.selector
+        }
         self._running: dict[tuple[str, ...], list[tuple[str, Timing]]] = {}
 
     def compute(self, element: Element, parent: Computed, phase: float) -> Computed:
         self.values.line = element.sourceline
-        own = Computed(parent.scope, parent.colour, parent.rules)
-        declared, plain = [], PLAIN_LENGTHS if element.tag in TEXT else PLAIN_LENGTH
-        for name, value in element.items():
-            if name in PRESENTATION or (name in SIZES and not plain.fullmatch(value)):
-                declared.append(Declaration(name, value))
-            elif name not in ("style", "class", "id"):
-                own.attributes[name] = value
+        if element not in self._attributes:
+            self._attributes[element] = read_attributes(element)
+        attributes = self._attributes[element]
+        own = Computed(parent.scope, parent.colour, parent.rules, dict(attributes.plain))
         sized = SIZED.get(element.tag, ())
-        from_css = self._from_css(element, own.rules)
-        declared += [found for found in from_css if found.name in sized or found.name not in GEOMETRY]
+        from_css = [
+            found for found in self._from_css(element, own.rules) if found.name in sized or found.name not in GEOMETRY
+        ]
+        declared = attributes.properties + from_css
         if variables := {name: value for name, value, _ in declared if name.startswith("--")}:
             own.scope = Scope(variables, parent.scope, self.steps)
+        # `color` comes first, because other colours may be mixed from it.
         for name, value, _ in sorted(declared, key=lambda found: found.name != "color"):
             if not name.startswith("--"):
                 self._set(own, name, value)
@@ -76,7 +78,18 @@ class Cascade:
             self._apply_smil(own, animation, phase)
         if "animation-name" in own.style:
             self._apply_keyframes(own, sized, phase)
+        for name in NOT_INHERITED & own.style.keys():
+            if own.style[name] == "inherit":
+                own.style[name] = parent.style.get(name, UNSET)
         return own
+
+    def ignored_attributes(self, element: Element, own: Computed) -> list[Declaration]:
+        """Those whose value is invalid, and that nothing else has replaced."""
+        return [
+            found
+            for found in self._attributes[element].properties
+            if found.name not in own.style and found.name not in own.attributes
+        ]
 
     def rules_in_copy(self, target: Element) -> Matches:
         """The rules of the copy that a `use` makes, which has no ancestors beyond `target`."""
@@ -84,7 +97,7 @@ class Cascade:
             self._copies[target] = {
                 element: kept
                 for element, rules in self.sheet.matches(target, self.steps)
-                if (kept := [rule for rule in rules if ":root" not in rule.selector or "," in rule.selector])
+                if (kept := [rule for rule in rules if rule.selector not in self._only_for_root])
             }
         return self._copies[target]
 
@@ -104,15 +117,20 @@ class Cascade:
         for rule in rules.get(element, ()):
             self.steps.spend(len(rule.declarations))
             found += rule.declarations
-        if text := element.get("style"):
-            if text not in self._inline:
-                self._inline[text] = declarations(css.contents(css.tokenize(text)))
-            self.steps.spend(len(self._inline[text]))
-            found += self._inline[text]
-        return sorted(found, key=lambda declaration: declaration.important)
+        inline = self._inline_style(element)
+        self.steps.spend(len(inline))
+        return sorted(found + inline, key=lambda declaration: declaration.important)
+
+    def _inline_style(self, element: Element) -> list[Declaration]:
+        if element not in self._inline:
+            text = element.get("style", "")
+            if text not in self._parsed_styles:
+                self._parsed_styles[text] = declarations(css.contents(css.tokenize(text)))
+            self._inline[element] = self._parsed_styles[text]
+        return self._inline[element]
 
     def _set(self, own: Computed, name: str, written: str) -> None:
-        self.steps.spend(len(written) / 1000)
+        self.steps.spend(len(written) / 200)
         text = own.scope.substitute(written)
         longhands = {} if text is None else self.values.read(name, text, own.colour)
         if not longhands and text is not written:  # a variable's fault is found too late to fall back on a weaker rule
@@ -121,21 +139,22 @@ class Cascade:
         if name == "color" and longhands.get(name, UNSET).startswith("#"):
             own.colour = longhands[name]
 
-    def _apply_smil(self, own: Computed, animation: Element, phase: float) -> None:
-        name = animation.get("attributeName", "").strip()
+    def _apply_smil(self, own: Computed, animation: smil.Animation, phase: float) -> None:
+        name = animation.name
         self.travels |= animation.tag != "set" and name not in PRESENTATION
-        self.steps.spend(20 + len(animation.get("values", "")) / 10 + len(own.attributes.get(name, "")) / 100)
+        self.steps.spend(20)
         if animation.tag == "animateMotion":
-            own.motion = smil.still_motion(animation, self.values.ids, phase, self.steps)
+            own.motion = animation.still_motion(phase)
             return
         base = own.attributes.get(name) if name == "transform" else own.style.get(name, own.attributes.get(name))
-        value = smil.still_value(animation, base, phase)
+        value = animation.still_value(base, phase)
         if value is None or not name.replace("-", "").isalnum() or name in ("href", "id", "class"):
             return
         if name in PRESENTATION or name in SIZES:
             self._set(own, name, value)
         else:
-            own.attributes[name] = value
+            self.steps.spend(len(value) / 10)
+            own.attributes[name] = shortened(name, value)
 
     def _apply_keyframes(self, own: Computed, sized: frozenset[str] | tuple[()], phase: float) -> None:
         key = tuple(own.style.get(f"animation-{part}", "") for part in keyframes.DEFAULTS)

@@ -20,7 +20,7 @@ __all__ = ["SANITIZER_VERSION", "Drawing", "Finding", "read_drawing"]
 
 logger = logging.getLogger(__name__)
 
-SANITIZER_VERSION = "sanitizer-v1"
+SANITIZER_VERSION = "sanitizer-v2"
 
 
 @dataclass(frozen=True)

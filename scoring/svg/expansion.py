@@ -12,6 +12,7 @@ class _Circular(Exception):
 
 def check_expansion(root: Element, ids: dict[str, Element]) -> set[Element]:
     """Refuses a drawing that expands too far. Returns each `use` that would contain itself, which draws nothing."""
+    targets = {use: resolve(use.get("href"), ids) for use in root.iter("use")}
     circular: set[Element] = set()
     known: dict[Element, tuple[int, int]] = {}
     open_elements: set[Element] = set()
@@ -35,7 +36,7 @@ def check_expansion(root: Element, ids: dict[str, Element]) -> set[Element]:
         return known[element]
 
     def used_by(element: Element) -> list[tuple[int, int]]:
-        if element.tag != "use" or (target := resolve(element.get("href"), ids)) is None:
+        if (target := targets.get(element)) is None:
             return []
         try:
             return [measure(target)]
@@ -43,7 +44,7 @@ def check_expansion(root: Element, ids: dict[str, Element]) -> set[Element]:
             circular.add(element)
             return []
 
-    if root.find(".//use") is not None:
+    if targets:
         measure(root)
     return circular
 

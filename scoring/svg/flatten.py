@@ -20,7 +20,7 @@ from scoring.svg.lettering import mend_text
 from scoring.svg.limits import MAX_STYLE_STEPS, MAX_STYLED_BYTES, Allowance, style_steps
 from scoring.svg.paths import NUMBER
 from scoring.svg.strokes import mend_strokes
-from scoring.svg.tree import Element, index_ids, resolve, serialize
+from scoring.svg.tree import Element, append_text, index_ids, resolve, serialize
 from scoring.svg.values import Values
 from scoring.svg.variables import Scope
 
@@ -28,6 +28,13 @@ NOT_DRAWN = ANIMATIONS | {"style", "view", "mpath"}
 ONLY_IN_STYLE = ("mix-blend-mode", "isolation", "font-kerning")  # resvg ignores them as attributes
 VIEWPORT = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "overflow")
 POINTS = re.compile(rf"\s*+(?:(?>{NUMBER})\s*+,?\s*+)*+", re.A)
+TRANSFORM_ATTRIBUTES = {
+    "linearGradient": "gradientTransform",
+    "radialGradient": "gradientTransform",
+    "pattern": "patternTransform",
+}
+PLACING = GEOMETRY | {"x1", "y1", "x2", "y2", "stroke"}  # an invalid one hides or misplaces a shape
+UNFILLED = re.compile(r"[{}$]|NaN|undefined")  # what a template or a program leaves behind
 WORTHWHILE = 0.05  # a gain in the share of the drawing that is in view
 CLONE_STEPS = 15
 
@@ -61,7 +68,8 @@ class _Flattener:
         self.circular = check_expansion(root, self.ids)
         # New ids sidestep repeats, and the characters that resvg misreads in a url().
         self.names = {element: f"n{number}" for number, element in enumerate(self.ids.values())}
-        self.values = Values(self.ids, self.names, fit(root, declared_size(root) or WINDOW)[1], findings)
+        viewport = fit(root, declared_size(root) or WINDOW)[1]
+        self.values = Values(self.ids, self.names, viewport, findings, self.steps)
         self.cascade = Cascade(root, self.values, self.steps)
         if "viewBox" in root.attrib and not view_box(root):
             findings.add("undrawable", "an unreadable viewBox, which browsers ignore too", root.sourceline)
@@ -75,6 +83,7 @@ class _Flattener:
         )
         self.moved: list[tuple[Element, Computed]] = []
         self.clipped: list[Element] = []
+        self.viewports: dict[Element, Size] = {}
         self.clones: dict[tuple[Element, Scope], str] = {}
         self.top = self.cascade.compute(self.root, self.cascade.outside, phase)
         attributes = _attributes(self.top)
@@ -85,8 +94,7 @@ class _Flattener:
         attributes.pop("transform", None)
         content = etree.Element("g", attributes)
         self.spare = etree.Element("defs")
-        for child in self.root:
-            self._copy(child, content, self.top, cloning=False)
+        self._copy_children(self.root, content, self.top, cloning=False)
         content.append(self.spare)
 
         size, geometry = declared_size(window), Geometry(content, self.steps)
@@ -115,46 +123,67 @@ class _Flattener:
         etree.SubElement(turned, "svg", sized | (view if view_box(window) else {})).append(content)
         return picture
 
-    def _copy(self, source: Element, parent: Element, outer: Computed, cloning: bool) -> Element | None:
-        if source.tag in NOT_DRAWN:
-            _keep_text(parent, source.tail)
-            return None
+    def _copy(self, source: Element, parent: Element, outer: Computed, cloning: bool) -> Element:
         own = self.cascade.compute(source, outer, self.phase)
         attributes = _attributes(own)
-        if attributes.pop("href", None) and (link := self._link(source, own)):
+        if (reference := attributes.pop("href", None)) and (link := self._link(source, reference, own)):
             attributes["href"] = link
+        self.room.spend(sum(map(len, attributes.values())))
         if not POINTS.fullmatch(attributes.get("points", "")):  # Chromium then draws none of them
-            self.findings.add("repaired", "an unreadable list of points", source.sourceline)
-            del attributes["points"]
+            self.findings.add("repaired", "an unreadable list of points", source.sourceline, attributes.pop("points"))
         if source.tag.endswith("Gradient") and attributes.get("color-interpolation") == "linearrgb":
             self.findings.add("undrawable", "a gradient blended in linear RGB", source.sourceline)
         if cloning:
-            self.steps.spend(CLONE_STEPS + len(attributes))
-        elif source in self.names:
-            attributes["id"] = self.names[source]
-        elif source.get("id"):
-            self.findings.add("repaired", "a repeated id", source.sourceline, source.get("id"))
-        self.room.spend(sum(map(len, attributes.values())) + len(source.text or "") + len(source.tail or ""))
+            self.steps.spend(CLONE_STEPS + len(attributes) + len(source) / 4)
+        else:
+            self._report_unreadable(source, own)
+            if source in self.names:
+                attributes["id"] = self.names[source]
+            elif source.get("id"):
+                self.findings.add("repaired", "a repeated id", source.sourceline, source.get("id"))
         copy = etree.SubElement(parent, source.tag, attributes)
-        copy.text, copy.tail, copy.sourceline = source.text, source.tail, source.sourceline
-        for child in source:
-            self._copy(child, copy, own, cloning)
+        copy.sourceline = source.sourceline
+        self._copy_children(source, copy, own, cloning)
         if own.motion is not IDENTITY or not TRANSFORMS.isdisjoint(own.style):
             self.moved.append((copy, own))
         if not attributes.get("clip-path", "none").startswith(("none", "url(#")):
             self.clipped.append(copy)
         return copy
 
-    def _link(self, source: Element, own: Computed) -> str | None:
+    def _copy_children(self, source: Element, copy: Element, own: Computed, cloning: bool) -> None:
+        # Text on both sides of a child that is not drawn is joined once, since appending would be quadratic.
+        last, pieces = None, [source.text or ""]
+        for child in source:
+            if child.tag not in NOT_DRAWN:
+                self.room.spend(append_text(copy, last, pieces))
+                last, pieces = self._copy(child, copy, own, cloning), []
+            pieces.append(child.tail or "")
+        self.room.spend(append_text(copy, last, pieces))
+
+    def _report_unreadable(self, source: Element, own: Computed) -> None:
+        """Browsers say nothing of a value such as r="{radius}", and the shape is simply missing or misplaced."""
+        ignored = self.cascade.ignored_attributes(source, own)
+        unreadable = [(name, value) for name, value, _ in ignored if name in PLACING or UNFILLED.search(value)]
+        for name in ("d", "transform"):
+            if UNFILLED.search(value := own.attributes.get(name, "")):
+                unreadable.append((name, value))
+        for name, value in unreadable:
+            if value.strip() and source.tag not in ("svg", "filter", "mask"):
+                self.findings.add("repaired", f"an unreadable value of {name}", source.sourceline, value)
+
+    def _link(self, source: Element, reference: str, own: Computed) -> str | None:
         if source.tag == "a":
             return None
         if source in self.circular:
             self.findings.add("repaired", "a <use> that contains itself", source.sourceline)
             return None
-        link = self.values.link(source.get("href"))
+        self.steps.spend(len(reference) / 50)
+        link = self.values.link(reference)
         if not link or source.tag != "use":
             return link
-        target = resolve(source.get("href"), self.ids)
+        target = resolve(reference, self.ids)
+        if target.tag in NOT_DRAWN:
+            return None
         if own.scope is self.top.scope and not self.cascade.depends_on_place(target):
             return link
         # The copy takes its variables from the use, and selectors do not reach into it from outside.
@@ -162,24 +191,33 @@ class _Flattener:
         if key not in self.clones:
             self.clones[key] = name = f"c{len(self.clones)}"
             inside = replace(own, rules=self.cascade.rules_in_copy(target))
-            if (clone := self._copy(target, self.spare, inside, cloning=True)) is not None:
-                clone.set("id", name)
+            self._copy(target, self.spare, inside, cloning=True).set("id", name)
         return f"#{self.clones[key]}"
 
     def _place(self, element: Element, own: Computed, geometry: Geometry, viewport: Size) -> None:
         style = {name: value for name, value in own.style.items() if name in TRANSFORMS and value}
-        matrix = geometry.transform(element)
+        attribute = TRANSFORM_ATTRIBUTES.get(element.tag, "transform")
+        matrix = geometry.transform(element, attribute)
         if matrix is not IDENTITY or style.keys() - {"transform-origin", "transform-box"}:
             self.steps.spend(20 + sum(map(len, style.values())) / 4)
-            for outer in reversed(list(element.iterancestors("svg", "symbol"))):
-                viewport = fit(outer, viewport)[1]
+            viewport = self._viewport_around(element, viewport)
             box = Box(0, 0, *viewport)
             if style.get("transform-box", "view-box") != "view-box":
                 box = union(geometry.boxes(element, viewport)) or box
                 if element.tag == "use":  # its x and y come after the transform
                     box = translation(*(-pixels(element.get(name), viewport.along(name)) for name in "xy")).move(box)
             matrix = transforms.placed(style, matrix, box)
-        element.set("transform", str(own.motion @ matrix))
+        elif attribute != "transform":  # without one of its own, it may take the transform of its href
+            return
+        element.set(attribute, str(own.motion @ matrix))
+
+    def _viewport_around(self, element: Element, outermost: Size) -> Size:
+        outer = next(element.iterancestors("svg", "symbol"), None)
+        if outer is None:
+            return outermost
+        if outer not in self.viewports:
+            self.viewports[outer] = fit(outer, self._viewport_around(outer, outermost))[1]
+        return self.viewports[outer]
 
     def _clip(self, element: Element, name: str, geometry: Geometry, viewport: Size) -> None:
         text = element.get("clip-path")
@@ -212,13 +250,6 @@ def _size_symbols(content: Element, ids: dict[str, Element]) -> None:
             for name in "xy":
                 if name in symbol.attrib:
                     use.set(name, str(pixels(use.get(name)) + pixels(symbol.get(name))))
-
-
-def _keep_text(parent: Element, text: str | None) -> None:
-    if text and (last := next(parent.iterchildren(reversed=True), None)) is not None:
-        last.tail = (last.tail or "") + text
-    elif text:
-        parent.text = (parent.text or "") + text
 
 
 def _zoom(window: Element, size: Size) -> float:

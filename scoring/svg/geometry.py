@@ -181,8 +181,8 @@ class Geometry:
             placed = matrix @ self.transform(child) if "transform" in child.attrib else matrix
             yield from self.boxes(child, viewport, placed, element if tag == "use" else None)
 
-    def transform(self, element: Element) -> Matrix:
-        text = element.get("transform", "")
+    def transform(self, element: Element, attribute: str = "transform") -> Matrix:
+        text = element.get(attribute, "")
         if text not in self._transforms:
             self._transforms[text] = read_transform(text)
         return self._transforms[text]

@@ -56,9 +56,9 @@ def _indent(text: str | None) -> str | None:
 def _without_comments(text: str) -> str:
     if "/*" not in text and "<!--" not in text:
         return text
-    tokens, hidden = [], False
+    tokens, hidden, closes = [], False, "-->" in text
     for token in css.tokenize(text):
-        hidden = hidden or (token == "<!--" and "-->" in text)
+        hidden = hidden or (token == "<!--" and closes)
         if not hidden:
             tokens.append(token)
         hidden = hidden and token != "-->"

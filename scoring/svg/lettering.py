@@ -2,14 +2,17 @@
 
 from functools import cache
 from pathlib import Path
-
-from PIL import ImageFont
+from typing import TYPE_CHECKING
 
 from scoring.svg import css
+from scoring.svg.allowlist import TEXT
 from scoring.svg.css import Token
 from scoring.svg.findings import Findings
 from scoring.svg.render_child import FONTS
 from scoring.svg.tree import XML_SPACE, Element, inherited
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
 
 # The first of these words that occurs in a font's name decides.
 FAMILIES = {
@@ -53,25 +56,26 @@ def font_shorthand(tokens: list[Token]) -> dict[str, str]:
 def mend_text(root: Element, findings: Findings) -> None:
     """Applies the text properties that resvg lacks or does not inherit, and reports characters that it cannot draw."""
     rare: dict[str, int] = {}
-    for text in root.iter("text"):
-        if (baseline := inherited(text, "dominant-baseline", "auto")) != "auto":
-            text.set("dominant-baseline", baseline)
-        if inherited(text, "white-space", "") in ("pre", "pre-wrap", "break-spaces"):
-            text.set(XML_SPACE, "preserve")
-        for element in text.iter():
-            if change := CASES.get(inherited(element, "text-transform", "")):
-                element.text = element.text and change(element.text)
-                for child in element:
-                    child.tail = child.tail and change(child.tail)
-        rare |= {
-            letter: text.sourceline for letter in "".join(text.itertext()) if letter > "\u017f" and letter.isprintable()
-        }
+    for element in root.iter(*TEXT, "a"):
+        if element.tag == "text":
+            if (baseline := inherited(element, "dominant-baseline", "auto")) != "auto":
+                element.set("dominant-baseline", baseline)
+            if inherited(element, "white-space", "") in ("pre", "pre-wrap", "break-spaces"):
+                element.set(XML_SPACE, "preserve")
+        if change := CASES.get(inherited(element, "text-transform", "")):
+            element.text = element.text and change(element.text)
+            for child in element:
+                child.tail = child.tail and change(child.tail)
+        letters = "".join([element.text or "", *(child.tail or "" for child in element)])
+        rare |= {letter: element.sourceline for letter in letters if letter > "\u017f" and letter.isprintable()}
     if missing := [letter for letter in list(rare)[:MOST_GLYPHS] if _glyph(letter) == _glyph("\U0010fffd")]:
         findings.add("undrawable", "characters that the font lacks", rare[missing[0]], "".join(missing))
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont:
+def _font() -> "FreeTypeFont":
+    from PIL import ImageFont  # slow to import, and few drawings need it
+
     return ImageFont.truetype(Path(FONTS) / "LiberationSans-Regular.ttf", 16, layout_engine=ImageFont.Layout.BASIC)
 
 

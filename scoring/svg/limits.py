@@ -14,6 +14,7 @@ MAX_CSS_DEPTH = 32  # of brackets, and of variables that name variables
 MAX_STYLE_STEPS = 400_000  # selector tests, applied declarations and measured shapes
 MAX_STYLED_BYTES = 4 * 1024 * 1024  # once styles are applied
 MAX_VARIABLE_BYTES = 200 * 1024  # of distinct values that variables produce
+LONGEST_PLAIN_VALUE = 200  # longer ones are shortened, unless they are data such as a path
 MAX_FINDINGS = 20  # listed for each kind
 
 # A safety net: the counted limits keep inspection far below these two.

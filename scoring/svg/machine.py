@@ -70,7 +70,7 @@ CHECKS = (
         "technical",
         "Technical quality",
         2,
-        "A missing namespace declaration costs one point; broken references, repeated ids or unreadable path data "
+        "A missing namespace declaration costs one point; broken references, repeated ids or unreadable values "
         "cost the other.",
     ),
 )

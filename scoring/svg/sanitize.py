@@ -17,7 +17,7 @@ from scoring.svg.allowlist import (
     is_inert_attribute,
 )
 from scoring.svg.findings import Fault, Findings
-from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, split_name
+from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, append_text, split_name
 
 MAY_REFER = re.compile(r"(?:url|src|image|set|fade|expression)\(|\\", re.I)
 HTML_SPELLINGS = {name.lower(): name for name in ELEMENTS | ATTRIBUTES}
@@ -42,13 +42,13 @@ class _Sanitizer:
         for child in source:
             if tag != "style" and (name := self._allowed_tag(child)):
                 if in_text:
-                    _append_text(copy, last, pieces)
+                    append_text(copy, last, pieces)
                 pieces, last = [], self.copy(child, name, copy, in_text)
             else:
                 self._search_dropped(child)
             pieces.append(child.tail or "")
         if in_text:
-            _append_text(copy, last, pieces)
+            append_text(copy, last, pieces)
         elif tag == "style":
             copy.text = css.Cleaner(self.findings, source.sourceline).sheet("".join(pieces)) or None
         return copy
@@ -145,10 +145,3 @@ def _is_editor_data(element: Element) -> bool:
     """Illustrator keeps its own copy of the artwork in a foreignObject that no browser shows."""
     extension = element.get("requiredExtensions", "")
     return element.tag == f"{{{SVG}}}foreignObject" and ("ns.adobe.com" in extension or "ns_ai" in extension)
-
-
-def _append_text(parent: Element, last: Element | None, pieces: list[str]) -> None:
-    if last is None:
-        parent.text = "".join(pieces) or None
-    else:
-        last.tail = "".join(pieces) or None

@@ -1,7 +1,9 @@
 """Selector matching with cssselect2, metered because a few combinators can take exponential time."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import cssselect2
@@ -9,9 +11,12 @@ import cssselect2
 from scoring.svg.limits import Allowance
 from scoring.svg.tree import Element
 
+ATTRIBUTE = re.compile(r"\[\s*(?:\*?\|)?([\w-]+)")
+
 
 class Selectors:
-    def __init__(self, steps: Allowance) -> None:
+    def __init__(self, document: Element, steps: Allowance) -> None:
+        self._document = document
         self._matcher = cssselect2.Matcher()
         self._steps = steps
         self._price = 1.0  # of looking at one element, for the selector under test
@@ -22,14 +27,16 @@ class Selectors:
             compiled = cssselect2.compile_selector_list(text)
         except Exception:  # SelectorError, but rare syntax trips the library in other ways too
             return
+        longest_read = max((self._longest_values[name] for name in ATTRIBUTE.findall(text)), default=0)
+        price = 1 + len(text) / len(compiled) / 40 + longest_read / 200
+        reads_siblings = "-of-type" in text or " of " in text
         for selector in compiled:
-            if selector.pseudo_element is None:
-                price = 1 + len(text) / len(compiled) / 40
-                selector.test = partial(self._test, selector.test, price, "-of-type" in text or " of " in text)
+            if selector.pseudo_element in (None, "before", "after"):
+                selector.test = partial(self._test, selector.test, price, reads_siblings)
                 self._matcher.add_selector(selector, payload)
 
-    def matches(self, root: Element) -> Iterator[tuple[Element, list[tuple[tuple[int, ...], Any]]]]:
-        """Each element with the specificity and payload of its selectors, weakest first."""
+    def matches(self, root: Element) -> Iterator[tuple[Element, list[tuple[str | None, Any]]]]:
+        """Each element with the pseudo-element and payload of its selectors, weakest first."""
         meter = self._metered
 
         class Wrapper(cssselect2.ElementWrapper):
@@ -49,8 +56,16 @@ class Selectors:
 
         for wrapper in Wrapper.from_xml_root(root).iter_subtree():
             if found := self._matcher.match(wrapper):
-                yield wrapper.etree_element, [(specificity, payload) for specificity, _, _, payload in found]
+                yield wrapper.etree_element, [(pseudo, payload) for _, _, pseudo, payload in found]
             self._price = 1
+
+    @cached_property
+    def _longest_values(self) -> Counter[str]:
+        longest: Counter[str] = Counter()
+        for element in self._document.iter():
+            for name, value in element.items():
+                longest[name] = max(longest[name], len(value))
+        return longest
 
     def _test(self, test: Callable[[Any], bool], price: float, reads_siblings: bool, wrapper: Any) -> bool:
         self._price = price + reads_siblings * len(wrapper.etree_siblings) / 10

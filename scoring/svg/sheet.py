@@ -38,20 +38,26 @@ class Sheet:
         )
 
     def add(self, style: Element, text: str) -> None:
-        """Adds the sanitized text of a style element."""
+        """Adds the text of a style element."""
         if style.get("type", "").lower() in ("", "text/css") and media.applies(css.tokenize(style.get("media", ""))):
             self._read(css.rules(css.tokenize(text)), "", UNLAYERED)
 
     def matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, list[Rule]]]:
         """Each element with its rules, weakest first."""
+        return ((element, rules) for element, pseudo, rules in self.all_matches(root, steps) if not pseudo)
+
+    def all_matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, str | None, list[Rule]]]:
+        """The same, with `before` and `after` too."""
         if not self.rules:
             return
         if self._selectors is None:
-            self._selectors = Selectors(steps)
+            self._selectors = Selectors(root, steps)
             for rule in self.rules:
                 self._selectors.add(rule.selector, rule)
         for element, found in self._selectors.matches(root):
-            yield element, sorted((rule for _, rule in found), key=lambda rule: rule.layer)
+            for pseudo in dict(found):
+                rules = [rule for own, rule in found if own == pseudo]
+                yield element, pseudo, sorted(rules, key=lambda rule: rule.layer)
 
     def _read(self, nodes: list[Token], selector: str, layer: int) -> None:
         if selector and (own := declarations(nodes)):
@@ -71,14 +77,13 @@ class Sheet:
         elif kind in ("media", "supports"):
             if media.applies(node.prelude, supports=kind == "supports"):
                 self._read(inner, selector, layer)
-        else:
+        elif kind == "property":
             self.definitions.append(node)
-            if kind == "property":
-                self.initial[name] = {own.name: own.value for own in declarations(inner)}.get(
-                    "initial-value", "initial"
-                )
-            else:
-                self.keyframes[name.strip('"')] = self._keyframes(inner)
+            descriptors = {own.name: own.value for own in declarations(inner)}
+            self.initial[name] = descriptors.get("initial-value", "initial")
+        elif kind in ("keyframes", "-webkit-keyframes"):
+            self.definitions.append(node)
+            self.keyframes[name.strip('"')] = self._keyframes(inner)
 
     def _keyframes(self, frames: list[Token]) -> dict[str, dict[float, str]]:
         tracks: dict[str, dict[float, str]] = {}
@@ -94,7 +99,11 @@ class Sheet:
 
 def declarations(nodes: list[Token]) -> list[Declaration]:
     return [
-        Declaration(node.name, css.text_of(node.value), node.important) for node in nodes if node.type == "declaration"
+        Declaration(
+            node.name if node.name.startswith("--") else node.lower_name, css.text_of(node.value), node.important
+        )
+        for node in nodes
+        if node.type == "declaration"
     ]
 
 

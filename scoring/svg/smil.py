@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from scoring.svg.allowlist import ANIMATIONS
 from scoring.svg.geometry import IDENTITY, Matrix, rotation, translation
-from scoring.svg.limits import Allowance
+from scoring.svg.limits import LONGEST_PLAIN_VALUE, Allowance
 from scoring.svg.paths import NUMBER, number, numbers, read_path
 from scoring.svg.tracks import Timing, Track
 from scoring.svg.tree import Element, resolve
@@ -18,55 +18,97 @@ LATER = 1e6  # the start of an animation that waits for another
 RESTING = {"translate": "0 0", "scale": "1"}
 
 
-def animations_by_target(root: Element, ids: dict[str, Element]) -> dict[Element, list[Element]]:
+class Animation:
+    """An animation element, read once however many copies of its target `use` makes."""
+
+    def __init__(self, element: Element, ids: dict[str, Element], steps: Allowance) -> None:
+        self.tag: str = element.tag
+        self.name = element.get("attributeName", "").strip()[:LONGEST_PLAIN_VALUE]
+        self._attributes: dict[str, str] = dict(element.attrib)
+        self._guides = [resolve(mpath.get("href"), ids) for mpath in element.iterchildren("mpath")]
+        self._steps = steps
+        self._timing = timing_of(element)
+        self._times = numbers(element.get("keyTimes", ""))
+        self._is_by_alone = "by" in self._attributes and self._attributes.keys().isdisjoint(["from", "to", "values"])
+        self._starts_from_base = self.tag == "animate" and self._attributes.keys().isdisjoint(["from", "values"])
+        self._stills: dict[tuple[str | None, float], str | None] = {}
+        self._motions: dict[float, Matrix] = {}
+
+    def still_value(self, base: str | None, phase: float) -> str | None:
+        """The value that an animate, set or animateTransform gives its attribute, or None if it leaves it alone."""
+        # Most animations depend only on whether there is a base, so that copies can share the answer.
+        key = (base if base is None or self._starts_from_base else "", phase)
+        if key not in self._stills:
+            self._stills[key] = self._still(*key)
+        value, adds = self._stills[key], self._attributes.get("additive") == "sum"
+        if value is None or not base or not (adds or self._is_by_alone):
+            return value
+        self._steps.spend((len(base) + len(value)) / 10)
+        if self.tag == "animateTransform":
+            return f"{base} {value}"
+        return _add(base, value) if adds else value
+
+    def still_motion(self, phase: float) -> Matrix:
+        if phase not in self._motions:
+            self._motions[phase] = self._motion(phase)
+        return self._motions[phase]
+
+    def _still(self, base: str | None, phase: float) -> str | None:
+        transforms = self.tag == "animateTransform"
+        if self._timing is None or (not transforms and self.name.lower().endswith("transform")):
+            return None
+        kind = self._attributes.get("type", "translate")[:20]
+        values = self._values(RESTING.get(kind, "0") if transforms else base)
+        if not values:
+            return None
+        if transforms:
+            values = [f"{kind}({value})" for value in values]
+        discrete = self._attributes.get("calcMode") == "discrete" or self.name in ("visibility", "display")
+        times = self._times
+        if len(times) != len(values):
+            intervals = len(values) if discrete else max(1, len(values) - 1)
+            times = [index / intervals for index in range(len(values))]
+        return Track(self.name, times, values, self._timing, discrete).still(phase, base is not None)
+
+    def _motion(self, phase: float) -> Matrix:
+        timing, attributes = self._timing, self._attributes
+        if timing is None or not (timing.loops or timing.holds):
+            return IDENTITY
+        guide = self._guides[0] if self._guides else None
+        data = attributes.get("path") if guide is None else guide.get("d")
+        data = data or "M" + " L".join(self._values("0 0"))
+        self._steps.spend(len(data) / 2)
+        progress = timing.progress(phase)
+        if points := numbers(attributes.get("keyPoints", "")):
+            progress = points[0] + (points[-1] - points[0]) * progress
+        point, heading = read_path(data).at(progress)
+        turn = attributes.get("rotate", "0")
+        angle = {"auto": heading, "auto-reverse": heading + 180}.get(turn, sum(numbers(turn)))
+        return translation(point.real, point.imag) @ rotation(math.radians(angle))
+
+    def _values(self, base: str | None) -> list[str]:
+        attributes = self._attributes
+        written = sum(len(attributes.get(name, "")) for name in ("from", "to", "by", "values"))
+        self._steps.spend((written + len(base or "")) / 10)
+        if self.tag == "set":
+            values = [attributes.get("to")]
+        elif "values" in attributes:
+            values = [*attributes["values"].split(";")]
+        else:
+            first, step = attributes.get("from", base), attributes.get("by")
+            last = attributes.get("to", step and _add(first or "0", step))
+            values = [first, last] if last else []
+        return [value.strip() for value in values if value and value.strip()]
+
+
+def animations_by_target(root: Element, ids: dict[str, Element], steps: Allowance) -> dict[Element, list[Animation]]:
     """The animations that start by themselves, weakest first."""
     found = defaultdict(list)
-    for animation in sorted(root.iter(*ANIMATIONS), key=_begin):
-        if _begin(animation) < math.inf:
-            target = resolve(animation.get("href"), ids) if animation.get("href") else animation.getparent()
-            found[target].append(animation)
+    for element in sorted(root.iter(*ANIMATIONS), key=_begin):
+        if _begin(element) < math.inf:
+            target = resolve(element.get("href"), ids) if element.get("href") else element.getparent()
+            found[target].append(Animation(element, ids, steps))
     return dict(found)
-
-
-def still_value(animation: Element, base: str | None, phase: float) -> str | None:
-    """The value that an animate, set or animateTransform gives its attribute, or None if it leaves it alone."""
-    name, timing = animation.get("attributeName", "").strip(), timing_of(animation)
-    transforms = animation.tag == "animateTransform"
-    if timing is None or (not transforms and name.lower().endswith("transform")):
-        return None
-    kind = animation.get("type", "translate")
-    values = _values(animation, RESTING.get(kind, "0") if transforms else base)
-    if not values:
-        return None
-    if transforms:
-        values = [f"{kind}({value})" for value in values]
-    discrete = animation.get("calcMode") == "discrete" or name in ("visibility", "display")
-    times = numbers(animation.get("keyTimes", ""))
-    if len(times) != len(values):
-        times = [index / (len(values) if discrete else max(1, len(values) - 1)) for index in range(len(values))]
-    value = Track(name, times, values, timing, discrete).still(phase, base is not None)
-    if value is None or not base or not (animation.get("additive") == "sum" or _is_by_alone(animation)):
-        return value
-    if transforms:
-        return f"{base} {value}"
-    return _add(base, value) if animation.get("additive") == "sum" else value
-
-
-def still_motion(animation: Element, ids: dict[str, Element], phase: float, steps: Allowance) -> Matrix:
-    timing = timing_of(animation)
-    if timing is None or not (timing.loops or timing.holds):
-        return IDENTITY
-    guides = [resolve(mpath.get("href"), ids) for mpath in animation.iterchildren("mpath")]
-    data = guides[0].get("d") if guides and guides[0] is not None else animation.get("path")
-    data = data or "M" + " L".join(_values(animation, "0 0"))
-    steps.spend(len(data) / 2)
-    progress = timing.progress(phase)
-    if points := numbers(animation.get("keyPoints", "")):
-        progress = points[0] + (points[-1] - points[0]) * progress
-    point, heading = read_path(data).at(progress)
-    turn = animation.get("rotate", "0")
-    angle = {"auto": heading, "auto-reverse": heading + 180}.get(turn, sum(numbers(turn)))
-    return translation(point.real, point.imag) @ rotation(math.radians(angle))
 
 
 def timing_of(animation: Element) -> Timing | None:
@@ -90,22 +132,6 @@ def _begin(animation: Element) -> float:
     text = animation.get("begin") or "0"
     times = [time for part in text.split(";") if (time := _seconds(part)) is not None]
     return min(times, default=LATER if AFTER_ANOTHER.search(text) else math.inf)
-
-
-def _is_by_alone(animation: Element) -> bool:
-    return "by" in animation.attrib and not {"from", "to", "values"} & set(animation.attrib)
-
-
-def _values(animation: Element, base: str | None) -> list[str]:
-    if animation.tag == "set":
-        values = [animation.get("to")]
-    elif "values" in animation.attrib:
-        values = animation.get("values").split(";")
-    else:
-        first, step = animation.get("from", base), animation.get("by")
-        last = animation.get("to", step and _add(first or "0", step))
-        values = [first, last] if last else []
-    return [value.strip() for value in values if value and value.strip()]
 
 
 def _add(first: str, second: str) -> str:

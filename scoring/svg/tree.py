@@ -46,3 +46,13 @@ def inherited(element: Element, name: str, default: str) -> str:
             return value
         element = element.getparent()
     return default
+
+
+def append_text(parent: Element, last: Element | None, pieces: list[str]) -> int:
+    """Puts text after `last`, or at the start if that is None. Returns its length."""
+    text = "".join(pieces)
+    if text and last is None:
+        parent.text = text
+    elif text and last is not None:
+        last.tail = text
+    return len(text)

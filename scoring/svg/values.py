@@ -10,6 +10,7 @@ from scoring.svg.css import Token
 from scoring.svg.findings import Findings
 from scoring.svg.geometry import Box, Size
 from scoring.svg.keyframes import animation_shorthand
+from scoring.svg.limits import LONGEST_PLAIN_VALUE, Allowance
 from scoring.svg.quantities import ANGLES, LENGTHS, NUMBERS, SHARES, Undrawable, lengths, quantity
 from scoring.svg.tree import Element, resolve
 
@@ -17,6 +18,8 @@ COLOURS = words("color stop-color flood-color lighting-color background-color")
 OPACITIES = words("opacity fill-opacity stroke-opacity stop-opacity flood-opacity")
 SIZES = (GEOMETRY - {"d"}) | words("x1 y1 x2 y2 stroke-width stroke-dashoffset font-size letter-spacing word-spacing")
 NEVER_NEGATIVE = words("r rx ry width height stroke-width font-size stroke-dasharray")
+NOT_INHERITED = words("overflow display clip-path mask filter vector-effect mix-blend-mode baseline-shift")
+MOST_DASHES = 64
 MARKERS = ("marker-start", "marker-mid", "marker-end")
 TARGETS = {"clip-path": "clipPath", "mask": "mask", **dict.fromkeys(MARKERS, "marker")}
 PAINT_SERVERS = ("linearGradient", "radialGradient", "pattern")
@@ -56,25 +59,33 @@ ANY_SIZE = Size(100, 100)
 
 
 class Values:
-    def __init__(self, ids: dict[str, Element], names: dict[Element, str], viewport: Size, findings: Findings) -> None:
+    def __init__(
+        self, ids: dict[str, Element], names: dict[Element, str], viewport: Size, findings: Findings, steps: Allowance
+    ) -> None:
         self.ids = ids
         self.names = names
         self.viewport = viewport
         self.findings = findings
+        self.steps = steps
         self.line: int | None = None  # of the element being read
         self._known: dict[tuple[str, str, str], dict[str, str]] = {}
 
     def read(self, name: str, text: str, current: str) -> dict[str, str]:
         """The longhands that a declaration sets: none if it is invalid. `current` is the element's colour."""
-        key = (name, text, current if "(" in text else "")
+        if (name, text, "") in self._known:
+            return self._known[name, text, ""]
+        mixes_current = "(" in text and "currentcolor" in text.lower()
+        key = (name, text, current if mixes_current else "")
         if key not in self._known:
+            if mixes_current:  # the one case in which a text is parsed more than once
+                self.steps.spend(len(text) / 4)
             try:
                 longhands = self._longhands(name, text.strip(), current)
-                self._known[key] = {part: value for part, value in longhands.items() if not css.NOT_XML.search(value)}
             except ValueError as error:
+                longhands = {}
                 if isinstance(error, Undrawable):
                     self.findings.add("undrawable", str(error), self.line)
-                self._known[key] = {}
+            self._known[key] = {part: value for part, value in longhands.items() if not css.NOT_XML.search(value)}
         return self._known[key]
 
     def link(self, reference: str, *tags: str) -> str | None:
@@ -88,7 +99,7 @@ class Values:
     def _longhands(self, name: str, text: str, current: str) -> dict[str, str]:
         word = text.lower()
         if word in ("inherit", "initial", "unset", "revert", "revert-layer"):
-            if word == "inherit" and name in COLOURS | OPACITIES:
+            if word == "inherit" and name in COLOURS | OPACITIES | NOT_INHERITED:
                 return {name: word}
             return {name: INITIAL.get(name, UNSET) if word == "initial" else UNSET}
         if (name in SIZES or name in OPACITIES) and PLAIN_NUMBER.fullmatch(text):
@@ -146,7 +157,11 @@ class Values:
             transforms.position(tokens, ANY_SIZE)
         elif name in ("transform", "translate", "rotate", "scale"):
             transforms.read(name, text, ANY_SIZE)
-        return text if name.startswith("animation") else word or text
+        elif name.startswith(("animation", "background")):
+            return text
+        elif len(word or text) > LONGEST_PLAIN_VALUE:
+            raise ValueError(name)  # what is left takes a keyword or two, which descendants may inherit
+        return word or text
 
     def _paint(self, tokens: list[Token], current: str) -> str:
         if (url := css.url_of(tokens[0])) is not None:
@@ -173,7 +188,8 @@ class Values:
             return UNSET if word == "auto" else "0"
         if len(tokens) > 1 and name != "stroke-dasharray":
             raise ValueError(tokens)
-        return " ".join(self._size(name, token) for token in tokens if token != ",")
+        sizes = [self._size(name, token) for token in tokens if token != ","]
+        return " ".join(sizes[:MOST_DASHES])
 
     def _size(self, name: str, token: Token) -> str:
         unit = "%" if token.type == "percentage" else getattr(token, "lower_unit", "")
