@@ -11,7 +11,7 @@ from jobs.models import Job, Queue, Worker
 from leaderboard.runs.ledger import spent_today
 from scoring.provider.prices import dollars
 from scoring.provider.providers import is_configured
-from submissions.models import Entry
+from submissions.models import Entry, Place
 
 
 @never_cache
@@ -39,7 +39,7 @@ def overview() -> dict[str, Any]:
     review = reverse("admin:submissions_reviewentry_changelist")
     failing = Job.objects.failing().count()
     failed = Entry.objects.filter(status=Entry.Status.FAILED).exclude(visibility=Entry.Visibility.DELETED).count()
-    booked = Entry.objects.filter(judge_on=today.date()).count()
+    booked = Place.objects.filter(day=today.date()).count()
     figures += [
         ("Entries to review", Entry.objects.filter(needs_review=True).count(), review),
         ("Jobs being retried", failing, f"{jobs}?failing_since__isempty=0"),

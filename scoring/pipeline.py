@@ -1,7 +1,7 @@
 """A drawing's way from bytes to a score. Nothing here knows who made it."""
 
 import asyncio
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -36,7 +36,8 @@ def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[st
         "render_hash": sha256(png),
         "elements": drawing.elements,
         "animated": drawing.animated,
-        "findings": [asdict(finding) for finding in drawing.findings],
+        # Reports are published and never deleted, so they leave out what a finding quotes from the file.
+        "findings": [{"kind": found.kind, "what": found.what, "line": found.line} for found in drawing.findings],
         **suite.scorer.report(drawing, png),
     }
 

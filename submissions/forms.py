@@ -1,12 +1,11 @@
 import re
-from pathlib import Path
 from typing import Any
 
 from django import forms
 
 from scoring.svg.limits import MAX_BYTES
+from submissions.errors import Declined
 
-EXAMPLE = Path(__file__).parent / "example.svg"
 # Control characters, and the marks that would let a name reverse the text around it.
 INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -20,10 +19,18 @@ class LineField(forms.CharField):
         return " ".join(INVISIBLE.sub(" ", super().to_python(value) or "").split())
 
 
-class UploadForm(forms.Form):
+class VisitorForm(forms.Form):
+    def valid_data(self) -> dict[str, Any]:
+        """Raises Declined."""
+        if not self.is_valid():
+            raise Declined(422, " ".join(str(error) for errors in self.errors.values() for error in errors))
+        return self.cleaned_data
+
+
+class UploadForm(VisitorForm):
     file = forms.FileField(required=False, allow_empty_file=True)
     svg = forms.CharField(required=False, strip=False)
-    example = forms.BooleanField(required=False)
+    form_key = forms.CharField(required=False, max_length=64)
     model = LineField(noun="model name", max_length=80)
     author = LineField(noun="author name", max_length=80)
     mode = forms.ChoiceField(choices=[(mode, mode) for mode in ("listed", "unlisted", "check")], required=False)
@@ -31,9 +38,7 @@ class UploadForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         data["mode"] = data.get("mode") or "listed"
-        if data["example"]:
-            data["raw"] = EXAMPLE.read_bytes()
-        elif data.get("file") is not None:
+        if data.get("file") is not None:
             data["raw"] = data["file"].read(MAX_BYTES + 1)
         elif data.get("svg", "").strip():
             # The mark outranks any encoding that pasted text still declares. Forms turn each line end into CRLF.
@@ -43,5 +48,5 @@ class UploadForm(forms.Form):
         return data
 
 
-class ComplaintForm(forms.Form):
+class ComplaintForm(VisitorForm):
     reason = LineField(noun="reason", max_length=300)

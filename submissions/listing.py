@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet
@@ -14,11 +15,15 @@ from submissions.models import Board, Entry, Origin, Result
 listing_changed = Signal()
 
 
-def same_picture(entry: Entry) -> QuerySet[Entry]:
-    """The uploads that look exactly like this entry."""
-    if not entry.render_hash:
+def uploads_of(render_hash: str) -> QuerySet[Entry]:
+    """The uploads that look exactly like this."""
+    if not render_hash:
         return Entry.objects.none()
-    return Entry.objects.filter(origin=Origin.UPLOAD, render_hash=entry.render_hash)
+    return Entry.objects.filter(origin=Origin.UPLOAD, render_hash=render_hash)
+
+
+def save_changes(entry: Entry, before: dict[str, Any]) -> None:
+    entry.save(update_fields=[name for name, value in before.items() if vars(entry)[name] != value])
 
 
 @contextmanager
@@ -26,15 +31,27 @@ def changing(entry_id: int) -> Iterator[Entry]:
     """Yield the entry, fresh and locked; then save what was changed and bring lists and boards up to date."""
     with locked("entries"):
         entry = Entry.objects.get(pk=entry_id)
-        before, twins = dict(vars(entry)), same_picture(entry)
+        before = dict(vars(entry))
         yield entry
-        entry.save(update_fields=[name for name, value in before.items() if vars(entry)[name] != value])
+        save_changes(entry, before)
         if entry.origin != Origin.UPLOAD:
             relist_attempt(entry)
         elif entry.status == Entry.Status.SCORED:
             if before["render_hash"] not in {"", entry.render_hash}:
-                relist_uploads(twins)
-            relist_uploads(same_picture(entry) | Entry.objects.filter(pk=entry.pk))
+                relist_uploads(uploads_of(before["render_hash"]))
+            relist_uploads(uploads_of(entry.render_hash) | Entry.objects.filter(pk=entry.pk))
+
+
+@contextmanager
+def changing_uploads_of(render_hash: str) -> Iterator[list[Entry]]:
+    """`changing`, for all the uploads of a picture at once."""
+    with locked("entries"):
+        uploads = list(uploads_of(render_hash).order_by("pk"))
+        befores = [dict(vars(upload)) for upload in uploads]
+        yield uploads
+        for upload, before in zip(uploads, befores, strict=True):
+            save_changes(upload, before)
+        relist_uploads(uploads_of(render_hash))
 
 
 def set_shown(ids: list[int], shown: bool) -> None:

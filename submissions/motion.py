@@ -47,7 +47,7 @@ def is_unchecked(entry: Entry) -> bool:
 
 def machine_is_needed() -> bool:
     """Whether a run is going, or someone is waiting for a picture."""
-    urgent = Job.objects.filter(Q(batch__startswith="run-") | Q(handler="render_upload"))
+    urgent = Job.objects.filter(Q(batch__startswith="run-") | Q(handler__in=["render_upload", "render_large_upload"]))
     return urgent.active().filter(faults=0).exists()
 
 
@@ -61,7 +61,7 @@ def record_motion(entry: Entry, moves: bool, apng: bytes | None, browser: str) -
     Measurement.objects.get_or_create(key=digest(data), defaults={"kind": Measurement.Kind.MOTION, "data": data})
     animation_hash = attach(entry, apng) if apng else ""
     with changing(entry.pk) as entry:
-        if entry.visibility == Entry.Visibility.DELETED:
+        if entry.deleted:
             remove_files(entry.pk)
         else:
             entry.moves, entry.animation_hash = moves, animation_hash

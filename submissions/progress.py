@@ -13,9 +13,10 @@ from scoring.models import Engine, Score
 from scoring.suite import Suite, suites
 from scoring.svg.drawing import Drawing
 from scoring.svg.inspection import ainspect_drawing
-from submissions.listing import changing, same_picture
-from submissions.models import BlockedPicture, Board, Entry, Origin, Result
+from submissions.listing import changing
+from submissions.models import Board, Entry, Origin, Result
 from submissions.storage import attach, remove_files
+from submissions.visibility import flag_picture, hold, screen
 
 logger = logging.getLogger(__name__)
 
@@ -37,29 +38,21 @@ async def read(entry: Entry) -> tuple[bytes, Drawing]:
     return raw, await ainspect_drawing(sent, owner=entry.address_hash)
 
 
-def hold(entry: Entry, why: str) -> None:
-    if entry.visibility == Entry.Visibility.VISIBLE and not entry.approved:
-        entry.visibility, entry.held_for, entry.needs_review = Entry.Visibility.HELD, why, True
-
-
 def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:
     render_hash = attach(entry, rendering.png)
     with changing(entry.pk) as entry:
-        if entry.visibility == Entry.Visibility.DELETED:
+        if entry.deleted:
             remove_files(entry.pk)
             return entry
+        earlier_hash = entry.render_hash
         entry.render_hash, entry.rendered_at = render_hash, timezone.now()
+        entry.quotes = [finding.quote for finding in rendering.drawing.findings]
         entry.report = pipeline.save_report(rendering.report)
         entry.blank, entry.elements = rendering.report["blank"], rendering.report["elements"]
         if entry.status == Entry.Status.QUEUED:
             entry.status = Entry.Status.SCORED if entry.check_only else Entry.Status.JUDGING
         if entry.origin == Origin.UPLOAD:
-            if entry.visibility == Entry.Visibility.HIDDEN:
-                BlockedPicture.objects.get_or_create(pk=render_hash)
-            elif BlockedPicture.objects.filter(pk=render_hash).exists():
-                entry.visibility, entry.needs_review = Entry.Visibility.HIDDEN, False
-            elif same_picture(entry).filter(visibility=Entry.Visibility.HELD).exists():
-                hold(entry, "The same picture is waiting for review.")
+            screen(entry, earlier_hash)
     return entry
 
 
@@ -92,11 +85,14 @@ def put_on_board(entry: Entry, board: Board, score: Score | None) -> None:
 def record_score(entry: Entry, score: Score, board: Board | None = None) -> None:
     """Make it the entry's newest score, on the engine's board unless another is given."""
     with changing(entry.pk) as entry:
-        if entry.visibility == Entry.Visibility.DELETED:
+        if entry.deleted:
             return
-        entry.score, entry.status, entry.reason, entry.scored_at = score, Entry.Status.SCORED, "", timezone.now()
-        if flags := score.detail.get("flags"):
-            hold(entry, " ".join(FLAGS[flag] for flag in flags))
+        entry.score, entry.scored_at = score, timezone.now()
+        entry.status, entry.reason = Entry.Status.SCORED, ""
+        if objection := " ".join(FLAGS[flag] for flag in score.detail.get("flags", [])):
+            hold(entry, objection)
+            if entry.origin == Origin.UPLOAD:
+                flag_picture(entry.render_hash, objection)
         if entry.sample or not score.engine.mock:
             origin = Origin.UPLOAD if entry.origin == Origin.UPLOAD else Origin.RUN
             put_on_board(
@@ -115,7 +111,7 @@ def record_zero(entry: Entry, board: Board, outcome: str, reason: str) -> None:
 def record_failure(entry_id: int, reason: str) -> None:
     """Not the model's failure: the score is missing. An earlier score stands."""
     with changing(entry_id) as entry:
-        if entry.pending:
+        if entry.pending and not entry.deleted:
             entry.status, entry.reason = Entry.Status.FAILED, reason
             logger.warning("Entry %s failed: %r", entry_id, reason)
 

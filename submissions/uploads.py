@@ -1,31 +1,35 @@
 """Accepting an upload. The page and the API both come here."""
 
-from datetime import date, timedelta
+import hmac
+import secrets
+from base64 import urlsafe_b64encode
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
 from jobs.database import locked
-from jobs.models import Queue
-from jobs.queue import enqueue
-from scoring.judges.choice import NoJudge
-from scoring.provider.providers import is_configured
-from scoring.svg.drawing import read_drawing
+from scoring.hashing import digest, sha256
+from scoring.judges.choice import NoJudge, is_free, judges_for
+from scoring.models import Score
+from scoring.suite import suites
+from scoring.svg.inspection import refuse_early
 from scoring.svg.refusal import Refusal
-from submissions.addresses import address_hash
+from submissions import places
+from submissions.addresses import address_hash, salt
 from submissions.errors import Declined
 from submissions.forms import UploadForm
 from submissions.models import Entry, Origin
 from submissions.names import model_key
-from submissions.progress import hold
 from submissions.ratelimit import limit
 from submissions.storage import create_entry
-from submissions.tasks import render_upload
+from submissions.upload_jobs import LARGE_FILE_BYTES, queue_rendering
+from submissions.visibility import hold
 
 SUITE = TASK = "pelican"
+CHECK_ONLY_LIFETIME = timedelta(days=1)
 
 
 class Receipt(NamedTuple):
@@ -33,15 +37,32 @@ class Receipt(NamedTuple):
     token: str
 
 
-def next_free_day() -> date:
-    """Today, or tomorrow once today's judging is spoken for."""
-    today = timezone.now().date()
-    for day in today, today + timedelta(days=1):
-        if Entry.objects.filter(judge_on=day).count() < settings.DAILY_UPLOADS:
-            return day
-    until_midnight = 86400 - int(timezone.now().timestamp()) % 86400
-    message = "The judge is fully booked today and tomorrow. Try again tomorrow, or ask for the machine checks only."
-    raise Declined(503, message, retry_after=until_midnight)
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def secret_for(*facts: str) -> str:
+    """Like `new_secret`, but the same facts give it again. That is how a repeated request finds its entry."""
+    return urlsafe_b64encode(hmac.digest(salt(), digest(facts).encode(), "sha256")[:24]).decode()
+
+
+def receipt_for(token: str) -> Receipt | None:
+    entry = Entry.objects.filter(token_hash=sha256(token.encode())).first()
+    return Receipt(entry, token) if entry else None
+
+
+def judges(*, sample: bool = False) -> list[str]:
+    """Who would judge an upload now. Raises NoJudge."""
+    return judges_for(suites()[SUITE], free=sample)
+
+
+def needs_place(raw_hash: str, *, sample: bool) -> bool:
+    """A file that was scored before has a verdict to reuse. If the judge has changed, it claims a place later."""
+    try:
+        paid = not is_free(judges(sample=sample))
+    except NoJudge as error:
+        raise Declined(503, str(error)) from error
+    return paid and not Score.objects.filter(input_hash=raw_hash, task=f"{SUITE}/{TASK}").exists()
 
 
 def submit(
@@ -53,17 +74,22 @@ def submit(
     judge: bool = True,
     address: str = "",
     sample: bool = False,
+    token: str = "",
 ) -> Receipt:
-    if judge and settings.PRODUCTION and not is_configured(settings.JUDGE):
-        raise Declined(503, str(NoJudge()))
+    """Raises Declined. A `token` that an entry already has gives that entry, and makes no other."""
+    token, raw_hash = token or new_secret(), sha256(raw)
+    paid = judge and needs_place(raw_hash, sample=sample)
     try:
-        read_drawing(raw)
+        refuse_early(raw, owner=address)
     except Refusal as refusal:
         raise Declined(413 if refusal.code == "too_large" else 422, str(refusal)) from refusal
-    if paid := judge and is_configured(settings.JUDGE) and not sample:
-        # Refuse before anything is stored.
-        next_free_day()
-    with transaction.atomic():
+    token_hash = sha256(token.encode())
+    with locked(token_hash):
+        if earlier := receipt_for(token):
+            return earlier
+        if paid and not places.held_for(raw_hash).exists():
+            # Refuse before the file is stored, which could not be rolled back.
+            places.open_day(address)
         entry = create_entry(
             raw,
             suite=SUITE,
@@ -74,32 +100,34 @@ def submit(
             author=author,
             wants_listing=listed and judge,
             check_only=not judge,
+            expires_at=None if judge else timezone.now() + CHECK_ONLY_LIFETIME,
+            token_hash=token_hash,
             address_hash=address,
             sample=sample,
         )
-        token = entry.issue_token()
         if settings.REVIEW_UPLOADS and not sample:
             hold(entry, "Every upload is reviewed.")
-        # Taken last, so that uploads do not queue behind each other's storage writes.
-        with locked("daily cap"):
-            entry.judge_on = next_free_day() if paid else None
-            entry.save()
-        enqueue(render_upload, [entry.pk], queue=Queue.UPLOADS)
+        if paid:
+            # Taken last, so that uploads do not queue behind each other's storage writes.
+            entry.judge_on = places.reserve(raw_hash, address).day
+        entry.save()
+        queue_rendering(entry, large=len(raw) > LARGE_FILE_BYTES)
     return Receipt(entry, token)
 
 
-def receive(request: HttpRequest, form: UploadForm, *, rate: str = "") -> Receipt:
-    """Submit a visitor's form, within the rate for their address. Raises Declined."""
-    if not form.is_valid():
-        raise Declined(422, " ".join(str(error) for errors in form.errors.values() for error in errors))
+def receive(request: HttpRequest, form: UploadForm, *, token: str = "", rate: str = "") -> Receipt:
+    """Submit a visitor's form, within the rate for their address. A repeat is not counted. Raises Declined."""
+    data = form.valid_data()
+    if token and (earlier := receipt_for(token)):
+        return earlier
     too_many = "That is a lot of pelicans from one address. Try again in {minutes} min."
     limit(request, "upload", rate or settings.UPLOAD_RATE, too_many)
-    data = form.cleaned_data
     return submit(
         data["raw"],
         model=data["model"],
         author=data["author"],
-        listed=data["mode"] == "listed" and not data["example"],
+        listed=data["mode"] == "listed",
         judge=data["mode"] != "check",
         address=address_hash(request),
+        token=token,
     )

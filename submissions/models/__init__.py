@@ -1,6 +1,8 @@
 from submissions.models.boards import Board, Result
-from submissions.models.entries import BlockedPicture, Complaint, Contestant, Entry, EntryFile, Origin, ReviewEntry
+from submissions.models.entries import Contestant, Entry, EntryFile, Origin
 from submissions.models.keys import ApiKey
+from submissions.models.places import Place
+from submissions.models.review import BlockedPicture, Complaint, FlaggedPicture, ReviewEntry
 from submissions.models.suites import StoredSuite
 from submissions.models.visitors import Counter, Salt
 
@@ -13,7 +15,9 @@ __all__ = [
     "Counter",
     "Entry",
     "EntryFile",
+    "FlaggedPicture",
     "Origin",
+    "Place",
     "Result",
     "ReviewEntry",
     "Salt",

@@ -1,4 +1,4 @@
-import secrets
+from itertools import zip_longest
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +14,8 @@ from scoring.hashing import digest, sha256
 from scoring.models import Measurement, Score
 from submissions.models.suites import find_suite, private_suites
 from submissions.names import KEY_LENGTH
+
+GALLERY = ["suite", "origin", "outcome"]
 
 
 def new_public_id() -> str:
@@ -152,7 +154,11 @@ class Entry(models.Model):
     wants_listing = models.BooleanField(default=True)
     judge_on = models.DateField(null=True, blank=True, db_index=True, help_text="Its day under the daily cap.")
     check_only = models.BooleanField(default=False)
-    token_hash = models.CharField(max_length=64, blank=True)
+    example = models.BooleanField(default=False, help_text="The site's own drawing, shown to new visitors.")
+    expires_at = models.DateTimeField(null=True, blank=True, db_index=True, help_text="When it will be deleted.")
+    token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    uploader_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    sealed_token = models.CharField(max_length=200, blank=True, help_text="Only its uploader's secret opens this.")
     address_hash = models.CharField(max_length=32, blank=True)
 
     raw_hash = models.CharField(max_length=64, blank=True)
@@ -162,15 +168,18 @@ class Entry(models.Model):
     elements = models.PositiveIntegerField(null=True, blank=True)
     moves = models.BooleanField(null=True, blank=True, help_text="Whether it moves in Chromium, once checked.")
     report = models.ForeignKey(Measurement, models.PROTECT, null=True, blank=True, related_name="+")
+    quotes = models.JSONField(default=list, blank=True, help_text="The file's own text, for each finding.")
     score = models.ForeignKey(Score, models.PROTECT, null=True, blank=True, related_name="+", help_text="The newest.")
 
     status = models.CharField(max_length=7, choices=Status, default=Status.QUEUED)
     outcome = models.CharField(max_length=7, choices=Outcome, default=Outcome.VALID)
     reason = models.TextField(blank=True, help_text="Why it failed, or why it is not valid.")
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.VISIBLE)
+    # `visibility.update_visibility` works out `visibility` and `needs_review` from these, blocks and reports.
+    hidden = models.BooleanField(default=False, help_text="Staff hid this entry itself.")
     held_for = models.CharField(max_length=200, blank=True)
-    needs_review = models.BooleanField(default=False)
     approved = models.BooleanField(default=False)
+    needs_review = models.BooleanField(default=False)
     shown = models.BooleanField(default=False, help_text="Kept by `listing`; read through `listed()`.")
 
     created_at = models.DateTimeField(default=timezone.now)
@@ -183,10 +192,8 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         indexes = [
             models.Index(fields=["suite", "-id"], condition=models.Q(shown=True), name="entry_listed"),
-            *(
-                models.Index(fields=["suite", "origin", "outcome", *rest], condition=models.Q(shown=True), name=name)
-                for name, rest in [("entry_shelf", ["-id"]), ("entry_shelf_task", ["task", "-id"])]
-            ),
+            models.Index(fields=[*GALLERY, "-id"], condition=models.Q(shown=True), name="entry_gallery"),
+            models.Index(fields=[*GALLERY, "task", "-id"], condition=models.Q(shown=True), name="entry_gallery_task"),
             models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
             models.Index(fields=["id"], condition=models.Q(sample=True, wants_listing=True), name="entry_sample"),
             models.Index(fields=["status"]),
@@ -211,7 +218,9 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        return self.contestant.name if self.contestant else self.claimed_model or self.UNNAMED
+        if self.contestant:
+            return self.contestant.name
+        return "An example" if self.example else self.claimed_model or self.UNNAMED
 
     @property
     def task_title(self) -> str:
@@ -232,20 +241,18 @@ class Entry(models.Model):
     def pending(self) -> bool:
         return self.status in {self.Status.QUEUED, self.Status.JUDGING}
 
-    def issue_token(self) -> str:
-        token = secrets.token_urlsafe(24)
-        self.token_hash = sha256(token.encode())
-        return token
+    @property
+    def deleted(self) -> bool:
+        return self.visibility == self.Visibility.DELETED
+
+    def findings(self, *, quoted: bool = False) -> list[dict[str, Any]]:
+        """The report's findings. An upload's file is private, so its quotes are added only on request."""
+        findings = self.report.data.get("findings", []) if self.report else []
+        quotes = self.quotes if quoted or self.origin != Origin.UPLOAD else []
+        return [{**finding, "quote": quote or ""} for finding, quote in zip_longest(findings, quotes)]
 
     def is_owner(self, token: str) -> bool:
         return constant_time_compare(self.token_hash, sha256(token.encode()))
-
-
-class ReviewEntry(Entry):
-    class Meta:
-        proxy = True
-        verbose_name = "entry to review"
-        verbose_name_plural = "review queue"
 
 
 class EntryFile(models.Model):
@@ -256,25 +263,3 @@ class EntryFile(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "hash"], name="one_claim_per_file")]
-
-
-class BlockedPicture(models.Model):
-    """A picture that staff hid. It outlives its entries, so that deleting and resending does not help."""
-
-    render_hash = models.CharField(max_length=64, primary_key=True)
-
-
-class Complaint(models.Model):
-    """A visitor's report of an entry."""
-
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="complaints")
-    reason = models.CharField(max_length=300, blank=True)
-    address_hash = models.CharField(max_length=32)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        verbose_name = "visitor report"
-        constraints = [models.UniqueConstraint(fields=["entry", "address_hash"], name="one_complaint_each")]
-
-    def __str__(self) -> str:
-        return self.reason

@@ -1,10 +1,13 @@
 """Tags that every template has."""
 
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from scoring.arithmetic import round_half_up
+from submissions.models import Entry
 
 register = template.Library()
 
@@ -19,6 +22,16 @@ def figure(value: float | str | None, places: int = 1) -> str:
 def short(value: float) -> str:
     """Points as they were given, without trailing zeros."""
     return f"{round_half_up(value, 2):g}"
+
+
+@register.filter
+def falling_short(checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [check for check in checks if check["points"] < check["maximum"]]
+
+
+@register.simple_tag
+def findings_of(entry: Entry, quoted: bool) -> list[dict[str, Any]]:
+    return entry.findings(quoted=quoted)
 
 
 @register.simple_tag

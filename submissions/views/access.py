@@ -5,19 +5,28 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from submissions.models import Entry
+from submissions.uploaders import Uploader
 
+# Set by an entry's private link, for that entry's pages alone.
 COOKIE = "pelicat_owner"
+COOKIE_SECONDS = 30 * 86_400
 
 
 def owner_token(request: HttpRequest, entry: Entry) -> str:
-    token = request.COOKIES.get(COOKIE) or request.headers.get("X-Entry-Token", "")
-    return token if entry.is_owner(token) else ""
+    """The entry's token, if this visitor uploaded it or holds its private link."""
+    uploader = Uploader.of(request)
+    offered = [
+        uploader.token_for(entry) if uploader else "",
+        request.COOKIES.get(COOKIE, ""),
+        request.headers.get("X-Entry-Token", ""),
+    ]
+    return next((token for token in offered if entry.is_owner(token)), "")
 
 
 def remember_owner(response: HttpResponse, entry: Entry, token: str) -> HttpResponse:
     # A cookie keeps the secret out of the address bar, which people share.
-    path, month = entry.get_absolute_url(), 30 * 86400
-    response.set_cookie(COOKIE, token, month, path=path, secure=settings.HTTPS, httponly=True, samesite="Lax")
+    path = entry.get_absolute_url()
+    response.set_cookie(COOKIE, token, COOKIE_SECONDS, path=path, secure=settings.HTTPS, httponly=True, samesite="Lax")
     return response
 
 

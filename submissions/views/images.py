@@ -16,6 +16,7 @@ def image(request: HttpRequest, public_id: str, image: str) -> HttpResponse:
     if image == "thumbnail":
         return pictures.png_response(pictures.thumbnail(content_hash))
     if image == "share":
-        key = f"share:{public_id}:{content_hash}:{entry.score_id}"
+        # The card carries the name, which staff may clear.
+        key = f"share:{public_id}:{content_hash}:{entry.score_id}:{bool(entry.claimed_model)}"
         return pictures.png_response(cache.get_or_set(key, lambda: pictures.share_image(entry)) or b"")
     return pictures.png_response(files.get(content_hash))

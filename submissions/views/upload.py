@@ -1,32 +1,97 @@
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from scoring.provider.providers import is_configured
+from scoring.hashing import sha256
+from scoring.judges.choice import MOCK, NoJudge
 from scoring.suite import suites
 from scoring.svg.limits import MAX_BYTES
 from submissions import uploads
 from submissions.errors import Declined
+from submissions.example import standing_example
 from submissions.forms import UploadForm
-from submissions.views.access import remember_owner
+from submissions.suggestions import known_models
+from submissions.uploaders import Uploader
+
+View = Callable[..., HttpResponse]
+
+FORM_SLOT = b"<!-- upload form -->"
+FILE_AND_TEXT = (
+    "You chose a file and also pasted text. The file is now removed: send again to score the text, "
+    "or clear the text and choose the file."
+)
 
 
-def form_context(form: UploadForm | None = None) -> dict[str, Any]:
+def judged_by_mock() -> bool:
+    try:
+        return MOCK in uploads.judges()
+    except NoJudge:
+        return False
+
+
+def form_fields(typed: Any) -> dict[str, Any]:
+    """What `form.html` needs. It makes no query, because it also reports that the database is down."""
     return {
-        "typed": form.data if form else {},
+        "typed": typed,
+        "form_key": typed.get("form_key") or uploads.new_secret(),
         "prompt": suites()[uploads.SUITE].task(uploads.TASK).prompt,
         "max_bytes": MAX_BYTES,
-        "mock_judge": not (is_configured(settings.JUDGE) or settings.PRODUCTION),
+        "mock_judge": judged_by_mock(),
         "reviewed": settings.REVIEW_UPLOADS,
     }
 
 
-def refuse(request: HttpRequest, declined: Declined, form: UploadForm | None = None) -> HttpResponse:
-    return declined.render(request, "submissions/upload.html", {**form_context(form), "error": str(declined)})
+def form_context() -> dict[str, Any]:
+    """What `form_slot.html` needs. It is the same for every visitor."""
+    return {"known_models": known_models}
+
+
+def with_upload_form(view: View) -> View:
+    """Put this visitor's own form in the page's `form_slot.html`, so that the rest may come from a shared cache."""
+
+    @wraps(view)
+    def filled(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        response = view(request, **arguments)
+        uploader = Uploader.of(request)
+        form = render_to_string("submissions/form.html", form_fields({"author": uploader.author if uploader else ""}))
+        response.content = response.content.replace(FORM_SLOT, form.encode())
+        # Not no-store, with which Back would lose what was typed.
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return filled
+
+
+def refuse(request: HttpRequest, declined: Declined, form: UploadForm | None = None, **context: Any) -> HttpResponse:
+    context |= {**form_fields(form.data if form else {}), "error": str(declined)}
+    return declined.render(request, "submissions/upload.html", context)
+
+
+@with_upload_form
+def blank_form(request: HttpRequest) -> HttpResponse:
+    return render(request, "submissions/upload.html", form_context())
+
+
+def accept(request: HttpRequest, form: UploadForm) -> HttpResponse:
+    """The same form, sent again with the same contents, leads to the same entry."""
+    data = form.valid_data()
+    if data["file"] is not None and data["svg"].strip():
+        raise Declined(422, FILE_AND_TEXT)
+    form_key = data["form_key"] or uploads.new_secret()
+    sent = [form_key, sha256(data["raw"]), data["model"], data["author"], data["mode"]]
+    # On a first upload, neither of two quick presses has the cookie yet, so both must arrive at the same secret.
+    uploader = Uploader.of(request) or Uploader(uploads.secret_for("uploader", *sent))
+    entry, token = uploads.receive(request, form, token=uploads.secret_for("form", uploader.secret, *sent))
+    uploader.add(entry, token)
+    return uploader.set_cookie(redirect(entry))
 
 
 # Visitors have no session to ride on, and the middleware refuses foreign origins.
@@ -34,10 +99,11 @@ def refuse(request: HttpRequest, declined: Declined, form: UploadForm | None = N
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "submissions/upload.html", form_context())
+        return blank_form(request)
     form = UploadForm(request.POST, request.FILES)
     try:
-        entry, token = uploads.receive(request, form)
+        if request.POST.get("example"):
+            return redirect(standing_example())
+        return accept(request, form)
     except Declined as declined:
-        return refuse(request, declined, form)
-    return remember_owner(redirect(entry), entry, token)
+        return refuse(request, declined, form, **form_context())

@@ -13,7 +13,9 @@ ENTRIES, QUEUE = "/admin/submissions/entry/", "/admin/submissions/reviewentry/"
 
 
 def act(client, action, *entries, at=ENTRIES, **fields):
-    return client.post(at, {"action": action, "_selected_action": [entry.pk for entry in entries], **fields})
+    return client.post(
+        at, {"action": action, "_selected_action": [entry.pk for entry in entries], **fields}, follow=True
+    )
 
 
 def statuses(entry):
@@ -25,24 +27,91 @@ def stored(tmp_path):
     return [path for path in (tmp_path / "files").rglob("*") if path.is_file()]
 
 
-def test_a_hidden_picture_is_gone_everywhere_and_stays_hidden(admin_client):
+def history(client, entry):
+    return client.get(f"{ENTRIES}{entry.pk}/history/").text
+
+
+def state():
+    fields = ["visibility", "held_for", "needs_review", "approved", "shown", "results__ranked"]
+    return list(Entry.objects.order_by("pk").values_list(*fields))
+
+
+def test_hiding_a_rude_copy_leaves_the_original_its_rank(admin_client):
+    original, copy = scored_upload(PELICAN), scored_upload(PELICAN + "\n", model="rude")
+    page = act(admin_client, "hide", copy).text
+    assert f"Hidden, for 1 entry: {copy} (rude)" in page and f"stay up unless you block it: {original}" in page
+    assert (statuses(original), statuses(copy)) == ({200}, {404})
+    act(admin_client, "approve", copy)
+    assert statuses(copy) == {200} and list(Entry.objects.listed()) == [original]
+    assert "Hidden." in history(admin_client, copy) and "Hidden." not in history(admin_client, original)
+
+
+def test_a_blocked_picture_is_gone_everywhere_and_stays_gone(admin_client):
     entry, twin, other = scored_upload(PELICAN), scored_upload(PELICAN + "\n"), scored_upload(drawing())
-    assert statuses(entry) == {200}
-    act(admin_client, "hide", entry)
+    question = act(admin_client, "block", entry).text
+    assert "It affects 2 entries" in question and twin.public_id in question and statuses(entry) == {200}
+    assert "Picture blocked, for 2 entries" in act(admin_client, "block", entry, confirmed="yes").text
     assert statuses(entry) == statuses(twin) == {404}
     assert list(Entry.objects.listed()) == [other] and sum(Board.objects.get().histogram().values()) == 1
+    assert "because the picture is blocked" in act(admin_client, "approve", twin).text and statuses(twin) == {404}
     act(admin_client, "erase", entry, twin, confirmed="yes")
     work()
     assert statuses(scored_upload(f"<!-- again -->{PELICAN}")) == {404}
-    history = admin_client.get(f"{ENTRIES}{entry.pk}/history/").text
-    assert "Hidden." in history and "Deleted." in history
+    assert "Picture blocked." in history(admin_client, twin) and "Deleted." in history(admin_client, twin)
+
+
+@pytest.mark.parametrize(("action", "undo"), [("hide", "unhide"), ("block", "unblock")])
+def test_undoing_puts_back_exactly_what_was_there(client, admin_client, action, undo):
+    reported, held, hidden, plain = (scored_upload(PELICAN + "\n" * lines) for lines in range(4))
+    client.post(f"{reported.get_absolute_url()}report/")
+    act(admin_client, "hold", held)
+    act(admin_client, "hide", hidden)
+    before = state()
+    for entry in reported, held, plain:
+        act(admin_client, action, entry, confirmed="yes")
+        assert state() != before
+        act(admin_client, undo, entry)
+        assert state() == before
 
 
 def test_hiding_works_before_the_picture_exists(client, admin_client):
     client.post(API, {"svg": PELICAN})
     act(admin_client, "hide", Entry.objects.get())
     work()
-    assert statuses(scored_upload(PELICAN)) == {404}
+    assert statuses(Entry.objects.get()) == {404} and not Entry.objects.listed().exists()
+
+
+def test_a_name_can_be_cleared_by_itself(client, admin_client):
+    entry = scored_upload(PELICAN, model="rude-model", author="rude-author")
+    pages = ["/", "/upload/", "/gallery/", Board.objects.get().get_absolute_url(), entry.get_absolute_url()]
+    card = client.get(entry.image_url("share")).content
+    assert all("rude-model" in client.get(path, follow=True).text for path in pages)
+    act(admin_client, "clear_model", entry, confirmed="yes")
+    assert not any("rude-model" in client.get(path, follow=True).text for path in pages)
+    assert client.get(entry.image_url("share")).content != card and "rude-author" in client.get(pages[-1]).text
+    act(admin_client, "clear_author", entry, confirmed="yes")
+    assert "rude" not in str(Entry.objects.values()) and list(Entry.objects.listed()) == [entry]
+
+
+@pytest.mark.parametrize(
+    "objection", [pelican_verdict(unsafe=True), error(400, metadata={"error_type": "content_policy_violation"})]
+)
+def test_every_upload_of_a_picture_that_the_judge_objects_to_is_held(admin_client, provider, objection):
+    provider.script.append(objection)
+    earlier, judged = scored_upload(PELICAN, judge=False), scored_upload(PELICAN)
+    assert Client().get(judged.image_url()).status_code == 404 and judged.public_id in admin_client.get(QUEUE).text
+    act(admin_client, "erase", judged, confirmed="yes")
+    for twin in earlier, scored_upload(PELICAN, judge=False):
+        assert Client().get(twin.image_url()).status_code == 404 and twin.public_id in admin_client.get(QUEUE).text
+
+
+def test_a_report_after_an_approval_reaches_the_queue_again(client, admin_client):
+    entry = scored_upload(PELICAN)
+    for reason in "A stork", "Still a stork":
+        client.post(f"{entry.get_absolute_url()}report/", {"reason": reason})
+        assert admin_client.get(QUEUE).text.count("stork") == 1
+        act(admin_client, "approve", entry, at=QUEUE)
+        assert "stork" not in admin_client.get(QUEUE).text
 
 
 @pytest.mark.parametrize("flag", ["unsafe", "instructions"])

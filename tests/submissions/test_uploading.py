@@ -8,7 +8,7 @@ from django.utils import timezone
 from PIL import Image
 
 from jobs.models import Job
-from submissions.models import Board, Counter, Entry
+from submissions.models import Board, Counter, Entry, Place
 from tests.support.drawings import PELICAN, drawing
 from tests.support.provider import pelican_verdict
 from tests.support.work import work
@@ -41,6 +41,7 @@ def test_the_picture_and_machine_score_come_before_the_verdict(client, provider,
     page = client.get(url).text
     assert '<span id="machine-score">20</span>' in page and "fully booked" in page
     assert client.get(f"{url}?for=tomorrow", headers={"HX-Request": "true"}).status_code == 204
+    Place.objects.update(day=timezone.now().date())
     work(hurry=True)
     assert 'id="score">70' in client.get(f"{url}?for=tomorrow", headers={"HX-Request": "true"}).text
 
@@ -56,7 +57,7 @@ def test_what_was_removed_is_named_and_never_served(client, provider):
 def test_the_percentile_counts_other_pictures_that_scored_lower(client, provider):
     provider.script.extend(pelican_verdict((points, 0, 0, 0, 0)) for points in (1, 2, 15, 3, 10))
     urls = [send(client, svg=drawing(number)) for number in range(5)]
-    assert "above 75% of the 4 other pictures" in client.get(urls[-1]).text
+    assert "Ranked 2nd of 5</b>, above 75% of the others" in client.get(urls[-1]).text
 
 
 def test_a_refusal_keeps_what_was_typed_and_names_the_line(client):

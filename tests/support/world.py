@@ -8,12 +8,13 @@ from arena.models import Voter
 from leaderboard.evidence.snapshots import freeze
 from leaderboard.runs.models import Run, Slot
 from leaderboard.webapps.roster import roster
+from scoring.hashing import sha256
 from submissions import moderation
 from submissions.addresses import salt
 from submissions.listing import changing
 from submissions.models import ApiKey, Entry
-from submissions.progress import hold
 from submissions.storage import remove_files
+from submissions.visibility import hold
 from tests.support.apps import add_result, counter, restart
 from tests.support.arena import cast
 from tests.support.evidence import board_of, judged
@@ -56,7 +57,8 @@ def make_world():
     gone = {fate: judged(marks=(20, 20), mark=f"{fate}-words", author=f"{fate}-author") for fate in FATES}
     attempt = judged("acme/small", (10, 10, 10), suite="cats", task="minimal", mark="hidden-words")
     never = judged(marks=(25, 25), mark="unlisted-words", author="unlisted-author", wants_listing=False)
-    token = uploads[0].issue_token()
+    token = "a-private-token"
+    uploads[0].token_hash = sha256(token.encode())
     uploads[0].save(update_fields=["token_hash"])
     for left, right in [(uploads[0], entry) for entry in [uploads[1], *gone.values()]] + [cats, (cats[0], attempt)]:
         cast(left, right, voter=f"{right.pk:032x}"[::-1].replace("0", "c"))

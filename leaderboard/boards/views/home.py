@@ -9,7 +9,7 @@ from leaderboard.boards.lookup import is_filled, listed_boards, maximum_of
 from leaderboard.boards.reuse import reused
 from leaderboard.boards.standings import best_drawings, board_rows
 from submissions.models import Board, Origin
-from submissions.views.upload import form_context
+from submissions.views.upload import form_context, with_upload_form
 
 PLATES = 9
 
@@ -35,6 +35,7 @@ def best_plates() -> list[Plate]:
 
 
 @require_safe
+@with_upload_form
 @reused
 def home(request: HttpRequest) -> HttpResponse:
     plates = best_plates()

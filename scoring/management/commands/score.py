@@ -1,6 +1,7 @@
 import asyncio
 import json
 from argparse import ArgumentParser
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ async def score_file(path: Path, engine: Engine | None, png_folder: Path | None)
             raw = file.read(MAX_BYTES + 1)
         rendering = await pipeline.measure(raw, read_drawing(raw), suite)
         report = rendering.report
-        line |= {"machine_score": report["total"], "checks": report["checks"], "findings": report["findings"]}
+        findings = [asdict(finding) for finding in rendering.drawing.findings]
+        line |= {"machine_score": report["total"], "checks": report["checks"], "findings": findings}
         if png_folder:
             (png_folder / f"{path.stem}.png").write_bytes(rendering.png)
         if engine:

@@ -1,0 +1,3 @@
+from submissions.admin import contestants, entries
+
+__all__ = ["contestants", "entries"]
