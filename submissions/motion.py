@@ -11,12 +11,12 @@ from jobs.models import Job, after
 from jobs.queue import Retry, Wait, enqueue, handler
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement
-from scoring.suite import suites
 from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import progress
 from submissions.listing import changing
 from submissions.models import Entry, Origin
+from submissions.models.suites import all_suites
 from submissions.storage import attach, remove_files
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ STAND_ASIDE_SECONDS = 5
 
 def queue_motion(entries: Iterable[Entry], *, delay: float = 0) -> None:
     """Queue the check for valid attempts at an animated task, and for uploads that have animation markup."""
-    animated_tasks = {(suite.id, task.id) for suite in suites().values() for task in suite.tasks if task.animated}
+    animated_tasks = {(suite.id, task.id) for suite in all_suites().values() for task in suite.tasks if task.animated}
 
     def is_animated(entry: Entry) -> bool:
         if entry.origin == Origin.UPLOAD:

@@ -41,17 +41,33 @@ def store(
     return entry, True
 
 
+def key_of(item: Item, taken: set[str]) -> str:
+    """Runs with one identity are numbered. One without a file is also told apart by its ending, cost and time."""
+    run, number = item.run, 0
+    while True:
+        number += 1
+        key = digest([item.identity, number])
+        if key in taken:
+            continue
+        known = Artifact.objects.filter(import_key=key).values_list("ending", "entry__cost", "entry__call").first()
+        if run.file or known in [None, (run.ended, run.cost, {"seconds": run.seconds})]:
+            return key
+
+
 def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
     apps_board()
     # An artifact is listed before it has a score.
     unlist_samples()
     stored = []
+    taken: set[str] = set()
     for item in items:
         run = item.run
         source = read_text(folder / run.file, folder) if run.file else None
         contestant = Contestant.objects.configured(**run.configuration)
         call = {"seconds": run.seconds}
-        stored.append(store(item.key, contestant, item.task, source, run.ended, cost=run.cost, call=call))
+        key = key_of(item, taken)
+        taken.add(key)
+        stored.append(store(key, contestant, item.task, source, run.ended, cost=run.cost, call=call))
     return stored
 
 

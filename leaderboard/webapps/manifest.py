@@ -1,13 +1,13 @@
 """Reading a folder of artifacts that an outside harness made. A folder is taken whole or not at all."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
+from leaderboard.imports.efforts import normal_effort
 from leaderboard.imports.files import BrokenInput, raise_for, read_text
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import find_task, roster
@@ -29,7 +29,7 @@ class HarnessRun(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     model: Annotated[str, words(200, 1)]
-    effort: Annotated[str, words(10)] = ""
+    effort: Annotated[str, words(20), AfterValidator(normal_effort), Field(max_length=10)] = ""
     harness: Annotated[str, words(80, 1)]
     harness_version: Annotated[str, words(40, 1)]
     seed: int | None = Field(None, ge=-(2**63), lt=2**63)
@@ -47,11 +47,11 @@ class HarnessRun(BaseModel):
 
 @dataclass(frozen=True)
 class Item:
-    """`key` is the same whenever the same run is imported, wherever its folder lies."""
+    """`identity` is the same whenever the same run is imported, wherever its folder lies."""
 
     run: HarnessRun
     task: BrowserTask
-    key: str
+    identity: str
 
 
 def read_runs(folder: Path) -> list[Any]:
@@ -66,7 +66,7 @@ def read_runs(folder: Path) -> list[Any]:
     return [manifest | run for run in runs]
 
 
-def read_item(folder: Path, fields: dict[str, Any], seen: Counter[str]) -> Item:
+def read_item(folder: Path, fields: dict[str, Any]) -> Item:
     try:
         run = HarnessRun.model_validate(fields)
     except ValidationError as error:
@@ -78,17 +78,15 @@ def read_item(folder: Path, fields: dict[str, Any], seen: Counter[str]) -> Item:
     if not run.file and "file" not in run.model_fields_set:
         raise BrokenInput('It names no file. For a run that produced none, and so scores 0, write "file": null.')
     identity = digest([run.configuration, run.batch, run.task, run.file and read_text(folder / run.file, folder)])
-    seen[identity] += 1
-    return Item(run, task, digest([identity, seen[identity]]))
+    return Item(run, task, identity)
 
 
 def read_folder(folder: Path) -> list[Item]:
     """Raises BrokenInput, with everything that is wrong."""
     items, problems = [], []
-    seen: Counter[str] = Counter()
     for number, fields in enumerate(read_runs(folder), 1):
         try:
-            items.append(read_item(folder, fields, seen))
+            items.append(read_item(folder, fields))
         except BrokenInput as error:
             problems.append(f"Run {number}: {error}")
     raise_for(problems)

@@ -48,6 +48,20 @@ def test_another_batch_adds_attempts_to_the_same_contestant(folders, tmp_path):
     assert sorted(Contestant.objects.get().entries.values_list("attempt", flat=True)) == [1, 2, 3, 4]
 
 
+def test_a_run_without_a_file_is_known_by_its_ending_cost_and_time(folders, tmp_path):
+    first = {"file": None, "ended": "time_limit", "cost": 1.5, "seconds": 600}
+    others = [first | {"ended": "step_limit"}, first | {"cost": 2}, first | {"seconds": 601}]
+    assert "1 new" in imported(write_folder(tmp_path / "a", first))
+    assert "3 new, 1 already here" in imported(write_folder(tmp_path / "b", *others, first))
+    assert "0 new, 4 already here" in imported(write_folder(tmp_path / "c", first, *reversed(others)))
+
+
+def test_an_effort_has_one_spelling(folders, tmp_path):
+    runs = [{"source": counter(), "effort": effort} for effort in ("xhigh", "X-High", " Extra high ")]
+    imported(write_folder(tmp_path / "a", *runs))
+    assert Contestant.objects.get().effort == "xhigh"
+
+
 @pytest.mark.parametrize(
     ("run", "message"),
     [
