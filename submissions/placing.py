@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from submissions.models import Board, Entry
 
-BAND_POINTS, BANDS = 4, 25
+BAND_POINTS, BANDS = 2, 50
 
 
 class Band(NamedTuple):

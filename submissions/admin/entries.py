@@ -50,7 +50,7 @@ class EntryListAdmin(ModerationAdmin):
 
 @admin.register(Entry)
 class EntryAdmin(EntryListAdmin):
-    list_display = ["thumbnail", "public_id", "name", "suite", "status", "visibility", "score", "created_at"]
+    list_display = ["thumbnail", "public_id", "name", "suite", "status", "visibility", "points", "created_at"]
     list_filter = ["status", "visibility", "origin", "outcome"]
     change_form_template = "admin/submissions/entry.html"
     # No foreign key is a field here: Django would link it to a page that a moderator may not open.
@@ -99,6 +99,10 @@ class EntryAdmin(EntryListAdmin):
             "next_to_review": Entry.objects.filter(needs_review=True).exclude(pk=entry.pk).order_by("pk").first(),
         }
         return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description="Score")
+    def points(self, entry: Entry) -> str | None:
+        return f"{entry.score.value:g}" if entry.score else None
 
     def raw_file(self, entry: Entry) -> str:
         return format_html('<a href="{}">Download</a>', file_url(entry, "raw")) if entry.raw_hash else "Deleted"

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -18,11 +20,13 @@ from submissions import uploads
 from submissions.errors import Declined
 from submissions.example import standing_example
 from submissions.forms import UploadForm
+from submissions.models import Entry
 from submissions.suggestions import known_models
 from submissions.uploaders import Uploader
 
 View = Callable[..., HttpResponse]
 
+REPEAT_WINDOW = timedelta(minutes=10)
 FORM_SLOT = b"<!-- upload form -->"
 FILE_AND_TEXT = (
     "You chose a file and also pasted text. The file is now removed: send again to score the text, "
@@ -80,15 +84,25 @@ def blank_form(request: HttpRequest) -> HttpResponse:
     return render(request, "submissions/upload.html", form_context())
 
 
+def recently_sent(uploader: Uploader, data: dict[str, Any]) -> Entry | None:
+    recent = uploader.entries.filter(created_at__gte=timezone.now() - REPEAT_WINDOW).exclude(status=Entry.Status.FAILED)
+    same = recent.filter(raw_hash=sha256(data["raw"]), claimed_model=data["model"], author=data["author"])
+    return same.filter(wants_listing=data["mode"] == "listed", check_only=data["mode"] == "check").first()
+
+
 def accept(request: HttpRequest, form: UploadForm) -> HttpResponse:
     """The same form, sent again with the same contents, leads to the same entry."""
     data = form.valid_data()
     if data["file"] is not None and data["svg"].strip():
         raise Declined(422, FILE_AND_TEXT)
+    uploader = Uploader.of(request)
+    # Back may fetch the form afresh, under a new key, and put the old contents in it.
+    if uploader and (entry := recently_sent(uploader, data)):
+        return redirect(entry)
     form_key = data["form_key"] or uploads.new_secret()
     sent = [form_key, sha256(data["raw"]), data["model"], data["author"], data["mode"]]
     # On a first upload, neither of two quick presses has the cookie yet, so both must arrive at the same secret.
-    uploader = Uploader.of(request) or Uploader(uploads.secret_for("uploader", *sent))
+    uploader = uploader or Uploader(uploads.secret_for("uploader", *sent))
     entry, token = uploads.receive(request, form, token=uploads.secret_for("form", uploader.secret, *sent))
     uploader.add(entry, token)
     return uploader.set_cookie(redirect(entry))

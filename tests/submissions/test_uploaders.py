@@ -104,7 +104,7 @@ def test_two_presses_at_once_make_one_entry_that_either_reply_owns():
 def test_back_and_another_drawing_is_another_entry_and_so_is_a_strangers_copy(client):
     key = form_key(client)
     urls = [send(client, svg, form_key=key) for svg in (PELICAN, PELICAN, drawing())]
-    assert urls[0] == urls[1] != urls[2] and send(Client()) not in urls
+    assert urls[0] == urls[1] == send(client) != urls[2] and send(Client()) not in urls
 
 
 def test_deleting_twice_says_deleted_twice(client):
