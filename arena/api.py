@@ -11,11 +11,12 @@ from arena.ballots import LIFETIME_SECONDS, SIDES, read_ballot
 from arena.dealing import deal, find_task
 from arena.models import Pool, Standing, Vote
 from arena.reveals import Side, reveal
+from arena.seen import seen_by
 from arena.standings import by_elo, choose_pool, stocked_pools
 from arena.voting import cast_vote
-from scoring.suite import suites
 from submissions.addresses import address_hash
 from submissions.models import Entry
+from submissions.models.suites import private_suites, public_suites
 from submissions.schemas import LARGEST_PAGE, PAGE, Error
 
 router = Router(tags=["Arena"])
@@ -47,8 +48,9 @@ def chosen_in_body(request: HttpRequest) -> schemas.PoolChoice:
 def create_ballot(request: HttpRequest, where: Query[schemas.PoolChoice]) -> HttpResponse:
     """Deal two anonymous drawings of one task. Name a suite in the query or the body, or leave it to chance."""
     body = chosen_in_body(request)
-    ballot, pool, task_id = deal(body.suite or where.suite)
-    task, site = find_task(pool.suite, task_id), request.build_absolute_uri("/")[:-1]
+    ballot, pool, task_id = deal(body.suite or where.suite, seen=seen_by(request))
+    task = find_task(pool.suite, task_id)
+    site = request.build_absolute_uri("/")[:-1]
     pictures = {
         side: {
             "image_url": site + ballot.image_url(side),
@@ -88,7 +90,7 @@ def list_standings(
 ) -> HttpResponse:
     """The crowd's ratings in one suite, by default the most voted on. Each upload has a row of its own."""
     pool = choose_pool(stocked_pools(), where.suite)
-    if not pool and where.suite and where.suite not in suites():
+    if not pool and where.suite and where.suite not in public_suites():
         raise Http404
     elo, _, pk = cursor.partition("_")
     rows = standing_rows(pool, (float(elo), int(pk)) if cursor else None, page_size + 1) if pool else []
@@ -127,6 +129,7 @@ def list_votes(
 ) -> HttpResponse:
     """The vote log, without voters: enough to replay Elo."""
     pools = Pool.objects.filter(suite=where.suite) if where.suite else Pool.objects.all()
+    pools = pools.exclude(suite__in=private_suites())
     # A pool at a time, so that each query is one short run of an index.
     votes = [vote for pool in pools for vote in logged_votes(pool, cursor, page_size + 1)]
     votes.sort(key=lambda vote: vote["id"])

@@ -6,10 +6,9 @@ import struct
 import time
 from base64 import urlsafe_b64encode
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from cryptography.fernet import Fernet, InvalidToken
-from django.conf import settings
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
@@ -22,9 +21,8 @@ TOKEN = "[A-Za-z0-9_-]{1,200}"
 SIDES = ("left", "right")
 
 
-@lru_cache(maxsize=1)
-def cipher(secret: str) -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("arena.ballots", "key", secret, algorithm="sha256").digest()))
+def cipher(purpose: str) -> Fernet:
+    return Fernet(urlsafe_b64encode(salted_hmac(purpose, "key", algorithm="sha256").digest()))
 
 
 def new_serial() -> str:
@@ -41,7 +39,7 @@ class Ballot:
     @cached_property
     def token(self) -> str:
         content = LAYOUT.pack(self.left, self.right, bytes.fromhex(self.serial))
-        return cipher(settings.SECRET_KEY).encrypt(content).decode().rstrip("=")
+        return cipher("arena.ballots").encrypt(content).decode().rstrip("=")
 
     def image_url(self, side: str, image: str = "picture") -> str:
         return f"{self.folder}{side}-{image}.png"
@@ -53,8 +51,9 @@ class Ballot:
 
 
 def read_ballot(token: str) -> Ballot:
+    key = cipher("arena.ballots")
     # Decoding forgives stray characters, but the token goes back into URLs.
-    key, padded = cipher(settings.SECRET_KEY), token + "=" * (-len(token) % 4) if re.fullmatch(TOKEN, token) else ""
+    padded = token + "=" * (-len(token) % 4) if re.fullmatch(TOKEN, token) else ""
     try:
         left, right, serial = LAYOUT.unpack(key.decrypt(padded))
     except InvalidToken:

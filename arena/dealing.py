@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -56,18 +57,28 @@ def open_pools(suite: str = "") -> list[Pool]:
     return [pool for pool in Pool.objects.all() if pool.tasks and suite in {"", pool.suite}]
 
 
-def in_random_order(weights: dict[T, float]) -> list[T]:
+def in_random_order(weights: dict[T, int]) -> list[T]:
     """The heavier tend to come first. Those that weigh nothing are left out."""
     return sorted((item for item in weights if weights[item]), key=lambda item: random.expovariate(weights[item]))
 
 
-def deal(suite: str = "") -> Deal:
-    sizes = {pool: float(min(pool.attempts + pool.uploads, PLENTY)) for pool in open_pools(suite)}
-    for pool in in_random_order(sizes):
+def deal(suite: str = "", *, seen: Sequence[int] = ()) -> Deal:
+    """`seen` is entry ids, the latest first. They are dealt only when no other pair is left, the earliest first."""
+    pools = open_pools(suite)
+    while not (dealt := deal_from(pools, seen)):
+        if not seen:
+            message = "There is no pair to vote on yet. It takes two drawings of one task by different contestants."
+            raise Declined(404, message)
+        seen = seen[: len(seen) // 2]
+    return dealt
+
+
+def deal_from(pools: list[Pool], avoiding: Sequence[int]) -> Deal | None:
+    for pool in in_random_order({pool: min(pool.attempts + pool.uploads, PLENTY) for pool in pools}):
         for task in random.sample(pool.tasks, len(pool.tasks)):
-            if pair := pick_drawings(pool, PoolEntry.objects.filter(task=task)):
+            if pair := pick_drawings(pool, PoolEntry.objects.filter(task=task).exclude(entry__in=avoiding)):
                 return Deal(Ballot(*random.sample(pair, 2)), pool, task)
-    raise Declined(404, "There is no pair to vote on yet. It takes two drawings of one task by different contestants.")
+    return None
 
 
 def pick_drawings(pool: Pool, drawings: QuerySet[PoolEntry]) -> list[int] | None:

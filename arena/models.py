@@ -4,8 +4,8 @@ from typing import TypeVar
 from django.db import models
 
 from arena.elo import START
-from scoring.suite import suites
 from submissions.models import Contestant, Entry
+from submissions.models.suites import find_suite
 
 # Every write to the arena holds this lock, so vote ids are in the order in which ratings moved.
 LOCK = "arena"
@@ -34,7 +34,8 @@ class Pool(models.Model):
         constraints = [models.UniqueConstraint(fields=["suite"], name="one_pool_per_suite")]
 
     def __str__(self) -> str:
-        return suites()[self.suite].title if self.suite in suites() else self.suite
+        suite = find_suite(self.suite)
+        return suite.title if suite else self.suite
 
     @property
     def query(self) -> str:

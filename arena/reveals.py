@@ -65,3 +65,14 @@ def results_to_show(entry_ids: list[int]) -> dict[int, Result]:
     entries_on = Counter(result.board_id for result in results)
     best_last = sorted(results, key=lambda result: (entries_on[result.board_id], result.board_id))
     return {result.entry_id: result for result in best_last}
+
+
+def judges_choice(left: Side, right: Side) -> str | None:
+    """The side with the higher score, or "tie". None unless the same real judges scored both in the same way."""
+    if left.score is None or right.score is None or not left.board or not right.board:
+        return None
+    if left.board.setup != right.board.setup or left.mock:
+        return None
+    if left.score == right.score:
+        return "tie"
+    return "left" if left.score > right.score else "right"

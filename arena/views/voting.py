@@ -14,10 +14,12 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.ballots import SIDES, Ballot, read_ballot
 from arena.dealing import deal, find_task, open_pools
 from arena.models import Pool, PoolEntry, Vote
-from arena.reveals import reveal
+from arena.reveals import judges_choice, reveal
+from arena.seen import remember, seen_by
 from arena.voting import cast_vote
 from submissions.addresses import address_hash
 from submissions.errors import Declined
+from submissions.models.suites import is_private
 
 
 class PoolForm(forms.Form):
@@ -40,7 +42,9 @@ def show(
     request: HttpRequest, template: str, context: dict[str, Any], declined: Declined | None = None
 ) -> HttpResponse:
     query = carried_query(request)
-    frame = {"pools": open_pools(), "suite": asked_suite(request), "query": query, "again": reverse("arena") + query}
+    again = reverse("arena") + query
+    # `url` is where this state can be had again, for the address bar.
+    frame = {"pools": open_pools(), "suite": asked_suite(request), "query": query, "again": again, "url": again}
     response = render(request, template, {**frame, **context, "declined": declined})
     if declined:
         response.status_code = declined.status
@@ -61,9 +65,12 @@ def pair_context(ballot: Ballot, pool: Pool, task: str) -> dict[str, Any]:
 @require_safe
 def pair(request: HttpRequest) -> HttpResponse:
     try:
-        return show(request, "arena/pair.html", pair_context(*deal(asked_suite(request))))
+        dealt = deal(asked_suite(request), seen=seen_by(request))
     except Declined:
         return show(request, "arena/empty.html", {})
+    response = show(request, "arena/pair.html", pair_context(*dealt))
+    remember(request, response, dealt.ballot)
+    return response
 
 
 @csrf_exempt
@@ -77,11 +84,13 @@ def vote(request: HttpRequest) -> HttpResponse:
             raise Declined(422, "Choose a drawing, a tie, or both bad.")
         cast_vote(ballot, choice=Vote.Choice[choice], address=address_hash(request))
     except Declined as declined:
-        if declined.status == 409:
+        if declined.status == 429 and (drawing := PoolEntry.objects.filter(pk=ballot.left).first()):
+            return show(request, "arena/pair.html", pair_context(ballot, drawing.pool, drawing.task), declined)
+        if declined.status != 409:
+            return show(request, "arena/lapsed.html", {}, declined)
+        # The same choice again is a double press, or follows a lost reply. To the voter it is one vote.
+        if not Vote.objects.filter(ballot=ballot.serial, choice=Vote.Choice[choice]).exists():
             return show_reveal(request, ballot, declined)
-        if declined.status == 429 and (pool_entry := PoolEntry.objects.filter(pk=ballot.left).first()):
-            return show(request, "arena/pair.html", pair_context(ballot, pool_entry.pool, pool_entry.task), declined)
-        return show(request, "arena/lapsed.html", {}, declined)
     return redirect(f"{ballot.folder}{query}#ballot")
 
 
@@ -96,11 +105,18 @@ def revealed(request: HttpRequest, token: str) -> HttpResponse:
 
 def show_reveal(request: HttpRequest, ballot: Ballot, declined: Declined | None = None) -> HttpResponse:
     vote = get_object_or_404(Vote.objects.select_related("pool", "left"), ballot=ballot.serial)
-    context, (left, right) = pair_context(ballot, vote.pool, vote.left.task), reveal(vote)
-    choice = Vote.Choice(vote.choice).name.lower()
-    context["sides"] = [{**side, "drawing": one} for side, one in zip(context["sides"], (left, right), strict=True)]
-    judges = None
-    if left and right and left.score is not None and right.score is not None and not (left.mock or right.mock):
-        judges = "tie" if left.score == right.score else "left" if left.score > right.score else "right"
-    verdict = {"choice": choice, "judges": judges, "counted": vote.change is not None}
-    return show(request, "arena/reveal.html", context | verdict, declined)
+    if is_private(vote.pool.suite):
+        return show(request, "arena/lapsed.html", {}, Declined(410, "Those drawings have been withdrawn."))
+    left, right = reveal(vote)
+    context = pair_context(ballot, vote.pool, vote.left.task)
+    for side, drawing in zip(context["sides"], (left, right), strict=True):
+        side["drawing"] = drawing
+    context |= {
+        "url": ballot.folder + carried_query(request),
+        "vote": vote,
+        "choice": Vote.Choice(vote.choice).name.lower(),
+        "picks": SIDES,
+        "judges": judges_choice(left, right) if left and right else None,
+        "shared_board": left.board if left and right and left.board == right.board else None,
+    }
+    return show(request, "arena/reveal.html", context, declined)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bradley_terry import Z95, Floats, Ints
+from leaderboard.boards.intervals import student
 
 # Evidence is thin below these.
 ENOUGH_VOTES = 100
@@ -16,6 +17,8 @@ ENOUGH_MODELS = 8
 # A lean is called one only when its whole interval is beyond this.
 NEGLIGIBLE_LEAN = 1.0
 FEWEST_DISPUTE_VOTES = 3
+# Judges give whole marks, so a few equal gaps do not prove that there is no scatter. One gap this large is assumed.
+ASSUMED_GAP = 5
 
 
 class Figure(NamedTuple):
@@ -31,11 +34,6 @@ class Picks(NamedTuple):
 
     winner: Ints
     loser: Ints
-
-
-def student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, to within 1%."""
-    return {1: 12.71, 2: 4.30}.get(freedom) or Z95 + 2.37 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3
 
 
 def ranks(values: Floats) -> Floats:
@@ -58,8 +56,10 @@ def agreement(marks: Floats, picks: Picks) -> Figure | None:
         return None
     drawings = len(np.unique([picks.winner[decided], picks.loser[decided]]))
     # Wilson's interval. Votes on the same drawings are not independent, so the smaller count is the sample.
-    share, pull = float((gap[decided] > 0).mean()), Z95**2 / min(votes, drawings)
-    middle, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    share = float((gap[decided] > 0).mean())
+    pull = Z95**2 / min(votes, drawings)
+    middle = share + pull / 2
+    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = (100 * (middle + sign * margin) / (1 + pull) for sign in (-1, 1))
     return Figure(100 * share, low, high, votes, votes < ENOUGH_VOTES or drawings < ENOUGH_DRAWINGS)
 
@@ -71,8 +71,18 @@ def correlation(first: Floats, second: Floats, enough: int = ENOUGH_DRAWINGS) ->
     if count < 4 or not np.ptp(first[both]) or not np.ptp(second[both]):
         return None
     value = float(np.corrcoef(ranks(first[both]), ranks(second[both]))[0, 1])
-    middle, margin = math.atanh(0.9999 * value), Z95 * math.sqrt((1 + value**2 / 2) / (count - 3))
-    low, high = min(math.tanh(middle - margin), value), max(math.tanh(middle + margin), value)
+    # Fisher's interval shrinks to nothing as the value nears 1, which a small sample reaches by luck. So each end
+    # starts from a value that is off by half of the least change: one swap of neighbouring ranks.
+    levels = min(len(np.unique(first[both])), len(np.unique(second[both])))
+    half_step = 6 / (count * (levels**2 - 1))
+    margin = Z95 * math.sqrt((1 + value**2 / 2) / (count - 3))
+
+    def end(sign: int) -> float:
+        start = value + sign * half_step
+        return sign if abs(start) >= 1 else math.tanh(math.atanh(start) + sign * margin)
+
+    # Rounded outwards, to the two places that are shown.
+    low, high = math.floor(100 * end(-1)) / 100, math.ceil(100 * end(1)) / 100
     return Figure(value, low, high, count, count < enough)
 
 
@@ -81,7 +91,10 @@ def severity(marks: Floats, others: Floats) -> Figure | None:
     gaps = (others - marks)[~np.isnan(others - marks)]
     if len(gaps) < 2:
         return None
-    value, margin = float(gaps.mean()), student(len(gaps) - 1) * float(gaps.std(ddof=1)) / math.sqrt(len(gaps))
+    value = float(gaps.mean())
+    freedom = len(gaps) - 1
+    scatter = (float(((gaps - value) ** 2).sum()) + ASSUMED_GAP**2) / freedom
+    margin = student(freedom) * math.sqrt(scatter / len(gaps))
     return Figure(value, value - margin, value + margin, len(gaps), len(gaps) < ENOUGH_DRAWINGS)
 
 
@@ -99,15 +112,19 @@ def lean(marks: Floats, reference: Floats, contestant: Ints, own: NDArray[np.boo
         return None
     spread = np.linalg.inv(design.T @ design)
     slopes = spread @ design.T @ given
-    scatter = float(((given - design @ slopes) ** 2).sum()) / freedom
-    value, margin, count = float(slopes[0]), student(freedom) * math.sqrt(scatter * spread[0, 0]), own[known].sum()
+    squares = float(((given - design @ slopes) ** 2).sum()) + ASSUMED_GAP**2 / counts.mean()
+    value = float(slopes[0])
+    margin = student(freedom) * math.sqrt(squares / freedom * spread[0, 0])
+    count = own[known].sum()
     thin = count < ENOUGH_OWN_DRAWINGS or len(counts) < ENOUGH_MODELS
     return Figure(value, value - margin, value + margin, int(count), bool(thin))
 
 
 def disputes(scores: Floats, picks: Picks, count: int) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The drawings that won more of their pairings than their scores said they would, and those that won fewer."""
-    size, upset = len(scores), (1 - np.sign(scores[picks.winner] - scores[picks.loser])) / 2
+    size = len(scores)
+    # 1 where the lower score won, and a half where the scores were equal.
+    upset = (1 - np.sign(scores[picks.winner] - scores[picks.loser])) / 2
     won, lost = (np.bincount(side, minlength=size) for side in picks)
     surplus = np.bincount(picks.winner, upset, size) - np.bincount(picks.loser, upset, size)
     # The added votes keep a lucky three out of three from leading.

@@ -19,6 +19,8 @@ from submissions.models import Board, Contestant
 PLOTTED = 50
 # More than the page shows, since some may be hidden before the next refresh.
 DISPUTES = 12
+# Raise it with any change to the figures, so that stored cards are worked out again.
+FORMAT = 2
 
 
 def refresh_cards() -> None:
@@ -27,9 +29,9 @@ def refresh_cards() -> None:
     counted = cache(lambda: read_log().without(excluded_voters()))
     for board in drawing_boards():
         if pool := pools.get(board.suite):
-            version = f"{board.version}:{pool.revision}:{pool.fitted_revision}"
+            version = f"{FORMAT}:{board.version}:{pool.revision}:{pool.fitted_revision}"
             if made.get(board.pk) != version:
-                card = Sheet(board, pool, counted()).card()
+                card = VotedDrawings(board, pool, counted()).card()
                 ReportCard.objects.update_or_create(
                     board=board, defaults={"version": version, "votes": card.pop("votes"), "figures": card}
                 )
@@ -39,11 +41,12 @@ def maker_of(model: str) -> str:
     return Contestant(model=model).maker.lower() if "/" in model else ""
 
 
-class Sheet:
+class VotedDrawings:
     """The drawings of a board that the crowd can see, with what the judges and the crowd made of them."""
 
     def __init__(self, board: Board, pool: Pool, log: Log) -> None:
-        self.board, self.judges = board, list(board.setup["judges"])
+        self.board = board
+        self.judges = list(board.setup["judges"])
         self.results = board.results.filter(ranked=True, score__isnull=False, entry__pool_entry__isnull=False)
         rows = self.results.order_by("entry").values_list("entry", "entry__pool_entry__standing", "score", "value")
         table = np.array(list(rows), float).reshape(-1, 4)
@@ -56,8 +59,11 @@ class Sheet:
         self.makers = np.array([makers.get(pk, "") for pk in self.standings.tolist()], str)
         self.crowd = np.array([firm.get(pk, np.nan) for pk in self.standings.tolist()], float)
 
-        self.log = log = log.where(np.isin(log.left_entry, self.entries) & np.isin(log.right_entry, self.entries))
-        self.sides = left, right = self.entries.searchsorted([log.left_entry, log.right_entry])
+        log = log.where(np.isin(log.left_entry, self.entries) & np.isin(log.right_entry, self.entries))
+        self.log = log
+        # Each vote's two drawings, as positions in `entries`.
+        self.sides = self.entries.searchsorted([log.left_entry, log.right_entry])
+        left, right = self.sides
         winner, loser = np.where(log.share == 1, [left, right], [right, left])[:, log.share != 0.5]
         self.picks = figures.Picks(winner, loser)
 
@@ -79,7 +85,8 @@ class Sheet:
         return np.where(runs, totals / np.maximum(runs, 1), np.nan)[row]
 
     def card(self) -> dict[str, Any]:
-        marks, (loved, scorned) = self.marks(), figures.disputes(self.scores, self.picks, DISPUTES)
+        marks = self.marks()
+        loved, scorned = figures.disputes(self.scores, self.picks, DISPUTES)
         for dispute in [*loved, *scorned]:
             drawing = dispute.pop("drawing")
             dispute |= {
@@ -97,9 +104,12 @@ class Sheet:
         }
 
     def judge(self, index: int, marks: Floats) -> dict[str, Any]:
-        own, others = marks[:, index], figures.row_means(np.delete(marks, index, axis=1))
-        maker, makers = maker_of(self.judges[index]), np.array([maker_of(judge) for judge in self.judges])
-        ours, outsiders = (self.makers == maker) & bool(maker), makers != maker
+        own = marks[:, index]
+        others = figures.row_means(np.delete(marks, index, axis=1))
+        maker = maker_of(self.judges[index])
+        makers = np.array([maker_of(judge) for judge in self.judges])
+        ours = (self.makers == maker) & bool(maker)
+        outsiders = makers != maker
         # Another judge's lean would otherwise bend the yardstick.
         neutral = ~np.isin(self.makers, makers[outsiders & (makers != "")])
         reference = figures.row_means(marks[:, outsiders]) if outsiders.any() else self.crowd

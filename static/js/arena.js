@@ -1,22 +1,43 @@
-// Voting without page loads. The server draws every state; this swaps #ballot and keeps the next pair ready.
+// Voting without page loads. The server draws every state; this swaps #ballot, and keeps the address bar in step.
+
+const SLOW_MS = 2_000;
+const TIMEOUT_MS = 10_000;
 
 const ballot = () => document.getElementById("ballot");
-const nextLink = () => ballot().querySelector("[data-next]");
-const tally = { votes: 0, compared: 0, agreed: 0 };
-// A pair that has waited longer is fetched again: a drawing may have been hidden since.
-const FRESH_MS = 30_000;
-let upcoming, fetchedAt, busy, countdown;
+const picturesIn = (element) => [...element.querySelectorAll("img")];
+let nextPair; // A promise of it, from the moment that a reveal is shown.
+let busy = false;
+let countdown;
+let pictureDeadline;
 
-async function ballotOf(response) {
+// Talking to the site
+
+const request = (url, options) => fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+
+async function ballotIn(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = document.importNode(page.getElementById("ballot"), true);
-  await Promise.allSettled([...fresh.querySelectorAll("img")].map((image) => image.decode()));
-  return fresh;
+  const element = page.getElementById("ballot");
+  if (!element) throw new Error(`The site answered ${response.status}.`);
+  // Adopting it starts the download of its pictures.
+  return document.adoptNode(element);
 }
 
-function preload() {
-  fetchedAt = Date.now();
-  upcoming = nextLink() && fetch(nextLink().href).then(ballotOf).catch(() => null);
+const load = (url) => request(url).then(ballotIn);
+
+// The site stops serving a picture once its ballot has expired, or its drawing has been hidden or deleted.
+async function isStillGood(pair) {
+  const asked = picturesIn(pair).map((picture) => request(picture.src, { method: "HEAD", cache: "no-store" }));
+  const answers = await Promise.all(asked);
+  return answers.length > 0 && answers.every((answer) => answer.ok) && !picturesIn(pair).some(isBroken);
+}
+
+// Showing a state
+
+function warn(text) {
+  clearInterval(countdown);
+  const notice = ballot().querySelector(".notice");
+  notice.textContent = text;
+  notice.hidden = !text;
 }
 
 function show(fresh) {
@@ -25,19 +46,45 @@ function show(fresh) {
   (fresh.querySelector(".primary") ?? fresh).focus({ preventScroll: true });
   fresh.scrollIntoView({ block: "nearest" });
   const parts = [...fresh.querySelectorAll("[data-announce]")];
-  const words = (parts.length ? parts : [fresh.querySelector("h1")]).map((part) => part.textContent).join(". ");
-  document.getElementById("announcer").textContent = words;
+  if (!parts.length) parts.push(fresh.querySelector("h1"));
+  document.getElementById("announcer").textContent = parts.map((part) => part.textContent).join(". ");
+  prepare();
 }
 
-function warn(text) {
-  const notice = ballot().querySelector(".notice");
-  notice.textContent = text;
-  notice.hidden = !text;
+function prepare() {
+  clearTimeout(pictureDeadline);
+  const next = ballot().querySelector(".primary[data-next]");
+  nextPair = next && load(next.href).catch(() => null);
+  if (ballot().querySelector("form")) awaitPictures(ballot());
+  showTally();
+}
+
+const isLoaded = (picture) => picture.complete && picture.naturalWidth > 0;
+const isBroken = (picture) => picture.complete && !picture.naturalWidth;
+
+// A vote on a picture that was never seen would be noise.
+function awaitPictures(pair) {
+  const pictures = picturesIn(pair);
+  let warned = false;
+  const complain = (text) => {
+    warned = true;
+    warn(text);
+  };
+  const update = () => {
+    if (!pair.isConnected) return;
+    const ready = pictures.every(isLoaded);
+    for (const button of pair.querySelectorAll("button")) button.disabled = !ready;
+    if (ready || pictures.some(isBroken)) clearTimeout(pictureDeadline);
+    if (ready && warned) warn("");
+    if (pictures.some(isBroken)) complain("A picture did not load, so this pair cannot be voted on. Skip it.");
+  };
+  pictureDeadline = setTimeout(complain, TIMEOUT_MS, "The pictures are slow to load. Wait for them, or skip this pair.");
+  for (const picture of pictures) picture.onload = picture.onerror = update;
+  update();
 }
 
 function waitOut(seconds) {
   const end = Date.now() + seconds * 1000;
-  clearInterval(countdown);
   warn("That is the limit for one minute. This pair will keep: vote again in ");
   // Hidden from screen readers, which would otherwise read out every second.
   const clock = Object.assign(document.createElement("b"), { ariaHidden: true });
@@ -47,67 +94,96 @@ function waitOut(seconds) {
   const tick = () => {
     const left = Math.ceil((end - Date.now()) / 1000);
     clock.textContent = `${left} s.`;
-    if (left > 0) return;
-    clearInterval(countdown);
-    warn("");
+    if (left <= 0) warn("");
   };
   countdown = setInterval(tick, 250);
   tick();
 }
 
-function keepTally() {
-  const agreed = ballot().querySelector("[data-agreed]")?.dataset.agreed;
-  tally.votes += 1;
-  tally.compared += Number(agreed !== undefined);
-  tally.agreed += Number(agreed === "1");
-  const judges = tally.compared ? `, with the judges on ${tally.agreed} of ${tally.compared}` : "";
-  document.getElementById("tally").textContent = `${tally.votes} vote${tally.votes > 1 ? "s" : ""} so far${judges}.`;
+// This tab's votes, by number: whether each agreed with the judges, or "" if that cannot be said.
+function showTally() {
+  let votes;
+  try {
+    votes = JSON.parse(sessionStorage.getItem("votes") ?? "{}");
+    const { vote, agreed } = ballot().querySelector("[data-vote]")?.dataset ?? {};
+    if (vote) votes[vote] = agreed;
+    sessionStorage.setItem("votes", JSON.stringify(votes));
+  } catch {
+    return; // Storage is blocked.
+  }
+  const all = Object.values(votes);
+  if (!all.length) return;
+  const compared = all.filter(Boolean);
+  const agreed = all.filter((one) => one === "yes");
+  const judges = compared.length ? `, with the judges on ${agreed.length} of ${compared.length}` : "";
+  document.getElementById("tally").textContent = `${all.length} vote${all.length > 1 ? "s" : ""} so far${judges}.`;
 }
 
+// What the visitor does
+
 async function vote(form, button) {
+  const options = { method: "POST", body: new URLSearchParams(new FormData(form, button)) };
+  const send = async () => {
+    const response = await request(form.action, options);
+    if (response.status === 429) return waitOut(Number(response.headers.get("Retry-After")));
+    const fresh = await ballotIn(response);
+    if (!form.isConnected) return; // The visitor has gone Back meanwhile.
+    history.replaceState(null, "", fresh.dataset.url);
+    show(fresh);
+  };
   button.classList.add("chosen");
   try {
-    const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
-    if (response.status === 429) return waitOut(Number(response.headers.get("Retry-After")));
-    show(await ballotOf(response));
-    if (response.ok) keepTally();
-    if (!response.ok || Date.now() - fetchedAt > FRESH_MS) preload();
-  } catch {
-    clearInterval(countdown);
-    warn("The vote did not get through. Try again.");
+    // A ballot counts once, so sending it again is safe, and finds out whether the first one arrived.
+    await send().catch(send);
   } finally {
     button.classList.remove("chosen");
   }
 }
 
 async function advance(link) {
-  const fresh = await upcoming;
-  if (!fresh) return location.assign(link.pathname + link.search);
+  const preloaded = await nextPair;
+  const fresh = preloaded && (await isStillGood(preloaded)) ? preloaded : await load(link.href);
+  if (!link.isConnected) return;
+  // Only a reveal is worth going Back to.
+  if (ballot().querySelector("[data-vote]")) history.pushState(null, "", fresh.dataset.url);
+  else history.replaceState(null, "", fresh.dataset.url);
   show(fresh);
-  preload();
 }
 
-async function oneAtATime(event, action) {
-  event.preventDefault();
+async function oneAtATime(action, failure) {
   if (busy) return;
   busy = true;
-  ballot().ariaBusy = true;
-  await action();
-  ballot().ariaBusy = busy = false;
+  const element = ballot();
+  element.ariaBusy = "true";
+  const slow = setTimeout(warn, SLOW_MS, "Waiting for the site to answer…");
+  try {
+    await action();
+  } catch {
+    if (element.isConnected) warn(failure);
+  } finally {
+    clearTimeout(slow);
+    element.ariaBusy = null;
+    busy = false;
+  }
 }
 
-document.addEventListener("submit", (event) => oneAtATime(event, () => vote(event.target, event.submitter)));
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const failure = "The site did not answer, so your vote may or may not have arrived. Choose again: it counts only once.";
+  oneAtATime(() => vote(event.target, event.submitter), failure);
+});
 
 document.addEventListener("click", (event) => {
-  // The second half of a double click would land on the next pair's buttons.
-  if (event.detail > 1 && event.target.closest("#ballot button")) return event.preventDefault();
   const link = event.target.closest("[data-next]");
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) oneAtATime(event, () => advance(link));
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  oneAtATime(() => advance(link), "The site did not answer. Try again.");
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  let key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  if (key === " ") key = "Space";
   const control = ballot().querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
   const focused = event.target.closest("a, button");
   if (!control || (key === "Enter" && focused && focused !== control)) return;
@@ -115,6 +191,18 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat) control.click();
 });
 
-preload();
+// Back and Forward ask the site again, since a drawing may have been hidden in the meantime.
+async function showAddress() {
+  const address = location.href;
+  if (new URL(ballot().dataset.url, address).href === address.split("#")[0]) return; // Only the fragment changed.
+  const fresh = await load(address).catch(() => null);
+  if (address !== location.href) return;
+  if (fresh) show(fresh);
+  else location.reload();
+}
+addEventListener("popstate", showAddress);
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+prepare();
 // On a phone, both pictures fit only once the masthead is out of the way.
-if (matchMedia("(max-width: 36rem)").matches) ballot().querySelector("form")?.scrollIntoView({ block: "nearest" });
+if (matchMedia("(max-width: 36rem)").matches && ballot().querySelector(".pair")) ballot().scrollIntoView({ block: "nearest" });

@@ -1,3 +1,4 @@
+import itertools
 import random
 from base64 import urlsafe_b64decode
 from collections import Counter
@@ -5,6 +6,7 @@ from io import BytesIO
 
 import pytest
 from django.db import connection
+from django.test import Client
 from PIL import Image
 
 from arena import pools, schemas
@@ -170,3 +172,29 @@ def test_dealing_voting_and_paging_do_not_walk_a_pool_of_equal_ratings(client):
 
     small, large = steps_with(200), steps_with(1800)
     assert large < 1.5 * small
+
+
+def drawings_on(page):
+    ballot = read_ballot(page.context["ballot"].token)
+    return [ballot.left, ballot.right]
+
+
+def test_a_visitor_is_dealt_nothing_twice_until_nothing_else_is_left(client):
+    for number, task in itertools.product(range(4), ("minimal", "style", "action")):
+        make_drawing(f"acme/{number}", task)
+    make_drawing(), make_drawing()
+    skipped = [drawings_on(client.get("/arena/")) for _ in range(8)]
+    assert len({pk for both in skipped[:7] for pk in both}) == 14
+    assert not set(skipped[7]) & {pk for both in skipped[4:7] for pk in both}
+
+    # With no cookies, as in the API, the votes from an address say what it has seen.
+    revealed = [send(Client(), take(Client())["ballot"]).json() for _ in range(7)]
+    assert len({sides[side]["entry"] for sides in revealed for side in ("left", "right")}) == 14
+
+
+def test_a_damaged_cookie_is_ignored_and_a_cookie_is_no_ballot(client, pair):
+    client.get("/arena/")
+    assert send(client, client.cookies["pelicat_seen"].value.rstrip("=")).status_code == 400
+    for value in "", "nonsense", "é":
+        client.cookies["pelicat_seen"] = value
+        assert len(drawings_on(client.get("/arena/"))) == 2

@@ -36,7 +36,7 @@ def assert_replayed(client):
 def test_the_scheduled_task_fits_ratings_and_skips_when_nothing_changed(client, pair):
     for choice in ["left"] * 24 + ["right"] * 6 + ["both_bad"] * 2:
         cast(*pair, choice)
-    assert "first fit is on its way" in client.get("/arena/standings/").text
+    assert "first ratings come within a minute" in client.get("/arena/standings/").text
     housekeep()
     first, second = (contestant_ratings("cats")[entry.contestant_id] for entry in pair)
     assert first.low < first.rating < first.high and first.rating == pytest.approx(3000 - second.rating)
@@ -118,7 +118,29 @@ def test_staff_who_may_only_look_cannot_exclude(client, pair):
     client.force_login(viewer)
     assert "someone" in client.get(VOTERS).text
     act(client, "exclude_votes", "someone")
+    url = f"{VOTERS}{Voter.objects.get().pk}/change/"
+    assert client.post(url, {"exclude": ""}).status_code == 403
     assert not Voter.objects.get().excluded
+
+    moderation.hide(pair[1])
+    page = client.get(url).text
+    assert f'<a href="{pair[0].get_absolute_url()}">acme/tabby' in page and "<td>heron/calico" in page
+    assert 'name="exclude"' not in page
+
+
+def test_a_model_that_never_lost_is_listed_first_and_called_provisional(client, pair):
+    unbeaten = make_drawing("tern/manx")
+    for number in range(40):
+        cast(unbeaten, pair[number % 2]), cast(*pair, "left" if number % 3 else "right")
+    refit()
+    response = client.get("/arena/standings/")
+    rows = [line["standing"] for line in response.context["lines"]]
+    assert [(row.contestant.name, row.provisional) for row in rows] == [
+        ("tern/manx", True),
+        ("acme/tabby", False),
+        ("heron/calico", False),
+    ]
+    assert "has never won or never lost" in response.text
 
 
 def test_each_kind_of_rigging_is_flagged_and_honest_voters_are_not(admin_client, clock):
@@ -145,4 +167,3 @@ def test_each_kind_of_rigging_is_flagged_and_honest_voters_are_not(admin_client,
     page = admin_client.get(VOTERS).text
     assert "Sign: right in 45 of 45" in page and "Sign: &lt;i&gt;{pet}&lt;/i&gt; won" in page
     assert page.index(">dissent<") < page.index("honest-")
-    assert "acme/model-0 against" in admin_client.get(f"{VOTERS}{flagged['side'].pk}/change/").text

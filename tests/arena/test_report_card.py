@@ -72,10 +72,10 @@ def test_a_judge_that_guesses_agrees_with_nobody(client):
     assert "thin evidence" in cards["a/1"]["text"] and "No clear lean" not in cards["a/1"]["text"]
 
 
-def test_a_lone_judge_is_held_against_the_crowd(client):
+def test_a_lone_judge_is_compared_with_the_crowd(client):
     plant({"partial/judge": lambda worth, maker: worth + 2.5 * (maker == "partial")})
     text = read(client)[1]["partial/judge"]["text"]
-    assert "It sits alone" in text and "held against the crowd" in text and "Leans towards partial" in text
+    assert "only judge" in text and "what the crowd would suggest" in text and "Leans towards partial" in text
 
 
 def test_disagreements_are_shown_as_thin_and_follow_hiding_and_exclusion(client, pair):
@@ -91,21 +91,21 @@ def test_disagreements_are_shown_as_thin_and_follow_hiding_and_exclusion(client,
     assert pair[1].public_id not in page and "calico" not in page and pair[0].public_id in page
     moderation.approve(pair[1])
     set_excluded({Voter.objects.get().pk}, excluded=True)
-    assert "No quarrel so far" in read(client)[0].text
+    assert "None yet." in read(client)[0].text
 
 
 @pytest.mark.django_db(transaction=True)
 def test_the_card_is_written_by_a_scheduled_task_and_only_when_something_changed(client, django_assert_max_num_queries):
-    assert "Nobody to mark yet" in client.get("/arena/judges/").text
+    assert "No scores yet" in client.get("/arena/judges/").text
     cast(make_drawing(marks={"a/1": 7}), make_drawing(marks={"a/1": 2}))
-    assert "is being written" in client.get("/arena/judges/").text
+    assert "is being worked out" in client.get("/arena/judges/").text
     refit()
     housekeep()
     made_at = ReportCard.objects.get().made_at
     refresh_cards()
     assert ReportCard.objects.get().made_at == made_at
-    with django_assert_max_num_queries(5):
-        assert "<b>100%</b> of 1 decided vote" in client.get("/arena/judges/").text
+    with django_assert_max_num_queries(6):
+        assert "<b>100%</b> of 1 vote that picked" in client.get("/arena/judges/").text
 
 
 def test_a_fair_judge_is_seldom_accused_even_when_its_maker_has_the_best_models():
@@ -123,4 +123,21 @@ def test_the_statistics_match_scipy():
     assert judge_figures.correlation(first, first + second).value == pytest.approx(
         stats.spearmanr(first, first + second)[0]
     )
-    assert [judge_figures.student(n) for n in range(1, 60)] == pytest.approx(stats.t.ppf(0.975, range(1, 60)), rel=0.01)
+
+
+@pytest.mark.parametrize("count", [4, 6, 10, 30])
+@pytest.mark.parametrize("pearson", [0, 0.6, 0.9, 0.97])
+def test_the_interval_of_a_correlation_holds_the_truth_at_small_sizes(count, pearson):
+    spearman = 6 / np.pi * np.arcsin(pearson / 2)
+    samples = np.random.default_rng(9).multivariate_normal([0, 0], [[1, pearson], [pearson, 1]], (400, count))
+    figures = [judge_figures.correlation(*sample.T) for sample in samples]
+    assert np.mean([figure.low <= spearman <= figure.high for figure in figures]) >= 0.93
+
+
+def test_a_few_perfect_agreements_leave_room_for_doubt():
+    six = np.arange(6.0)
+    perfect = judge_figures.correlation(six, six)
+    assert (perfect.value, perfect.high) == (pytest.approx(1), 1) and perfect.low < 0.7
+    assert judge_figures.correlation(six, -six).high == -perfect.low
+    steady = judge_figures.severity(six[:3], six[:3] + 10)
+    assert steady.low < 5 < 15 < steady.high

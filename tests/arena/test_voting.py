@@ -9,6 +9,7 @@ from arena.ballots import LIFETIME_SECONDS, Ballot
 from arena.models import Vote
 from arena.standings import contestant_ratings, upload_ratings
 from submissions import moderation
+from submissions.models import Result
 from tests.support.arena import cast, every_page, make_drawing, send, take
 
 pytestmark = pytest.mark.django_db
@@ -147,10 +148,35 @@ def test_the_form_votes_reveals_and_keeps_the_pair_over_the_limit(client, pair, 
     ballot = token(*pair)
     reveal = post(ballot).text
     assert all(text in reveal for text in ("acme/tabby", "+16.0", "The judges agree with you", "/arena/?suite=cats"))
-    assert (post(ballot).status_code, post("x").status_code, post(token(*pair), "").status_code) == (409, 400, 422)
+    assert post(ballot).text == reveal and Vote.objects.count() == 1
+    assert (post(ballot, "tie").status_code, post("x").status_code, post(token(*pair), "").status_code) == (
+        409,
+        400,
+        422,
+    )
     statuses(client, pair, 9)
     refused = post(ballot := token(*pair))
     assert (refused.status_code, refused["Retry-After"]) == (429, "60")
     assert f'value="{ballot}"' in refused.text and "tabby" not in refused.text
     clock(60)
-    assert "The judges beg to differ" in post(ballot, "right").text
+    assert "The judges preferred the other" in post(ballot, "right").text
+
+
+def test_a_revealed_score_names_its_board_and_only_like_is_compared(client, pair):
+    def reveal(left, right):
+        return client.post("/arena/votes/", {"ballot": token(left, right), "choice": "left"}, follow=True).text
+
+    other = make_drawing("tern/manx", marks={"tern/critic": 1})
+    first, second = (entry.results.get().board for entry in (pair[0], other))
+    assert f'Both scores are from <a href="{first.get_absolute_url()}">{first.name}</a>' in reveal(*pair)
+    page = reveal(pair[0], other)
+    assert first.name in page and second.name in page and "The judges agree" not in page
+    sides = send(client, token(pair[0], other)).json()
+    assert (sides["left"]["board"], sides["right"]["board"]) == (first.slug, second.slug)
+
+
+def test_a_drawing_on_two_boards_is_revealed_on_the_one_that_its_rival_shares(client, pair):
+    newer = make_drawing("tern/manx", marks={"tern/critic": 1}).results.get()
+    Result.objects.create(entry=pair[0], board=newer.board, score=newer.score, value=1)
+    sides = send(client, token(*pair)).json()
+    assert (sides["left"]["score"], sides["left"]["board"]) == (8, sides["right"]["board"])

@@ -3,17 +3,19 @@
 from typing import Any
 
 import numpy as np
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from arena.bradley_terry import FIRM_GAMES
 from arena.models import Standing
+from arena.views.voting import asked_suite
 from leaderboard.boards import judge_figures
 from leaderboard.boards.judge_figures import Figure
 from leaderboard.boards.lookup import find_board, is_filled, listed_boards, maximum_of
 from leaderboard.boards.models import ReportCard
 from submissions.models import Entry
+from submissions.models.suites import private_suites
 
 SHOWN_DISPUTES = 4
 ENOUGH_DISPUTE_VOTES = 10
@@ -26,16 +28,20 @@ LINE = 16
 
 @require_safe
 def judges(request: HttpRequest) -> HttpResponse:
-    boards = [board for board in listed_boards() if is_filled(board)]
+    private = set(private_suites())
+    boards = [board for board in listed_boards() if is_filled(board) and board.suite not in private]
+    suite = asked_suite(request)
     votes = dict(ReportCard.objects.values_list("board", "votes"))
     if name := request.GET.get("board"):
         board = find_board(name)
-    elif boards:
-        board = max(boards, key=lambda board: (votes.get(board.pk, -1), len(board.setup["judges"])))
+        if board.suite in private:
+            raise Http404
+        suite = board.suite
+    elif matching := [board for board in boards if suite in {"", board.suite}]:
+        board = max(matching, key=lambda board: (votes.get(board.pk, -1), len(board.setup["judges"])))
     else:
-        return render(request, "arena/judges.html")
-    tabs = [(one, one.name) for one in boards]
-    context = {"board": board, "title": board.name, "tabs": tabs, "maximum": maximum_of(board)}
+        return render(request, "arena/judges.html", {"suite": suite, "boards": boards})
+    context = {"board": board, "boards": boards, "suite": suite, "maximum": maximum_of(board)}
     if card := ReportCard.objects.filter(board=board).first():
         context |= {
             "card": card,
