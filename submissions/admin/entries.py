@@ -52,6 +52,7 @@ class EntryListAdmin(ModerationAdmin):
 class EntryAdmin(EntryListAdmin):
     list_display = ["thumbnail", "public_id", "name", "suite", "status", "visibility", "points", "created_at"]
     list_filter = ["status", "visibility", "origin", "outcome"]
+    view_on_site = False  # the page has its own link, when there is something to see
     change_form_template = "admin/submissions/entry.html"
     # No foreign key is a field here: Django would link it to a page that a moderator may not open.
     fieldsets = [
