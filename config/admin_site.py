@@ -15,9 +15,9 @@ class AdminSite(admin.AdminSite):
     # Django loads this module before any model, hence the late imports.
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        from config.health import overview
+        from config.front_page import front_page
 
-        return super().index(request, overview())
+        return super().index(request, front_page(request))
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         from submissions.ratelimit import limit

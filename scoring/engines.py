@@ -43,8 +43,10 @@ def describe_judges(suite: Suite, judges: list[str]) -> dict[str, Any]:
     }
 
 
-def describe(suite: Suite, *, upload: bool = False, free: bool = False) -> dict[str, Any]:
-    """Raises NoJudge."""
+def describe(
+    suite: Suite, *, upload: bool = False, free: bool = False, judges: list[str] | None = None
+) -> dict[str, Any]:
+    """Under the site's judges, unless others are given. Raises NoJudge."""
     return {
         "scoring": suite.version,
         "system": suite.system,
@@ -52,7 +54,7 @@ def describe(suite: Suite, *, upload: bool = False, free: bool = False) -> dict[
         "gate": "remove prohibited content" if upload else "prohibited content is invalid",
         **describe_machine(suite),
         **suite.scorer.describe(suite),
-        **describe_judges(suite, judges_for(suite, free=free)),
+        **describe_judges(suite, judges or judges_for(suite, free=free)),
     }
 
 

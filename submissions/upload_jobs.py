@@ -5,18 +5,18 @@ from functools import partial
 
 from jobs.database import db
 from jobs.models import Job, Queue
-from jobs.queue import Retry, Wait, enqueue, handler
+from jobs.queue import Blocked, Retry, Wait, enqueue, handler
 from scoring.engines import current_engine
 from scoring.judges.choice import NoJudge
 from scoring.judges.verdicts import JudgeClient
-from scoring.provider import client
-from scoring.provider.errors import CallFailed, ContentFiltered
+from scoring.provider.errors import CallFailed, ContentFiltered, ModelUnavailable, Unreachable
+from scoring.provider.questions import Question
 from scoring.provider.replies import Reply
 from scoring.suite import suites
 from scoring.svg.drawing import Drawing
 from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
-from submissions import places, progress
+from submissions import places, progress, spending
 from submissions.errors import Declined
 from submissions.models import Entry
 from submissions.motion import check_motion, queue_motion
@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 # the memory for only a few large ones, which therefore have a handler of their own.
 LARGE_FILE_BYTES = 50_000
 LARGE_DRAWING_CHARACTERS = 200_000
+# Not until midnight, since the operator may raise the budget.
+OVER_BUDGET_SECONDS = 600
 
 
 class LargeDrawing(Exception):
@@ -101,10 +103,14 @@ def wait_for_place(entry_id: int) -> None:
         raise Wait(places.seconds_until(day))
 
 
-async def ask_with_place(entry_id: int, question: client.Question) -> Reply:
+async def ask_with_place(entry_id: int, question: Question) -> Reply:
     """Only a call to a provider comes here: a stored verdict or a free judge needs no place."""
     await db(wait_for_place, entry_id)
-    return await client.ask(question)
+    try:
+        return await spending.ask_within_budget(question)
+    except spending.OverBudget:
+        await db(Entry.objects.filter(pk=entry_id).update, judge_on=places.today() + places.DAY)
+        raise Wait(OVER_BUDGET_SECONDS) from None
 
 
 @handler("judge_upload", window=64, per_owner=60, give_up=give_up)
@@ -119,11 +125,13 @@ async def judge_upload(job: Job) -> None:
     except ContentFiltered as error:
         await db(flag_picture, entry.render_hash, "The judge's content filter refused it.")
         await db(fail, entry, str(error))
+    except (ModelUnavailable, Unreachable, NoJudge) as error:
+        raise Blocked(str(error)) from error
     except CallFailed as error:
         await db(fail, entry, str(error))
     except Refusal as refusal:
         await db(fail, entry, refusal.message)
-    except (NoJudge, RenderFault) as fault:
+    except RenderFault as fault:
         raise Retry(str(fault)) from fault
     else:
         logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)

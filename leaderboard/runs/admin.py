@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -14,54 +13,10 @@ from django.views.decorators.http import require_POST
 from jobs.admin import ReadOnlyAdmin
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.lineup import parse_models
+from leaderboard.runs.forms import PlanForm, RescoreForm, ResumeForm, RunForm
 from leaderboard.runs.models import Run
-from leaderboard.runs.plans import DEFAULT_CONCURRENCY, Plan, plan_resume, plan_run
 from leaderboard.runs.progress import failures_of, progress_of, worker_is_alive
-from leaderboard.runs.rescoring import plan_rescore
-from leaderboard.runs.runners import runner_for, runners
 from scoring.provider.prices import dollars
-
-
-def suite_choices() -> list[tuple[str, str]]:
-    return [(runner.id, runner.title) for runner in runners().values()]
-
-
-class LimitsForm(forms.Form):
-    budget = forms.FloatField(label="Budget, USD", required=False, help_text="A hard cap on the whole run.")
-    concurrency = forms.IntegerField(initial=DEFAULT_CONCURRENCY, help_text="Calls in flight at once.")
-
-
-class NewForm(LimitsForm):
-    name = forms.CharField(required=False, help_text="Empty names it by the time.")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["budget"].help_text = "A hard cap. Empty sets it to twice the top of the estimate."
-
-
-class RunForm(NewForm):
-    suite = forms.ChoiceField(choices=suite_choices)
-    models = forms.CharField(
-        widget=forms.Textarea({"rows": 4}), help_text="API ids, one a line. Write id@high for a reasoning effort."
-    )
-    attempts = forms.IntegerField(required=False, help_text="At each task. Empty takes the suite's own number.")
-    field_order = ["suite", "models", "attempts"]
-
-
-class RescoreForm(NewForm):
-    suites = forms.MultipleChoiceField(choices=suite_choices, widget=forms.CheckboxSelectMultiple)
-    field_order = ["suites"]
-
-
-def planned_run(*, suite: str, models: str, **options: Any) -> Plan:
-    return plan_run(runner_for(suite), parse_models(models), **options)
-
-
-def planned_rescore(*, suites: list[str], **options: Any) -> Plan:
-    if not (plan := plan_rescore(list(map(runner_for, suites)), **options)):
-        raise RunError("Every entry already has a score from the current engine.")
-    return plan
 
 
 def page_of(run: Run) -> HttpResponseRedirect:
@@ -89,7 +44,8 @@ class RunAdmin(ReadOnlyAdmin):
         views: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
             "rescore/": ("run-rescore", self.rescore_view),
             "<int:pk>/resume/": ("run-resume", self.resume_view),
-            "<int:pk>/stop/": ("run-stop", require_POST(self.stop_view)),
+            "<int:pk>/pause/": ("run-pause", require_POST(self.pause_view)),
+            "<int:pk>/cancel/": ("run-cancel", self.cancel_view),
         }
         own = [path(route, self.admin_site.admin_view(view), name=name) for route, (name, view) in views.items()]
         return [*own, *super().get_urls()]
@@ -98,48 +54,59 @@ class RunAdmin(ReadOnlyAdmin):
         shared = {**self.admin_site.each_context(request), "opts": self.opts}
         return render(request, f"admin/runs/{template}.html", {**shared, **context})
 
-    def confirm(
-        self, request: HttpRequest, title: str, form_class: type[forms.Form], make: Callable[..., Plan], **initial: Any
-    ) -> HttpResponse:
-        """A form, then its estimate, then the start. The confirmation carries the name and cap that were shown."""
+    def confirm(self, request: HttpRequest, title: str, form: PlanForm) -> HttpResponse:
+        """A form, then its estimate, then the start. There is one form throughout, so what it shows is what starts."""
         if not self.has_manage_permission(request):
             raise PermissionDenied
-        form, plan = form_class(request.POST or None, initial=initial), None
-        if form.is_valid():
-            try:
-                plan = make(**form.cleaned_data)
-                if "confirmed" in request.POST:
-                    run = plan.start()
-                    self.log_change(request, run, f"Started, with the cap {plan.cap}.")
-                    return page_of(run)
-            except RunError as error:
-                plan = None
-                form.add_error(None, str(error).splitlines())
-        if not plan:
+        if not form.is_valid():
             return self.page(request, "form", title=title, form=form)
-        agreed = form_class(initial={**form.cleaned_data, "name": plan.run.name, "budget": plan.run.budget})
-        return self.page(request, "form", title=title, form=form, plan=plan, agreed=agreed)
+        try:
+            plan = form.plan()
+            if form.is_agreed(plan):
+                run = plan.start()
+                self.log_change(request, run, f"Started, with the cap {plan.cap}.")
+                return page_of(run)
+            shown = {"plan": plan, "shown_cap": plan.cap, "shown_work": form.work(plan)}
+        except RunError as error:
+            form.add_error(None, str(error).splitlines())
+            return self.page(request, "form", title=title, form=form)
+        # With its name in the form, a second click cannot start a second run.
+        data = request.POST.copy()
+        data["name"] = plan.run.name
+        form.data = data
+        return self.page(request, "form", title=title, form=form, changed="confirmed" in request.POST, **shown)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        return self.confirm(request, "New run", RunForm, planned_run)
+        return self.confirm(request, "New run", RunForm(request.POST or None))
 
     def rescore_view(self, request: HttpRequest) -> HttpResponse:
-        return self.confirm(request, "Rescore stored entries", RescoreForm, planned_rescore, suites=list(runners()))
+        return self.confirm(request, "Rescore stored entries", RescoreForm(request.POST or None))
 
     def resume_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         run = get_object_or_404(Run, pk=pk)
-        limits = {"budget": run.budget, "concurrency": run.concurrency}
-        return self.confirm(request, f"Resume {run}", LimitsForm, lambda **new: plan_resume(run, **new), **limits)
+        return self.confirm(request, f"Resume {run}", ResumeForm(request.POST or None, run))
 
-    def stop_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+    def managed(self, request: HttpRequest, pk: int) -> Run:
         if not self.has_manage_permission(request):
             raise PermissionDenied
-        run, cancel = get_object_or_404(Run, pk=pk), "cancel" in request.POST
-        if control.cancel(run) if cancel else control.pause(run, f"It was paused by {request.user}."):
-            self.log_change(request, run, "Cancelled." if cancel else "Paused.")
+        return get_object_or_404(Run, pk=pk)
+
+    def stopped(self, request: HttpRequest, run: Run, happened: bool, message: str) -> HttpResponse:
+        if happened:
+            self.log_change(request, run, message)
         else:
             self.message_user(request, f"{run} is already {run.status}.", messages.WARNING)
         return page_of(run)
+
+    def pause_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        run = self.managed(request, pk)
+        return self.stopped(request, run, control.pause(run, f"It was paused by {request.user}."), "Paused.")
+
+    def cancel_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        run = self.managed(request, pk)
+        if request.method == "POST":
+            return self.stopped(request, run, control.cancel(run), "Cancelled.")
+        return self.page(request, "cancel", title=f"Cancel {run}?", run=run, progress=progress_of(run))
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 from typing import Any, Literal
 
@@ -16,10 +17,10 @@ router = Router(tags=["Runs"])
 class RunOut(BaseModel):
     id: int = Field(examples=[7])
     name: str = Field(examples=["cats-january"])
-    suite: str = Field(description="Empty for a rescore.", examples=["cats"])
+    suite: str = Field(description="Several have commas between them. Empty for a rescore.", examples=["cats"])
     contestants: list[str] = Field(examples=[["openai/gpt-5.5@high"]])
     attempts: int | None = Field(examples=[4])
-    status: Literal["running", "paused", "cancelled", "done"]
+    status: Literal["running", "paused", "cancelled", "done", "failed"]
     created_at: datetime
     finished_at: datetime | None
 
@@ -37,14 +38,16 @@ class RunList(BaseModel):
 
 class RunFilter(ById):
     suite: Name | None = None
-    status: Literal["running", "paused", "cancelled", "done"] | None = None
+    status: Literal["running", "paused", "cancelled", "done", "failed"] | None = None
 
 
 @router.get("/runs", response=RunList)
 def list_runs(request: HttpRequest, where: Query[RunFilter]) -> dict[str, Any]:
     """Benchmark runs and rescores, the newest first."""
-    runs = Run.objects.filter(**given(suite=where.suite, status=where.status)).values(*RunOut.model_fields)
-    page, following = newest_first(request, runs, where)
+    runs = Run.objects.filter(**given(status=where.status))
+    if where.suite:
+        runs = runs.filter(suite__regex=rf"(^|,){re.escape(where.suite)}(,|$)")
+    page, following = newest_first(request, runs.values(*RunOut.model_fields), where)
     return {"results": page, "next": following}
 
 

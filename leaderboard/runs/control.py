@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from jobs.database import locked
@@ -19,11 +20,16 @@ from submissions.progress import record_failure
 from submissions.storage import attach
 
 CANCELLED = "The run was cancelled before this was scored."
+JUDGE_FAILURES_IN_A_ROW = 5
 
 
 def queue(run: Run, state: str, slot_ids: list[int]) -> None:
     """Each open state has the handler of the same name."""
     enqueue(HANDLERS[state], slot_ids, batch=run.batch)
+
+
+def queue_all(run: Run, state: str) -> None:
+    queue(run, state, list(run.slots.filter(state=state).order_by("pk").values_list("pk", flat=True)))
 
 
 def steps_done(run: Run) -> int:
@@ -33,13 +39,39 @@ def steps_done(run: Run) -> int:
 
 def go(run: Run) -> None:
     """Queue whatever is open. Call it under the run's lock."""
-    run.status, run.reason, run.finished_at = Run.Status.RUNNING, "", None
-    run.started_at, run.head_start = timezone.now(), steps_done(run)
-    run.save(update_fields=["status", "reason", "finished_at", "started_at", "head_start"])
-    for state in Slot.OPEN:
-        queue(run, state, list(run.slots.filter(state=state).order_by("pk").values_list("pk", flat=True)))
+    run.status = Run.Status.RUNNING
+    run.reason, run.resumes_itself = "", False
+    run.started_at, run.finished_at = timezone.now(), None
+    run.head_start = steps_done(run)
+    run.save(update_fields=["status", "reason", "resumes_itself", "started_at", "finished_at", "head_start"])
+    queue_all(run, Slot.State.SCORE)
+    if run.slots.filter(state=Slot.State.DRAW).exists():
+        enqueue(HANDLERS["try_judges"], [run.pk], batch=run.batch)
     Job.objects.filter(batch=run.batch).hurry()
     end_if_done(run)
+
+
+def begin_drawing(job: Job, run: Run) -> None:
+    """The judges have passed their trial."""
+    with locked(run.batch):
+        Job.objects.filter(pk=job.pk).cancel()
+        queue_all(run, Slot.State.DRAW)
+
+
+def set_tried(run: Run, judge: str, *, passed: bool) -> None:
+    """A judge that has failed is tried again before any more is drawn."""
+    with locked(run.batch):
+        runs = Run.objects.filter(pk=run.pk)
+        tried = set(runs.get().tried_judges)
+        runs.update(tried_judges=sorted(tried | {judge} if passed else tried - {judge}))
+
+
+def try_again(run: Run) -> None:
+    """Carry on with a run that a provider blocked, unless staff have stopped it meanwhile."""
+    with locked(run.batch):
+        run.refresh_from_db()
+        if run.status == Run.Status.PAUSED and run.resumes_itself:
+            go(run)
 
 
 def reopen(slot: Slot) -> None:
@@ -48,11 +80,11 @@ def reopen(slot: Slot) -> None:
     slot.save(update_fields=["state", "reason"])
 
 
-def resume(run: Run, *, budget: float | None, concurrency: int) -> None:
-    """Carry on, and try its failed calls again."""
+def resume(run: Run) -> None:
+    """Carry on under the limits that `run` now has, and try its failed calls again."""
     with locked(run.batch):
-        run.budget, run.concurrency = budget, concurrency
-        run.save(update_fields=["budget", "concurrency"])
+        run.save(update_fields=["budget", "concurrency", "prices", "providers"])
+        run.refresh_from_db()
         for slot in run.slots.filter(state__in=[Slot.State.FAILED, Slot.State.CANCELLED]).select_related("entry"):
             reopen(slot)
         go(run)
@@ -69,11 +101,17 @@ def retry(entry: Entry) -> None:
             go(slot.run)
 
 
-def pause(run: Run, reason: str) -> bool:
-    """No new call goes out. Those in flight land, and are kept."""
+def pause(run: Run, reason: str, *, resumes_itself: bool = False) -> bool:
+    """No new call goes out. Those in flight land, and are kept. Any other pause outranks one that resumes itself."""
+    going = Q(status=Run.Status.RUNNING)
+    if not resumes_itself:
+        going |= Q(status=Run.Status.PAUSED, resumes_itself=True)
     with locked(run.batch):
-        running = Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING)
-        return bool(running.update(status=Run.Status.PAUSED, reason=reason))
+        runs = Run.objects.filter(going, pk=run.pk)
+        if not runs.update(status=Run.Status.PAUSED, reason=reason, resumes_itself=resumes_itself):
+            return False
+        Job.objects.filter(batch=run.batch).waiting().cancel()
+        return True
 
 
 def cancel(run: Run) -> bool:
@@ -89,10 +127,10 @@ def cancel(run: Run) -> bool:
     return True
 
 
-def step_aside(job: Job, slot: Slot) -> bool:
+def step_aside(job: Job, run: Run) -> bool:
     """Drop the job of a halted run, unless it was resumed meanwhile. A resume queues the slot again."""
-    with locked(slot.run.batch):
-        if Run.objects.filter(pk=slot.run_id, status=Run.Status.RUNNING).exists():
+    with locked(run.batch):
+        if Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING).exists():
             return False
         Job.objects.filter(pk=job.pk).delete()
         return True
@@ -128,11 +166,11 @@ def keep_reply(slot: Slot, prompt: Prompt, reply: Reply) -> None:
 
 def finish(slot: Slot) -> None:
     with locked(slot.run.batch):
-        Slot.objects.filter(pk=slot.pk).update(state=Slot.State.DONE, reason="")
+        Slot.objects.filter(pk=slot.pk).update(state=Slot.State.DONE, reason="", finished_at=timezone.now())
         end_if_done(slot.run)
 
 
-def fail(job: Job, reason: str) -> None:
+def fail(job: Job, reason: str, *, by_judge: bool = False) -> None:
     """Not the model's failure, so the score is missing until someone retries it."""
     run = Run.objects.get(slots=job.subject)
     # The entries' lock comes before the run's wherever both are held.
@@ -141,16 +179,33 @@ def fail(job: Job, reason: str) -> None:
         Job.objects.filter(pk=job.pk).delete()
         if slot := Slot.objects.filter(pk=job.subject, state__in=Slot.OPEN).first():
             record_failure(slot.entry_id or entry_for(slot).pk, reason)
-            slot.state, slot.reason = Slot.State.FAILED, reason
-            slot.save(update_fields=["entry", "state", "reason"])
+            slot.state, slot.reason, slot.finished_at = Slot.State.FAILED, reason, timezone.now()
+            slot.save(update_fields=["entry", "state", "reason", "finished_at"])
             end_if_done(run)
+        if by_judge and judging_keeps_failing(run):
+            Run.objects.filter(pk=run.pk).update(tried_judges=[])
+            pause(run, f"Judging failed for {JUDGE_FAILURES_IN_A_ROW} entries in a row. {reason}")
+
+
+def judging_keeps_failing(run: Run) -> bool:
+    judged = run.slots.filter(finished_at__gte=run.started_at, entry__outcome=Entry.Outcome.VALID)
+    latest = judged.exclude(entry__raw_hash="").order_by("-finished_at")[:JUDGE_FAILURES_IN_A_ROW]
+    return list(latest.values_list("state", flat=True)) == [Slot.State.FAILED] * JUDGE_FAILURES_IN_A_ROW
+
+
+def final_status(run: Run) -> str:
+    states = set(run.slots.values_list("state", flat=True).distinct())
+    if Slot.State.CANCELLED in states:
+        return Run.Status.CANCELLED
+    return Run.Status.FAILED if states == {Slot.State.FAILED} else Run.Status.DONE
 
 
 def end_if_done(run: Run) -> None:
     if run.slots.filter(state__in=Slot.OPEN).exists():
         return
-    status = Run.Status.CANCELLED if run.slots.filter(state=Slot.State.CANCELLED).exists() else Run.Status.DONE
-    Run.objects.filter(pk=run.pk).update(status=status, reason="", finished_at=timezone.now())
+    Run.objects.filter(pk=run.pk).update(
+        status=final_status(run), reason="", resumes_itself=False, finished_at=timezone.now()
+    )
     write_off(run.pk)
     for board in run.boards().order_by("pk"):
         freeze(board, run_id=run.pk)

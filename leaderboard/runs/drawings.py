@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable
 
+from django.conf import settings
+
 from jobs.database import db
 from jobs.queue import Retry
+from leaderboard.runs.errors import RunError
+from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Call, Slot
-from leaderboard.runs.prices import Demand, Range
 from leaderboard.runs.runner import Description, Prompt, Runner
+from leaderboard.runs.trials import SOURCE, Trial
 from scoring import engines, pipeline
 from scoring.judges import verdicts
+from scoring.judges.choice import MOCK, NoJudge, is_free
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine
 from scoring.provider.errors import CallFailed
 from scoring.suite import Suite
-from scoring.svg.drawing import Drawing
+from scoring.svg.drawing import Drawing, read_drawing
 from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import progress
@@ -40,24 +45,47 @@ class DrawingRunner(Runner):
         return Prompt(self.suite.system, self.suite.task(task).prompt)
 
     def describe(self, task: str, *, upload: bool = False) -> Description:
-        return engines.describe(self.suite, upload=upload)
+        try:
+            description = engines.describe(self.suite, upload=upload)
+        except NoJudge as error:
+            raise RunError(str(error)) from error
+        if description.get("mock") and MOCK not in [settings.JUDGE, *settings.PANEL]:
+            raise RunError(
+                f"There is no judge for {self.id}, and a mock's scores reach no board. Set OPENROUTER_API_KEY, "
+                "or name a judge in PELICAT_JUDGE or PELICAT_PANEL."
+            )
+        return description
 
     def drift(self, task: str, pinned: Description, *, upload: bool = False) -> list[str]:
-        # These are read from the pinned engine, so today's settings do not matter.
-        kept = {"judges", "runs", "prompt", "prompt_id"}
-        today = self.describe(task, upload=upload)
-        return [part for part in pinned if part not in kept and today.get(part) != pinned[part]]
+        # The first are read from the pinned engine, and the others do not change the board.
+        harmless = {"runs", "prompt", "prompt_id"} | engines.PATCHABLE
+        today = engines.describe(self.suite, upload=upload, judges=pinned["judges"])
+        return [part for part in pinned if part not in harmless and today.get(part) != pinned[part]]
 
     def judging(self, engine: Description) -> Iterable[Demand]:
         tokens = Range(*self.suite.scorer.prompt_tokens), JUDGE_COMPLETION_TOKENS
-        for judge in engine["judges"] * engine["runs"]:
+        for judge in paid_judges(engine) * engine["runs"]:
             yield Demand(Call.Purpose.JUDGE, self.id, judge, *tokens, images=1, max_tokens=verdicts.OUTPUT_CAP)
 
+    def trials(self, task: str, engine: Description) -> list[Trial]:
+        method = self.suite.scorer
+        prompt = method.prompt(self.suite.task(task), read_drawing(SOURCE))
+        return [Trial(judge, engine["prompt"], prompt, method.form(engine)) for judge in paid_judges(engine)]
+
     async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
-        await score_drawing(entry, self.suite, slot.engine, slot.board, judge_client)
+        engine = slot.engine
+        # After an upgrade, the score names the renderer and sanitizer that really made it.
+        description = engine.description | engines.describe_machine(self.suite)
+        if description != engine.description:
+            engine = await db(Engine.objects.described, description)
+        await score_drawing(entry, self.suite, engine, slot.board, judge_client)
 
     def afterwards(self, entries: Iterable[Entry]) -> None:
         queue_motion(entries, delay=MOTION_DELAY_SECONDS)
+
+
+def paid_judges(engine: Description) -> list[str]:
+    return [] if is_free(engine["judges"]) else engine["judges"]
 
 
 def stopped_short(entry: Entry) -> tuple[str, str] | None:

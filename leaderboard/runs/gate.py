@@ -3,24 +3,15 @@
 import asyncio
 import time
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
 from weakref import WeakValueDictionary
 
 from jobs.database import db
-from jobs.models import Job
 from jobs.shared import worker_is_stopping
-from leaderboard.runs import control, ledger
+from leaderboard.runs import ledger
 from leaderboard.runs.errors import Halted
-from leaderboard.runs.models import Call, Run, Slot
-from scoring.provider import client
-from scoring.provider.billing import cost_of, worst_case
-from scoring.provider.catalogue import listing_of
-from scoring.provider.errors import CallFailed, PassingFault, ProviderBlocked
-from scoring.provider.questions import Question
-from scoring.provider.replies import Reply
+from leaderboard.runs.models import Call, Run
 
-BEAT_SECONDS = 0.03
+TICK_SECONDS = 0.03
 LOOK_AGAIN_SECONDS = 0.25
 WRITE_OFF_SECONDS = 2
 # Draws go first, because each has a render and verdicts still behind it. Verdicts keep a share, so scores flow.
@@ -28,7 +19,7 @@ VERDICT_SHARE = 1 / 8
 
 
 class Gate:
-    """One worker's waiting calls for one run. Each beat settles and admits in one transaction."""
+    """One worker's waiting calls for one run. Each tick settles and admits in one transaction."""
 
     open: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, int], "Gate"] = WeakValueDictionary()
 
@@ -38,8 +29,9 @@ class Gate:
         self.landed: list[Call] = []
         self.judging = 0
         self.booked = asyncio.Event()
-        self.keeper: asyncio.Task[None] | None = None
-        self.full_until = self.written_off_at = 0.0
+        self.loop_task: asyncio.Task[None] | None = None
+        self.full_until = 0.0
+        self.written_off_at = 0.0
 
     @classmethod
     def of(cls, run: Run) -> "Gate":
@@ -51,34 +43,38 @@ class Gate:
         """A future that is done once the call may be sent, or that raises Halted."""
         turn = asyncio.get_running_loop().create_future()
         self.waiting[call.purpose][turn] = call
-        self.stir()
+        self.wake()
         return turn
 
     def land(self, call: Call) -> asyncio.Event:
         """Free the call's place. The event is set once its bill is stored."""
         self.landed.append(call)
         self.judging -= call.purpose == Call.Purpose.JUDGE
-        self.stir()
+        self.wake()
         return self.booked
 
-    def stir(self) -> None:
-        if not self.keeper or self.keeper.done():
-            self.keeper = asyncio.create_task(self.keep())
+    def wake(self) -> None:
+        if not self.loop_task or self.loop_task.done():
+            self.loop_task = asyncio.create_task(self.loop())
 
-    async def keep(self) -> None:
+    async def loop(self) -> None:
         while self.landed or any(self.waiting.values()):
             if self.landed or time.monotonic() > self.full_until:
-                await self.beat()
-            await asyncio.sleep(BEAT_SECONDS)
+                await self.tick()
+            await asyncio.sleep(TICK_SECONDS)
 
     def line(self) -> list[tuple[asyncio.Future[None], Call]]:
-        draws, verdicts = (list(islice(waiting.items(), self.run.concurrency)) for waiting in self.waiting.values())
-        owed = max(0, max(1, int(self.run.concurrency * VERDICT_SHARE)) - self.judging)
-        return verdicts[:owed] + draws + verdicts[owed:]
+        """The waiting calls, in the order in which they get places."""
+        waiting = {purpose: list(calls.items()) for purpose, calls in self.waiting.items()}
+        verdicts = waiting[Call.Purpose.JUDGE]
+        share = max(1, int(self.run.places * VERDICT_SHARE))
+        owed = max(0, share - self.judging)
+        return waiting[Call.Purpose.TRIAL] + verdicts[:owed] + waiting[Call.Purpose.DRAW] + verdicts[owed:]
 
-    async def beat(self) -> None:
-        landed, booked, line = self.landed, self.booked, [] if worker_is_stopping() else self.line()
-        self.landed, self.booked = [], asyncio.Event()
+    async def tick(self) -> None:
+        line = [] if worker_is_stopping() else self.line()
+        landed, self.landed = self.landed, []
+        booked, self.booked = self.booked, asyncio.Event()
         try:
             if time.monotonic() - self.written_off_at > WRITE_OFF_SECONDS:
                 self.written_off_at = time.monotonic()
@@ -92,13 +88,16 @@ class Gate:
         self.admit(line, admitted or [])
         if admitted is None or worker_is_stopping():
             self.turn_away(Halted())
+        elif len(admitted) < len(line):
+            # Only a landing, here or in another worker, can make room.
+            self.full_until = time.monotonic() + LOOK_AGAIN_SECONDS
         else:
-            self.full_until = time.monotonic() + LOOK_AGAIN_SECONDS if len(admitted) < len(line) else 0
+            self.full_until = 0
 
     def admit(self, line: list[tuple[asyncio.Future[None], Call]], admitted: list[Call]) -> None:
-        turns = {call.pk: turn for turn, call in line}
+        turns = {id(call): turn for turn, call in line}
         for call in admitted:
-            turn = turns[call.pk]
+            turn = turns[id(call)]
             del self.waiting[call.purpose][turn]
             self.judging += call.purpose == Call.Purpose.JUDGE
             if turn.cancelled():
@@ -113,48 +112,3 @@ class Gate:
                 with suppress(asyncio.InvalidStateError):
                     turn.set_exception(error)
             waiting.clear()
-
-
-@dataclass
-class Meter:
-    """One job's way to the provider. Leaving the context waits until its bills are stored."""
-
-    job: Job
-    slot: Slot
-    purpose: str
-    booked: asyncio.Event | None = None
-
-    async def __aenter__(self) -> "Meter":
-        self.gate = Gate.of(self.slot.run)
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        if self.booked:
-            await self.booked.wait()
-
-    async def ask(self, question: Question) -> Reply:
-        """One try, within the run's concurrency and budget. Raises Halted, PassingFault or CallFailed."""
-        listing = await listing_of(question.model)
-        call = Call(run_id=self.slot.run_id, job=self.job.pk, lease=self.job.attempt, suite=self.slot.suite)
-        call.purpose, call.model, call.effort = self.purpose, question.model, question.effort
-        call.charge = worst_case(question, listing)
-        await self.gate.enter(call)
-        call.state = Call.State.LOST
-        try:
-            reply = await client.ask(question)
-        except (CallFailed, PassingFault) as error:
-            if not (isinstance(error, PassingFault) and error.lost):
-                call.state, call.charge = Call.State.UNBILLED, 0
-            if isinstance(error, ProviderBlocked):
-                # Before its place is freed, so that no other call takes it.
-                await db(control.pause, self.slot.run, str(error))
-                raise Halted from error
-            raise
-        else:
-            # An error that refuses the prompt is not billed. Any other reply without a bill counts in full.
-            cost = 0 if reply.finish == "refusal" else cost_of(reply, question, listing)
-            call.state, call.charge = Call.State.BILLED, call.charge if cost is None else cost
-            call.prompt_tokens, call.completion_tokens = reply.prompt_tokens, reply.completion_tokens
-            return reply
-        finally:
-            self.booked = self.gate.land(call)

@@ -1,4 +1,4 @@
-"""The models of a run: reading their names, and checking them against the provider's catalogue."""
+"""The models of a run: reading their names, and checking them against their providers' catalogues."""
 
 import re
 from collections import Counter
@@ -6,14 +6,13 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from asgiref.sync import async_to_sync
-from django.conf import settings
 
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.estimates import Demand, Estimate, line_for
 from leaderboard.runs.models import Call
-from leaderboard.runs.prices import Demand, Estimate, estimate
-from scoring.provider.catalogue import Listing, catalogue
-from scoring.provider.errors import CallFailed, PassingFault
-from scoring.provider.providers import provider_of
+from scoring.provider.catalogue import Listing, catalogue, find_listing, listing_of
+from scoring.provider.errors import ProviderError
+from scoring.provider.providers import provider_of, split_model
 
 EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
@@ -26,54 +25,71 @@ class Model(NamedTuple):
         return self.id + (f"@{self.effort}" if self.effort else "")
 
 
+def parse_model(name: str) -> Model:
+    model, _, effort = name.rpartition("@")
+    if not model or effort.lower() not in EFFORTS:
+        model, effort = name, ""
+    if len(name) > 200 or not name.isprintable() or name.startswith("::") or not split_model(model)[1]:
+        raise RunError(f"{name[:40]!r} is not a model id.")
+    return Model(model, effort.lower())
+
+
+def split_names(text: str) -> list[str]:
+    """Names separated by commas or white space, each once."""
+    return list(dict.fromkeys(name for name in re.split(r"[\s,\ufeff]+", text) if name))
+
+
 def parse_models(text: str) -> list[Model]:
-    """Names separated by commas or white space, each an API id with an optional `@effort`."""
-    models = []
-    for name in dict.fromkeys(filter(None, re.split(r"[\s,\ufeff]+", text))):
-        model, _, effort = name.rpartition("@")
-        models.append(Model(model, effort.lower()) if model and effort.lower() in EFFORTS else Model(name, ""))
-        if len(name) > 200 or not name.isprintable():
-            raise RunError(f"{name[:40]!r} is not a model id.")
-    if not models:
-        raise RunError("Name at least one model, such as openai/gpt-5 or openai/gpt-5@high.")
-    return list(dict.fromkeys(models))
+    """Each is an API id, with an optional `provider::` before it and `@effort` after it."""
+    if not (names := split_names(text)):
+        raise RunError("Name at least one model, such as openai/gpt-5, openai/gpt-5@high or lab::my-model.")
+    return list(dict.fromkeys(map(parse_model, names)))
 
 
-def require_provider() -> None:
-    if not settings.PROVIDER_URL:
-        raise RunError("No provider is configured. Set OPENROUTER_API_KEY, or PELICAT_PROVIDER_URL for a local server.")
+def not_listed(demand: Demand, listings: dict[str, Listing]) -> str:
+    api_id = split_model(demand.model)[1]
+    if find_listing(listings, api_id.rpartition("@")[0]):
+        return f"{demand.model} has an unknown effort. Choose from {', '.join(EFFORTS)}."
+    role = "model" if demand.purpose == Call.Purpose.DRAW else "judge"
+    missing = f"{provider_of(demand.model)} has no {role} named {api_id}."
+    if close := get_close_matches(api_id, listings, n=1):
+        return f"{missing} Did you mean {close[0]}?"
+    return f"{missing} It has {', '.join(listings)}." if len(listings) <= 5 else missing
+
+
+def efforts_of(listing: Listing) -> list[str]:
+    """OpenRouter would run any other as the nearest of these, and we would publish an effort that never ran."""
+    efforts = {"none", *(listing.efforts or EFFORTS)}
+    if listing.must_reason:
+        efforts.remove("none")
+    return [effort for effort in EFFORTS if effort in efforts]
 
 
 def objection(demand: Demand, listings: dict[str, Listing]) -> str | None:
-    role = "judge" if demand.purpose == Call.Purpose.JUDGE else "model"
-    if not (listing := listings.get(demand.model)):
-        if demand.model.rpartition("@")[0] in listings:
-            return f"{demand.model} has an unknown effort. Choose from {', '.join(EFFORTS)}."
-        close = get_close_matches(demand.model, listings, n=1)
-        return f"The provider has no {role} named {demand.model}." + (f" Did you mean {close[0]}?" if close else "")
+    """Why the model could not do its part. A server without a catalogue is taken on trust."""
+    if not listings:
+        return None
+    if not (listing := find_listing(listings, split_model(demand.model)[1])):
+        return not_listed(demand, listings)
+    if demand.effort and demand.effort not in efforts_of(listing):
+        return f"{demand.model} does not take the effort {demand.effort}. Choose from {', '.join(efforts_of(listing))}."
     if demand.images and listing.vision is False:
         return f"The judge {demand.model} has no vision: it cannot read images. Change PELICAT_JUDGE or PELICAT_PANEL."
     return None
 
 
-def fetch_listings() -> dict[str, Listing]:
+async def checked_listings(demands: Counter[Demand], prices: dict[str, list[float]]) -> dict[str, Listing]:
+    objections = [objection(demand, await catalogue(provider_of(demand.model))) for demand in demands]
+    if any(objections):
+        raise RunError("\n".join(dict.fromkeys(filter(None, objections))))
+    return {demand.model: await listing_of(demand.model, prices) for demand in demands}
+
+
+def priced(demands: Counter[Demand], prices: dict[str, list[float]]) -> Estimate:
+    """Raises RunError for every model that could not do its part."""
     try:
-        return async_to_sync(catalogue)(provider_of(""))
-    except (CallFailed, PassingFault) as error:
-        raise RunError(f"The provider's list of models cannot be read. {error}") from error
-
-
-def priced(demands: Counter[Demand]) -> Estimate:
-    """Raises RunError for every model that could not do its part. A server without a catalogue is taken on trust."""
-    listings = fetch_listings()
-    if listings and (objections := dict.fromkeys(filter(None, (objection(one, listings) for one in demands)))):
-        raise RunError("\n".join(objections))
-    return estimate(demands, listings)
-
-
-def effort_notes(models: list[Model], listings: dict[str, Listing]) -> list[str]:
-    return [
-        f"The provider lists no reasoning setting for {model.id}, and may ignore @{model.effort}."
-        for model in models
-        if model.effort and model.id in listings and not listings[model.id].takes("reasoning")
-    ]
+        listings = async_to_sync(checked_listings)(demands, prices)
+    except ProviderError as error:
+        raise RunError(str(error)) from error
+    ordered = sorted(demands, key=lambda demand: demand.purpose)
+    return Estimate([line_for(demand, demands[demand], listings[demand.model]) for demand in ordered])

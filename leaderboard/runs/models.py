@@ -1,10 +1,15 @@
+import shlex
 import uuid
 
 from django.db import models
 from django.utils import timezone
 
 from scoring.models import Engine
+from scoring.provider.providers import providers, split_model
 from submissions.models import Board, Contestant, Entry
+
+DEFAULT_CONCURRENCY = 32
+MAX_CONCURRENCY = 256
 
 
 class Run(models.Model):
@@ -15,16 +20,25 @@ class Run(models.Model):
         PAUSED = "paused"
         CANCELLED = "cancelled"
         DONE = "done"
+        FAILED = "failed"
 
     name = models.CharField(max_length=80, unique=True)
-    suite = models.CharField(max_length=40, blank=True, help_text="Empty for a rescore.")
+    suite = models.CharField(
+        max_length=400, blank=True, help_text="Ids, with commas between them. Empty for a rescore."
+    )
     contestants = models.JSONField(default=list)
     attempts = models.PositiveSmallIntegerField(null=True)
-    concurrency = models.PositiveSmallIntegerField()
+    concurrency = models.PositiveSmallIntegerField(null=True, help_text="Empty when the operator chose none.")
+    max_tokens = models.PositiveIntegerField(null=True, help_text="Empty when the output cap fits each effort.")
+    providers = models.JSONField(default=dict, help_text="By name, the fingerprint of each server that it calls.")
+    prices = models.JSONField(default=dict, help_text="By model, the operator's USD per million tokens in and out.")
+    bills = models.JSONField(default=dict, help_text="What the ledger has learnt of each kind of call.")
     budget = models.FloatField(null=True, help_text="USD. Empty when nothing in the run has a price.")
     committed = models.FloatField(default=0, help_text="USD spent, plus the worst case of every call in flight.")
     status = models.CharField(max_length=9, choices=Status, default=Status.RUNNING)
     reason = models.TextField(blank=True, help_text="Why it is paused.")
+    resumes_itself = models.BooleanField(default=False, help_text="Whether it is paused only until a provider works.")
+    tried_judges = models.JSONField(default=list, help_text="Those that passed their trial, and have not failed since.")
     head_start = models.PositiveIntegerField(default=0, help_text="Steps already done when it last started.")
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(default=timezone.now)
@@ -37,6 +51,30 @@ class Run(models.Model):
     def batch(self) -> str:
         """Names its jobs, and the lock that guards its status and its money."""
         return batch_of(self.pk)
+
+    @property
+    def suites(self) -> list[str]:
+        return self.suite.split(",") if self.suite else []
+
+    @property
+    def places(self) -> int:
+        return self.concurrency or DEFAULT_CONCURRENCY
+
+    @property
+    def pause_notice(self) -> str:
+        if self.status == self.Status.PAUSED and self.resumes_itself:
+            return f"{self.reason}\nA site or worker that is running tries it again every minute."
+        return self.reason
+
+    @property
+    def resume_command(self) -> str:
+        command = f"run {self.suite}" if self.suite else "rescore"
+        return f"pelicat {command} --name {shlex.quote(self.name)}"
+
+    def providers_missing_here(self) -> list[str]:
+        """The names under which this process has no server, or another than the run's."""
+        here = {name: provider.fingerprint for name, provider in providers().items()}
+        return [name for name, fingerprint in self.providers.items() if here.get(name) != fingerprint]
 
     def boards(self) -> models.QuerySet[Board]:
         return Board.objects.filter(pk__in=self.slots.values("board"))
@@ -68,6 +106,7 @@ class Slot(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="slots")
     state = models.CharField(max_length=9, choices=State, default=State.DRAW)
     reason = models.TextField(blank=True, help_text="Why it failed.")
+    finished_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["run", "state"])]
@@ -83,11 +122,13 @@ class Call(models.Model):
     class Purpose(models.TextChoices):
         DRAW = "draw"
         JUDGE = "judge"
+        TRIAL = "trial"
 
     class State(models.TextChoices):
         FLYING = "flying", "In flight"
         BILLED = "billed"
         UNBILLED = "unbilled"
+        WASTED = "wasted", "Billed, with no answer"
         LOST = "lost"
 
     # Known before the insert, so that reserving and settling are the same repeatable write.
@@ -105,5 +146,18 @@ class Call(models.Model):
     completion_tokens = models.PositiveIntegerField(null=True)
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
 
+    # For the ledger, and not stored: the most calls that its provider takes at once, and what its bill showed.
+    limit: int | None = None
+    above_list_price = False
+
     class Meta:
         indexes = [models.Index(fields=["run", "state"]), models.Index(fields=["model", "suite", "-sent_at"])]
+
+    @property
+    def provider(self) -> str:
+        return split_model(self.model)[0]
+
+    @property
+    def kind(self) -> str:
+        """Calls of one kind cost about the same."""
+        return f"{self.purpose} {self.model} {self.effort}".rstrip()

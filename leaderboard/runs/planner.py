@@ -1,4 +1,4 @@
-"""How the `run` command plans a suite. A track with options of its own subclasses Planner."""
+"""How the `run` command and the admin plan suites. A track with options of its own subclasses Planner."""
 
 from typing import Any
 
@@ -7,8 +7,9 @@ from django.utils.module_loading import import_string
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
-from leaderboard.runs.plans import Plan, plan_run
+from leaderboard.runs.plans import Plan, combined, default_name, plan_run
 from leaderboard.runs.runner import Runner
+from leaderboard.runs.runners import runner_for
 from leaderboard.tracks import track_of, tracks
 
 
@@ -32,13 +33,24 @@ def track_arguments() -> dict[str, dict[str, Any]]:
     return {name: spec for track in tracks() for name, spec in import_string(track.planner).arguments.items()}
 
 
-def planner_for(runner: Runner, options: dict[str, Any]) -> Planner:
-    """Raises RunError for an option that only another track takes."""
-    own_track = track_of(runner.id)
-    planner: type[Planner] = import_string(own_track.planner) if own_track else Planner
+def planners_for(suites: list[str], options: dict[str, Any]) -> list[Planner]:
+    """Raises RunError for an option that none of their tracks takes."""
+    if not suites:
+        raise RunError("Name at least one suite.")
+    planners: list[Planner] = []
+    for suite in suites:
+        track = track_of(suite)
+        kind = import_string(track.planner) if track else Planner
+        planners.append(kind(runner_for(suite), options))
+    taken = {name for planner in planners for name in planner.arguments}
     for track in tracks():
         names = import_string(track.planner).arguments
-        if any(options[name] and name not in planner.arguments for name in names):
+        if any(options[name] and name not in taken for name in names):
             flags = " and ".join(f"--{name}" for name in names)
             raise RunError(f"{flags} go with the {track.name} suite.")
-    return planner(runner, options)
+    return planners
+
+
+def plan_suites(planners: list[Planner], models: str, *, name: str = "", **settings: Any) -> Plan:
+    name = name or default_name("+".join(planner.runner.id for planner in planners))
+    return combined([planner.plan(models, name=name, **settings) for planner in planners])

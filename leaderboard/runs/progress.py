@@ -65,10 +65,20 @@ class Progress:
 
     @property
     def money(self) -> str:
-        cap = "" if self.run.budget is None else f" of {dollars(self.run.budget)}"
-        lost = self.charges.get(Call.State.LOST)
-        note = f" ({dollars(lost)} for calls lost in flight, at their worst case)" if lost else ""
-        return f"{dollars(self.spent)}{cap} spent{note}"
+        budget, notes = self.run.budget, []
+        if lost := self.charges.get(Call.State.LOST):
+            notes.append(f"{dollars(lost)} for calls lost in flight, at their worst case")
+        if wasted := self.charges.get(Call.State.WASTED):
+            notes.append(f"{dollars(wasted)} billed for calls that brought no answer")
+        if budget is not None and round(self.spent - budget, 4) > 0:
+            notes.append("over the budget, because a provider billed more than a call had reserved")
+        cap = "" if budget is None else f" of {dollars(budget)}"
+        return f"{dollars(self.spent)}{cap} spent" + (f" ({'; '.join(notes)})" if notes else "")
+
+    @property
+    def headline(self) -> str:
+        state = "has failed" if self.run.status == Run.Status.FAILED else f"is {self.run.status}"
+        return f"{self.run.name} {state}: {self}"
 
     def __str__(self) -> str:
         left = "" if self.time_left is None else f"; about {self.time_left} left"
@@ -79,11 +89,21 @@ def worker_is_alive() -> bool:
     return Worker.objects.alive().filter(queue=Queue.RUNS).exists()
 
 
+def is_unattended(run: Run) -> bool:
+    jobs = Job.objects.filter(batch=run.batch)
+    return jobs.due().exists() and not jobs.running().exists()
+
+
 def trouble_of(run: Run) -> str:
-    retrying = Job.objects.filter(batch=run.batch).failing()
-    if run.status != Run.Status.RUNNING or not (job := retrying.first()):
+    if run.status != Run.Status.RUNNING:
         return ""
-    return f"{retrying.count():,} waiting to try again. {job.error}"
+    if run.providers_missing_here() and is_unattended(run):
+        return (
+            f"It waits for a worker that has the providers it was started with. This gives it one: {run.resume_command}"
+        )
+    retrying = Job.objects.filter(batch=run.batch).failing()
+    job = retrying.first()
+    return f"{retrying.count():,} waiting to try again. {job.error}" if job else ""
 
 
 def progress_of(run: Run) -> Progress:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from leaderboard.runs.lineup import priced
 from leaderboard.runs.models import Run, Slot
-from leaderboard.runs.plans import Plan, capped, demands_of, new_run
+from leaderboard.runs.plans import Plan, demands_of, new_run
 from leaderboard.runs.runner import Runner
 from leaderboard.runs.runners import runner_for
 from scoring.hashing import digest
@@ -79,11 +79,9 @@ def stored(slots: list[Slot]) -> list[Slot]:
     return slots
 
 
-def plan_rescore(
-    runners: list[Runner], *, name: str = "", budget: float | None = None, concurrency: int | None = None
-) -> Plan | None:
-    """None when every entry already has a score from today's engine."""
-    run = new_run("rescore", name, budget, concurrency)
+def plan_rescore(runners: list[Runner], **settings: Any) -> Plan | None:
+    """None when every entry already has a score from today's engine. `settings` are the keywords of `new_run`."""
+    run = new_run("rescore", **settings)
     # Rescoring cats includes the imported cats, which have suites of their own.
     chosen = {runner.id for runner in runners}
     imported = [suite for suite, board in source_boards().items() if board.suite in chosen and suite not in chosen]
@@ -93,4 +91,4 @@ def plan_rescore(
         return None
     notes = [note for runner in runners if stale[runner] for note in runner.preflight()]
     summary = f"Rescoring {len(slots):,} stored entries. Verdicts that are already stored cost nothing."
-    return capped(Plan(run, summary, priced(demands_of(slots)), lambda: stored(slots), notes))
+    return Plan(run, summary, demands_of(slots), lambda: stored(slots), notes)

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Slot
-from leaderboard.runs.prices import Demand, Range
+from leaderboard.runs.trials import Trial
 from scoring.judges.verdicts import JudgeClient
 from submissions.models import Entry
 
@@ -49,6 +50,10 @@ class Runner(ABC):
     @abstractmethod
     def judging(self, engine: Description) -> Iterable[Demand]:
         """The paid calls that scoring one entry takes, for the estimate."""
+
+    def trials(self, task: str, engine: Description) -> list[Trial]:
+        """A question for each of those judges, to try it before anything is drawn."""
+        return []
 
     async def prepare(self, task: str) -> None:  # noqa: B027
         """Free work that must succeed before a model is asked for the task. Raise RunError or CallFailed."""

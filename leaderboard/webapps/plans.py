@@ -7,10 +7,10 @@ from itertools import chain
 from typing import Any
 
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.lineup import Model, parse_models, priced
+from leaderboard.runs.lineup import Model, parse_models
 from leaderboard.runs.models import Run, Slot
 from leaderboard.runs.planner import Planner
-from leaderboard.runs.plans import Plan, capped, demands_of, new_run, plan_run
+from leaderboard.runs.plans import Plan, demands_of, new_run, plan_run
 from leaderboard.runs.rescoring import stored
 from leaderboard.webapps.attempts import State, read_attempts
 from leaderboard.webapps.models import APPS, Artifact
@@ -35,9 +35,9 @@ def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
     return [Slot(entry=entry, task=entry.task, engine=engines[entry.task], **shared) for entry in entries]
 
 
-def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, concurrency: int | None) -> Plan:
+def plan_design(tasks: Sequence[str], **settings: Any) -> Plan:
     """Measure D for what is stored, and generate nothing."""
-    run = new_run("design", name, budget, concurrency)
+    run = new_run("design", **settings)
     runner = AppsRunner(chosen=tasks, with_design=True)
     run.suite = APPS
     notes = runner.preflight()
@@ -47,7 +47,7 @@ def plan_design(tasks: Sequence[str], *, name: str = "", budget: float | None, c
         raise RunError(ALONE)
     summary = f"Design: the panel compares {len(slots):,} stored artifacts."
     notes = [note for note in notes if note.startswith("Left pending")]
-    return capped(Plan(run, summary, priced(demands_of(slots)), lambda: stored(slots), [*notes, AT_MOST]))
+    return Plan(run, summary, demands_of(slots), lambda: stored(slots), [*notes, AT_MOST])
 
 
 def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **options: Any) -> Plan:
@@ -58,16 +58,12 @@ def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **opti
     slots = judged_slots(plan.run, runner)
     if len(models) < 2 and not slots:
         raise RunError(ALONE)
-    demands = Counter({line.demand: line.calls for line in plan.estimate.lines}) + demands_of(slots)
-    plan.run.budget = options.get("budget")
-    return capped(
-        replace(
-            plan,
-            summary=f"{plan.summary} The design panel compares them, and {len(slots):,} stored artifacts.",
-            estimate=priced(demands),
-            make_slots=lambda: chain(plan.make_slots(), stored(slots)),
-            notes=[*plan.notes, AT_MOST],
-        )
+    return replace(
+        plan,
+        summary=f"{plan.summary} The design panel compares them, and {len(slots):,} stored artifacts.",
+        demands=plan.demands + demands_of(slots),
+        make_slots=lambda: chain(plan.make_slots(), stored(slots)),
+        notes=[*plan.notes, AT_MOST],
     )
 
 
@@ -86,12 +82,12 @@ class AppsPlanner(Planner):
 
     def plan(self, models: str, **settings: Any) -> Plan:
         if self.options["design"] and not models:
-            del settings["attempts"]
+            del settings["attempts"], settings["max_tokens"]
             return plan_design(self.tasks, **settings)
         return plan_apps(parse_models(models), self.tasks, design=self.options["design"], **settings)
 
     def check_same_run(self, run: Run) -> None:
-        other_tasks = self.tasks and run.slots.exclude(task__in=self.tasks).exists()
+        other_tasks = self.tasks and run.slots.filter(suite=self.runner.id).exclude(task__in=self.tasks).exists()
         lacks_panel = self.options["design"] and not run.slots.filter(engine__description__has_key="design").exists()
         if other_tasks or lacks_panel:
             raise RunError(

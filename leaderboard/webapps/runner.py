@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
+from django.conf import settings
+
 from jobs.database import db
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Call, Slot
-from leaderboard.runs.prices import Demand, Range
 from leaderboard.runs.runner import Description, Prompt, Runner
+from leaderboard.runs.trials import Trial
 from leaderboard.webapps import records
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.pools import measure_design
@@ -18,6 +21,7 @@ from scoring.browser.artifacts import extract_artifact
 from scoring.browser.errors import JudgeFault
 from scoring.browser.tasks import BrowserTask
 from scoring.judges import design, verdicts
+from scoring.judges.choice import is_free
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Admission
 from scoring.provider.errors import CallFailed
@@ -95,6 +99,8 @@ class AppsRunner(Runner):
         return Prompt("", task_named(task).prompt)
 
     def preflight(self) -> list[str]:
+        if self.with_design and is_free(settings.PANEL):
+            raise RunError("Only vision models can compare designs. Name three in PELICAT_PANEL.")
         refused = [slug for slug, problems in self.admissions.items() if problems]
         obstacles = self.survey[1] | {"Not admitted; `pelicat admit` tests a task again and says why.": refused}
         notes = [f"Left pending: {listed(slugs)}. {obstacle}" for obstacle, slugs in obstacles.items() if slugs]
@@ -113,7 +119,7 @@ class AppsRunner(Runner):
     def drift(self, task: str, pinned: Description, *, upload: bool = False) -> list[str]:
         # A newer browser or driver is no drift: the task is admitted again, and each score names the engine it had.
         parts = [] if task_named(task).hash == pinned["task_hash"] else [f"copy of the task {task}"]
-        if (panel := pinned.get("design")) and panel != design.describe_panel() | {"judges": panel["judges"]}:
+        if (panel := pinned.get("design")) and panel != design.describe_panel(panel["judges"]):
             parts.append("design prompt or provider")
         return parts
 
@@ -121,6 +127,10 @@ class AppsRunner(Runner):
         if panel := engine.get("design"):
             for judge in panel["judges"] * panel["opponents"] * 2:
                 yield Demand(Call.Purpose.JUDGE, APPS, judge, *JUDGE_TOKENS, images=2, max_tokens=verdicts.OUTPUT_CAP)
+
+    def trials(self, task: str, engine: Description) -> list[Trial]:
+        judges = engine["design"]["judges"] if "design" in engine else []
+        return [Trial(judge, design.SYSTEM, "The brief: a dot.", design.DesignVerdict, images=2) for judge in judges]
 
     async def prepare(self, task: str) -> None:
         from leaderboard.webapps import judging

@@ -49,11 +49,12 @@ class PairVerdicts(NamedTuple):
         return POINTS_OF_FIRST[self.ahead.data["better"]] if self.consistent else TIE
 
 
-def describe_panel() -> dict[str, Any]:
+def describe_panel(judges: Sequence[str] = ()) -> dict[str, Any]:
+    judges = sorted(judges or settings.PANEL)
     prompt = {"prompt_id": PROMPT_ID, "prompt": SYSTEM}
     return {
-        "provider": published_name(*settings.PANEL),
-        "judges": sorted(settings.PANEL),
+        "provider": published_name(*judges),
+        "judges": judges,
         "opponents": OPPONENTS,
         "seed": SEED,
     } | prompt

@@ -92,7 +92,7 @@ class JudgeClient:
     async def verdict(
         self, judge: str, system: str, prompt: str, images: tuple[bytes, ...], form: type[BaseModel], run: int = 1
     ) -> Measurement:
-        """Raises PassingFault or CallFailed."""
+        """Raises ProviderError."""
         question = question_for(judge, system, prompt, images, form)
         key = digest([published_name(judge), judge, run, question.system, prompt, [sha256(image) for image in images]])
         lock = asking.setdefault(key, asyncio.Lock())

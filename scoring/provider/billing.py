@@ -1,12 +1,18 @@
 """What a call can cost before it is sent, and what it counts as afterwards."""
 
 from scoring.provider.catalogue import Listing
-from scoring.provider.errors import CallFailed, PassingFault
+from scoring.provider.errors import PassingFault, ProviderError
+from scoring.provider.providers import provider_of
 from scoring.provider.questions import Question, output_cap
 from scoring.provider.replies import Reply
 
 IMAGE_TOKENS = 5000
 FRAMING_TOKENS = 100
+
+
+def lacks_price(model: str, listing: Listing) -> bool:
+    """Whether no budget could hold for it. A server on this machine that lists no prices is taken to be free."""
+    return not listing.price and (listing.sold or not provider_of(model).on_this_machine)
 
 
 def worst_case(question: Question, listing: Listing) -> float:
@@ -33,5 +39,5 @@ def cost_of(reply: Reply, question: Question, listing: Listing) -> float | None:
     return 0 if reply.finish == "refusal" else listed_cost(reply, question, listing)
 
 
-def cost_of_failure(error: CallFailed | PassingFault) -> float | None:
+def cost_of_failure(error: ProviderError) -> float | None:
     return error.cost if isinstance(error, PassingFault) and error.lost else 0

@@ -35,7 +35,7 @@ def concurrency_of(provider: Provider, listing: Listing) -> int | None:
 
 
 async def complete(question: Question, listing: Listing) -> Reply:
-    """One try, at once. Raises PassingFault or CallFailed."""
+    """One try, at once. Raises ProviderError."""
     provider = provider_of(question.model)
     seconds = provider.deadline or (LOCAL_DEADLINE_SECONDS if is_local(provider, listing) else question.seconds)
     body = {"model": split_model(question.model)[1], "messages": messages_for(question)}

@@ -10,6 +10,7 @@ from scoring.provider.errors import (
     ModelUnavailable,
     PassingFault,
     ProviderBlocked,
+    ProviderError,
     RequestRejected,
 )
 from scoring.provider.providers import Provider
@@ -67,7 +68,7 @@ def wrong_address(provider: Provider, evidence: str) -> ProviderBlocked:
 
 def diagnose(
     provider: Provider, subject: str, status: int, error: dict[str, Any], retry_after: str | None = None
-) -> CallFailed | PassingFault:
+) -> ProviderError:
     """The exception for an error about `subject`, which is usually a model."""
     said, metadata = words_of(error, provider), mapping(error.get("metadata"))
     # The provider's words can describe the operator's account, so they stay off the first line.

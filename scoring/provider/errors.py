@@ -1,14 +1,18 @@
 """The ways a call can fail. A message's first line is fit for visitors; any others are for staff."""
 
-from jobs.queue import Retry
+from jobs.queue import Blocked, Retry
 
 
-class CallFailed(Exception):
+class ProviderError(Exception):
+    """Any of the three kinds: CallFailed, ProviderBlocked or PassingFault."""
+
+
+class CallFailed(ProviderError):
     """Trying again cannot mend it."""
 
 
-class ProviderBlocked(CallFailed):
-    """A bad key, spent credit or a wrong address: every call will fail until the operator acts."""
+class ProviderBlocked(ProviderError, Blocked):
+    """A bad key, spent credit or a wrong address: every call will fail until the operator acts. The work waits."""
 
 
 class ModelUnavailable(CallFailed):
@@ -27,7 +31,7 @@ class RequestRejected(CallFailed):
         self.said, self.parameter = said, parameter
 
 
-class PassingFault(Retry):
+class PassingFault(ProviderError, Retry):
     """A rate limit, outage or dropped connection.
 
     `lost` means that the provider may have billed for it, and `cost` is that bill where it was reported.
@@ -39,4 +43,4 @@ class PassingFault(Retry):
 
 
 class Unreachable(PassingFault):
-    """Nothing answers at the address: the server is down, or the address is wrong."""
+    """No API answers at the address: the server is down, or the address is wrong."""

@@ -52,7 +52,8 @@ class Provider:
     @property
     def fingerprint(self) -> str:
         """Tells servers apart, port and path included. Addresses can be guessed from it, so it is never published."""
-        return digest(self.url)
+        # Adding a forgotten /v1 mends an address, and names no other server.
+        return digest(self.url.removesuffix("/v1").removesuffix("/api"))
 
     @property
     def url_setting(self) -> str:

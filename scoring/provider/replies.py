@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from scoring.provider.diagnosis import diagnose, error_in, is_refusal, wrong_address
-from scoring.provider.errors import PassingFault
+from scoring.provider.diagnosis import diagnose, error_in, is_refusal, seconds_to_wait, wrong_address
+from scoring.provider.errors import PassingFault, Unreachable
 from scoring.provider.providers import Provider
 from scoring.provider.streams import text_of
 from scoring.provider.transport import Response
@@ -56,6 +56,11 @@ def output_tokens(usage: dict[str, Any]) -> int | None:
 def body_of(provider: Provider, subject: str, response: Response) -> dict[str, Any]:
     if response.body is not None:
         return response.body
+    if response.is_page and response.status in {502, 503}:
+        wait = seconds_to_wait(response.retry_after)
+        raise Unreachable(
+            f"{provider} is down, perhaps for maintenance.\nIt answered {response.status} with a web page.", wait
+        )
     if response.status != 200:
         raise diagnose(provider, subject, response.status, {}, response.retry_after)
     if response.is_page:

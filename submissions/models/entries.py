@@ -12,6 +12,7 @@ from django.utils.text import slugify
 
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement, Score
+from scoring.provider.providers import split_model
 from submissions.models.suites import find_suite, private_suites
 from submissions.names import KEY_LENGTH
 
@@ -91,7 +92,7 @@ class Contestant(models.Model):
 
     @property
     def maker(self) -> str:
-        return self.model.partition("/")[0]
+        return split_model(self.model)[1].partition("/")[0]
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

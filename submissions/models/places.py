@@ -11,3 +11,13 @@ class Place(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["day", "address_hash"], name="place_of_address")]
+
+
+class Charge(models.Model):
+    """One call to the judge of uploads, written down before it is sent."""
+
+    day = models.DateField(db_index=True)
+    amount = models.FloatField(help_text="USD: the worst case, until the bill is known.")
+    priced = models.BooleanField(help_text="Whether the judge's price was known.")
+    settled = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -1,5 +1,6 @@
 """An upload's own page, which fills itself in as the work is done."""
 
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,6 +18,7 @@ from submissions.placing import placing_of
 from submissions.upload_jobs import judge_upload
 from submissions.views.access import may_see, owner_token
 
+SLOW_JUDGE = timedelta(seconds=30)
 QUICK_RENDER_SECONDS = 3
 
 
@@ -39,6 +41,8 @@ def stage_of(entry: Entry) -> Stage | None:
     # Even when it is booked for tomorrow, a job first looks for a verdict to reuse.
     if job.exists() and not job.active().exists():
         return Stage("tomorrow", 60_000)
+    if job.filter(created_at__lt=timezone.now() - SLOW_JUDGE).exists():
+        return Stage("slow-judge", 2000)
     return Stage("judge", 400)
 
 

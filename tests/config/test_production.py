@@ -56,7 +56,7 @@ def test_the_admins_front_page_shows_the_queue_failures_and_spend(admin_client, 
     scored_upload(PELICAN.replace("#1f6f78", "red"))
     figures = {label: value for label, value, _ in admin_client.get("/admin/").context["figures"]}
     assert figures["Failed entries"] == 1 and figures["Uploads queue"].startswith("0 waiting")
-    assert "0.001" in figures["Spent today"]
+    assert "0.001" in figures["Spent today on uploads"]
 
 
 @pytest.mark.django_db

@@ -19,6 +19,7 @@ from scoring.provider.errors import (
     ModelUnavailable,
     PassingFault,
     ProviderBlocked,
+    ProviderError,
     RequestRejected,
 )
 from scoring.provider.prices import Price, parse_prices
@@ -225,6 +226,6 @@ def test_any_json_is_a_reply_or_a_named_failure(status, body):
         outcome = read_reply(
             Provider("", ""), "m", transport.Response(status, body if isinstance(body, dict) else None)
         )
-    except (CallFailed, PassingFault) as failure:
+    except ProviderError as failure:
         outcome = str(failure)
     assert isinstance(outcome, Reply) or "provider" in outcome

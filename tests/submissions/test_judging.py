@@ -96,9 +96,9 @@ def test_a_day_of_faults_ends_in_a_missing_score(provider):
 
 def test_a_providers_own_words_are_for_staff_only(provider, settings, client, admin_client):
     settings.PROVIDER_KEY = "sk-hush"
-    provider.script.append(error(401, "Account 77 has no key sk-hush"))
+    provider.script.append(error(413, "Account 77 has no key sk-hush"))
     entry = scored_upload(drawing())
     staff = admin_client.get(f"/admin/submissions/entry/{entry.pk}/change/").text
     assert "Account 77" in staff and "sk-hush" not in staff
     for path in entry.get_absolute_url(), f"/api/v1/submissions/{entry.public_id}":
-        assert "refused the key" in client.get(path).text and "Account 77" not in client.get(path).text
+        assert "answered 413" in client.get(path).text and "Account 77" not in client.get(path).text

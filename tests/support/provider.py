@@ -2,10 +2,13 @@
 
 Put steps in `script`; each call takes the next. A step is text (the reply's content), a dict (sent as JSON text), a
 `Raw` response, or a function of the request that returns one of those. When the script is empty, `default` answers.
+A run's trials of its judges are kept apart, in `trials`, and `trial_answer` answers them.
 A completion is streamed when the request asks for that. `tests.support.profiles` has the ways of real servers.
 """
 
+import base64
 import json
+import struct
 import threading
 import time
 from collections import deque
@@ -99,6 +102,19 @@ def is_judging(request):
     return isinstance(request["messages"][-1]["content"], list)
 
 
+def is_trial(request):
+    """Only a trial's picture is 256 pixels square."""
+    if not is_judging(request):
+        return False
+    url = request["messages"][-1]["content"][-1]["image_url"]["url"]
+    return base64.b64decode(url.partition(",")[2][:32])[16:] == struct.pack(">II", 256, 256)
+
+
+def valid_verdict(request):
+    schema = json.loads(request["messages"][0]["content"].rpartition("\n")[2])
+    return pelican_verdict() if "riding" in schema["properties"] else filled(schema)
+
+
 def filled(schema):
     """A verdict for a flat schema: 7 on every axis, and the first of every choice."""
     values = {"number": 7, "integer": 7, "boolean": False, "string": "Seen."}
@@ -115,6 +131,7 @@ class FakeProvider(ThreadingHTTPServer):
         self.script = deque()
         self.requests = []
         self.headers = []
+        self.trials = []
         self.delay = 0
         self.lock = threading.Lock()
         self.in_flight = self.peak_in_flight = 0
@@ -133,8 +150,10 @@ class FakeProvider(ThreadingHTTPServer):
     def default(self, request):
         if not is_judging(request):
             return drawing(next(index for index, seen in enumerate(self.requests) if seen is request))
-        schema = json.loads(request["messages"][0]["content"].rpartition("\n")[2])
-        return pelican_verdict() if "riding" in schema["properties"] else filled(schema)
+        return valid_verdict(request)
+
+    def trial_answer(self, request):
+        return valid_verdict(request)
 
     def catalogue(self, path, headers):
         return Raw(body={"data": self.models})
@@ -144,9 +163,13 @@ class FakeProvider(ThreadingHTTPServer):
 
     def answer(self, request, headers):
         with self.lock:
-            self.requests.append(request)
-            self.headers.append(headers)
-            step = self.script.popleft() if self.script else self.default
+            if is_trial(request):
+                self.trials.append(request)
+                step = self.trial_answer
+            else:
+                self.requests.append(request)
+                self.headers.append(headers)
+                step = self.script.popleft() if self.script else self.default
             self.in_flight += 1
             self.peak_in_flight = max(self.peak_in_flight, self.in_flight)
         try:

@@ -4,15 +4,17 @@ from io import StringIO
 
 from django.core.management import call_command
 
-from leaderboard.runs.lineup import parse_models
-from leaderboard.runs.plans import plan_run
-from leaderboard.runs.runners import runner_for
+from leaderboard.runs.planner import plan_suites, planners_for, track_arguments
 from tests.support.provider import is_judging
 from tests.support.work import work
 
 
-def start(suite="pelican", models="acme/small", **options):
-    return plan_run(runner_for(suite), parse_models(models), **options).start()
+def plan(suite="pelican", models="acme/small", **options):
+    return plan_suites(planners_for(suite.split(","), dict.fromkeys(track_arguments(), "")), models, **options)
+
+
+def start(*arguments, **options):
+    return plan(*arguments, **options).start()
 
 
 def worked(run, **options):

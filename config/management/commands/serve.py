@@ -17,6 +17,7 @@ from granian.server.mp import WorkerProcess
 from jobs.commands import DatabaseCommand
 from jobs.supervisor import Supervisor, clusters
 from leaderboard.imports.tasks import queue_samples
+from leaderboard.site_url import remember_site_url
 from scoring.provider.providers import is_configured
 from submissions.listing import unlist_samples
 
@@ -74,6 +75,7 @@ class Command(DatabaseCommand):
 
     def greet(self, port: int) -> None:
         url = settings.SITE_URL or f"http://127.0.0.1:{port}"
+        remember_site_url(url)
         self.stdout.write(f"Pelicat is at {url}/ with its data in {settings.DATA_DIR}. Stop it with Ctrl-C.")
         if not is_configured(settings.JUDGE):
             result = "nothing will be scored" if settings.PRODUCTION else "scores are a labelled mock"

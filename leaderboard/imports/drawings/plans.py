@@ -9,10 +9,9 @@ from django.utils import timezone
 
 from leaderboard.imports.drawings.collection import CollectedDrawing, Configuration
 from leaderboard.runs.drawings import DrawingRunner
-from leaderboard.runs.lineup import priced
+from leaderboard.runs.estimates import Demand
 from leaderboard.runs.models import Run, Slot
-from leaderboard.runs.plans import Plan, capped
-from leaderboard.runs.prices import Demand
+from leaderboard.runs.plans import Plan
 from scoring.hashing import digest, sha256
 from scoring.models import Engine
 from scoring.suite import Suite
@@ -56,7 +55,7 @@ class DrawingImport:
             for demand in self.runner.judging(self.runner.describe(task)):
                 demands[demand] += count
         summary = f"{self.runner.title}: {len(self.new):,} to judge."
-        return capped(Plan(run, summary, priced(demands), partial(self.slots, run), self.notes()))
+        return Plan(run, summary, demands, partial(self.slots, run), self.notes())
 
     def enrol(self) -> dict[Configuration, Contestant]:
         """A release date fills a blank, and never replaces one that staff may have set."""

@@ -11,17 +11,18 @@ from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
 from leaderboard.imports.files import BrokenInput
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.lineup import require_provider
 from leaderboard.runs.models import Run
 from leaderboard.runs.plans import Plan
 from leaderboard.runs.progress import worker_is_alive
 from leaderboard.runs.terminal import PaidCommand
+from leaderboard.site_url import site_url
 from leaderboard.webapps.importing import import_items
 from leaderboard.webapps.manifest import MANIFEST, read_folder
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_design
 from leaderboard.webapps.tasks import judging_jobs, queue_judging
 from scoring.browser.judge import missing_tools
+from scoring.provider.providers import is_configured
 from submissions.models import Entry
 
 POLL_SECONDS, LOG_SECONDS = 0.25, 5
@@ -40,9 +41,9 @@ class Command(PaidCommand):
     def plan(self, existing: Run | None, limits: dict[str, Any], **options: Any) -> Plan | None:
         if existing:
             raise RunError(f"There is a run named {existing.name}. Choose a new name, or resume it with `pelicat run`.")
-        if options["design"]:
-            require_provider()
-        elif options["estimate"]:
+        if options["design"] and not is_configured(*settings.PANEL):
+            raise RunError("The design panel has no provider. Set OPENROUTER_API_KEY, or PELICAT_PROVIDER_URL.")
+        if options["estimate"] and not options["design"]:
             raise RunError("Importing and checking cost nothing. --estimate goes with --design.")
         entries = self.store(options["folder"])
         if not options["no_wait"]:
@@ -87,7 +88,7 @@ class Command(PaidCommand):
         failed = [entry for entry in now if entry.artifact.fault or entry.status == Entry.Status.FAILED]
         pending = sum(entry.pending for entry in now)
         self.console.print(f"{len(now) - len(failed) - pending:,} scored, {pending:,} pending.")
-        self.console.print(f"Results: {settings.SITE_URL}{reverse('apps')}")
+        self.console.print(f"Results: {site_url()}{reverse('apps')}")
         if failed:
             causes = dict.fromkeys(f"  {entry.task}: {entry.artifact.fault or entry.reason}" for entry in failed)
             again = "Their results are withheld. Send them back to be judged again from App artifacts in the admin."

@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -7,6 +8,7 @@ from jobs.commands import DatabaseCommand
 from leaderboard.runs import control
 from leaderboard.runs.models import Run
 from leaderboard.runs.progress import progress_of
+from leaderboard.runs.terminal import agrees
 
 
 class Command(DatabaseCommand):
@@ -15,7 +17,8 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         action = parser.add_mutually_exclusive_group()
         action.add_argument("--pause", metavar="NAME")
-        action.add_argument("--cancel", metavar="NAME")
+        action.add_argument("--cancel", metavar="NAME", help="at a terminal, it asks first")
+        parser.add_argument("--yes", "-y", action="store_true", help="do not ask for confirmation")
 
     def handle(self, *args: Any, pause: str | None, cancel: str | None, **options: Any) -> None:
         runs = Run.objects.order_by("pk")
@@ -23,7 +26,10 @@ class Command(DatabaseCommand):
             runs = runs.filter(name=name)
             if not (run := runs.first()):
                 raise CommandError(f"There is no run named {name!r}.")
-            if not (control.pause(run, "It was paused from the command line.") if pause else control.cancel(run)):
+            if cancel and sys.stdin.isatty() and not options["yes"] and not agrees(f"Cancel {name}?"):
+                raise CommandError("Not cancelled.")
+            stopped = control.cancel(run) if cancel else control.pause(run, "It was paused from the command line.")
+            if not stopped:
                 raise CommandError(f"{name} is already {run.status}.")
-        lines = [f"{run.name} is {run.status}: {progress_of(run)}. {run.reason}".strip() for run in runs]
+        lines = [f"{progress_of(run).headline}. {run.pause_notice}".strip() for run in runs]
         self.stdout.write("\n".join(lines) or "There are no runs yet.")

@@ -16,7 +16,7 @@ from scoring.judges.mock import LABEL
 from scoring.judges.verdicts import JudgeClient
 from scoring.methods.pelican import DIMENSIONS
 from scoring.models import Engine
-from scoring.provider.errors import CallFailed, PassingFault
+from scoring.provider.errors import ProviderError
 from scoring.suite import suites
 from scoring.svg.drawing import read_drawing
 from scoring.svg.limits import MAX_BYTES
@@ -46,7 +46,7 @@ async def score_file(path: Path, engine: Engine | None, png_folder: Path | None)
             line |= {"vision_score": score.detail["vision"], "verdict": score.detail["verdict"]}
     except (OSError, Refusal) as error:
         line |= {"status": "refused", "error": str(error)}
-    except (CallFailed, PassingFault, RenderFault) as error:
+    except (ProviderError, RenderFault) as error:
         line |= {"status": "failed", "error": str(error)}
     return line
 

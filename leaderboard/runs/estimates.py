@@ -1,20 +1,21 @@
-"""What calls may cost: the worst case that the budget reserves, and the range that an estimate shows."""
+"""What a run is likely to cost."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from statistics import mean, quantiles
 from typing import NamedTuple
 
 from leaderboard.runs.models import Call
-from scoring.provider.billing import FRAMING_TOKENS, IMAGE_TOKENS
+from scoring.provider.billing import FRAMING_TOKENS, IMAGE_TOKENS, lacks_price
 from scoring.provider.catalogue import Listing
 from scoring.provider.prices import dollars
-from scoring.provider.questions import OUTPUT_CAP
+from scoring.provider.questions import Question, output_cap
 
-FEWEST_PAST_CALLS, MOST_PAST_CALLS = 4, 200
+FEWEST_PAST_CALLS = 4
+MOST_PAST_CALLS = 200
 MARGIN = 0.25
 CAP_FACTOR = 2
+BYTES_PER_TOKEN = 4
 
 
 class Range(NamedTuple):
@@ -33,7 +34,7 @@ class Demand:
     completion_tokens: Range
     effort: str = ""
     images: int = 0
-    max_tokens: int = OUTPUT_CAP
+    max_tokens: int | None = None
 
     @property
     def name(self) -> str:
@@ -41,25 +42,37 @@ class Demand:
 
 
 @dataclass(frozen=True)
-class Line:
+class EstimateLine:
     demand: Demand
+    listing: Listing
     calls: int
-    cost: Range | None
-    worst_call: float
+    output_cap: int
     from_past: bool
+    cost: Range | None = None
+    worst_call: float = 0
+
+    @property
+    def work(self) -> str:
+        return f"{Call.Purpose(self.demand.purpose).label.lower()}, {self.demand.suite}"
 
     @property
     def basis(self) -> str:
         return "past calls" if self.from_past else "typical use"
 
     @property
+    def unpriced(self) -> bool:
+        return lacks_price(self.demand.model, self.listing)
+
+    @property
     def cost_text(self) -> str:
-        return f"{dollars(self.cost.low)} to {dollars(self.cost.high)}" if self.cost else "no price"
+        if self.cost:
+            return f"{dollars(self.cost.low)} to {dollars(self.cost.high)}"
+        return "no price" if self.unpriced else "free"
 
 
 @dataclass(frozen=True)
 class Estimate:
-    lines: list[Line]
+    lines: list[EstimateLine]
 
     @property
     def low(self) -> float:
@@ -72,15 +85,17 @@ class Estimate:
     @property
     def high(self) -> float:
         """It allows for one call that runs to its output cap, so that the smallest run can reserve its calls."""
-        return math.ceil(100 * (sum(line.cost.high for line in self.lines if line.cost) + self.worst_call)) / 100
+        total = sum(line.cost.high for line in self.lines if line.cost) + self.worst_call
+        return math.ceil(100 * total) / 100
 
     @property
     def unpriced(self) -> list[str]:
-        return sorted({line.demand.model for line in self.lines if not line.cost})
+        return sorted({line.demand.model for line in self.lines if line.unpriced})
 
     @property
     def default_cap(self) -> float | None:
-        return None if self.unpriced and not self.high else CAP_FACTOR * self.high
+        """None when nothing has a price."""
+        return CAP_FACTOR * self.high if any(line.cost for line in self.lines) else None
 
 
 def spread(tokens: tuple[int, ...]) -> Range:
@@ -98,19 +113,15 @@ def past_tokens(demand: Demand) -> tuple[Range, Range] | None:
     return spread(prompts), spread(completions)
 
 
-def line_for(demand: Demand, calls: int, listing: Listing) -> Line:
+def line_for(demand: Demand, calls: int, listing: Listing) -> EstimateLine:
     past = past_tokens(demand)
     prompt, completion = past or (demand.prompt_tokens, demand.completion_tokens)
-    cap = min(demand.max_tokens, listing.max_output or OUTPUT_CAP)
-    low, high = (
-        listing.price and listing.price.of(prompt[end], min(completion[end], cap), demand.images) for end in (0, 1)
-    )
-    longest_prompt = 4 * max(prompt.high, demand.prompt_tokens.high) + FRAMING_TOKENS + IMAGE_TOKENS * demand.images
-    worst = (listing.price and listing.price.of(longest_prompt, cap, demand.images)) or 0
-    cost = None if low is None or high is None else Range(calls * low, calls * high)
-    return Line(demand, calls, cost, worst, bool(past))
-
-
-def estimate(demands: Counter[Demand], listings: dict[str, Listing]) -> Estimate:
-    ordered = sorted(demands, key=lambda demand: demand.purpose)
-    return Estimate([line_for(one, demands[one], listings.get(one.model) or Listing(one.model)) for one in ordered])
+    cap = output_cap(Question(demand.model, "", "", effort=demand.effort, max_tokens=demand.max_tokens), listing)
+    if not (price := listing.price):
+        return EstimateLine(demand, listing, calls, cap, bool(past))
+    low = price.of(prompt.low, min(completion.low, cap), demand.images)
+    high = price.of(prompt.high, min(completion.high, cap), demand.images)
+    # A reservation counts each byte of the prompt as a token.
+    prompt_bytes = BYTES_PER_TOKEN * max(prompt.high, demand.prompt_tokens.high)
+    worst = price.of(prompt_bytes + FRAMING_TOKENS + IMAGE_TOKENS * demand.images, cap, demand.images)
+    return EstimateLine(demand, listing, calls, cap, bool(past), Range(calls * low, calls * high), worst)

@@ -4,14 +4,12 @@ import random
 from collections import Counter
 
 import pytest
-from django.contrib.auth.models import Permission
 from django.core.management import CommandError
 from django.db import connection
 
 from jobs.models import Job
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.ledger import spent_today
 from leaderboard.runs.lineup import EFFORTS, Model, parse_models
 from leaderboard.runs.models import Call, Run
 from leaderboard.runs.plans import plan_resume, plan_run
@@ -41,7 +39,7 @@ def test_a_run_scores_every_attempt_and_records_its_calls(provider):
     entry = Entry.objects.first()
     assert (entry.contestant.name, entry.cost, entry.call["provider"]) == ("acme/small@high", COST, "Fake")
     assert entry.call["parameters"] == {"max_tokens": 64_000, "temperature": 1.0, "reasoning": {"effort": "high"}}
-    assert run.committed == pytest.approx(24 * COST) == pytest.approx(spent_today())
+    assert run.committed == pytest.approx((24 + 3) * COST)
     assert list(Job.objects.filter(handler__contains="motion").values_list("subject", flat=True)) == [
         Entry.objects.get(task="animation").pk
     ]
@@ -76,7 +74,7 @@ def test_the_ways_to_fail_are_told_apart(provider):
 def test_a_failed_call_can_be_retried(provider, how, failing):
     provider.script.extend([error(404)] if failing == "draw" else [drawing(), error(404)])
     run = worked(start(attempts=1))
-    assert (run.status, Entry.objects.get().status) == ("done", "failed")
+    assert (run.status, Entry.objects.get().status) == ("failed", "failed")
 
     moderation.retry(Entry.objects.get()) if how == "staff" else plan_resume(run).start()
 
@@ -91,7 +89,7 @@ def test_the_budget_is_never_passed_even_by_the_dearest_replies(provider):
     run = worked(start(attempts=8, budget=3.5 * WORST_DRAW))
 
     assert (run.status, len(draws(provider))) == ("paused", 3)
-    assert "budget of $0.22 is reached" in run.reason
+    assert "budget of $0.22 has no room" in run.reason
     assert not Job.objects.filter(batch=run.batch).exists()
 
     plan_resume(run, budget=1).start()
@@ -102,14 +100,14 @@ def test_a_lost_call_counts_in_full_and_a_rate_limit_is_free(provider):
     script_draws(provider, HANG_UP, error(429))
     run = worked(start(attempts=1, budget=1))
 
-    assert Counter(run.calls.values_list("state", flat=True)) == {"lost": 1, "unbilled": 1, "billed": 2}
-    assert run.committed == pytest.approx(WORST_DRAW + 2 * COST, abs=0.0005)
+    assert Counter(run.calls.values_list("state", flat=True)) == {"lost": 1, "unbilled": 1, "billed": 3}
+    assert run.committed == pytest.approx(WORST_DRAW + 3 * COST, abs=0.0005)
     assert Entry.objects.get().outcome == "valid"
 
 
 def test_a_reply_without_a_bill_is_charged_at_list_price(provider):
     script_draws(provider, completion("No.", usage={"prompt_tokens": 1000, "completion_tokens": 500}))
-    assert worked(start(attempts=1)).committed == pytest.approx(0.002)
+    assert worked(start(attempts=1)).committed == pytest.approx(0.002 + COST)
 
 
 @pytest.mark.parametrize(("status", "words"), [(401, "refused the key"), (402, "credit")])
@@ -142,14 +140,14 @@ def test_stopping_keeps_the_reply_in_flight(provider, stop, status):
     assert (worked(run).status, len(draws(provider)), Result.objects.count()) == ("done", 4, 4)
 
 
-def test_a_run_keeps_its_judges_and_pauses_for_a_worker_that_differs(provider, settings):
+def test_a_run_keeps_its_judges_and_pauses_for_a_worker_that_differs(provider, settings, monkeypatch):
     run = start(attempts=1)
-    settings.JUDGE, url = JUDGES[1], settings.PROVIDER_URL
-    settings.PROVIDER_URL = url.replace("127.0.0.1", "localhost")
-    assert (worked(run).status, provider.requests) == ("paused", [])
-    assert "provider" in run.reason
+    settings.JUDGE = JUDGES[1]
+    with monkeypatch.context() as changed:
+        changed.setitem(suites(), "pelican", suites()["pelican"].model_copy(update={"system": "Draw well."}))
+        assert (worked(run).status, provider.requests) == ("paused", [])
+    assert "system" in run.reason
 
-    settings.PROVIDER_URL = url
     plan_resume(run).start()
     worked(run)
     assert [request["model"] for request in verdicts(provider)] == [JUDGES[0]]
@@ -185,6 +183,10 @@ def test_a_model_without_a_price_is_named(provider):
         ("cats --models acme/small --yes --budget nan", "amount"),
         ("cats --models acme/small --yes --concurrency 0", "Concurrency"),
         ("cats --models acme/small --yes --attempts 0", "attempts"),
+        ("cats --models acme/small --yes --max-tokens 0", "output cap"),
+        ("cats --models acme/small --yes --price acme/small=3", "MODEL=IN,OUT"),
+        ("cats --models lab:: --yes", "not a model id"),
+        (", --models acme/small --yes", "at least one suite"),
         ("cats --models acme/small", "--yes"),
         ("cats --models acme/small --yes --name taken", "another run"),
     ],
@@ -202,10 +204,9 @@ def test_a_judge_must_have_vision(provider):
         start("cats")
 
 
-@pytest.mark.parametrize("arguments", [["run", "cats", "--models", "a/b"], ["rescore"]])
-def test_paid_commands_need_a_provider(arguments):
+def test_a_run_needs_a_provider():
     with pytest.raises(CommandError, match="OPENROUTER_API_KEY"):
-        command(*arguments, "--yes")
+        command("run", "cats", "--models", "a/b", "--yes")
 
 
 def test_model_lists_read_the_same_however_they_are_typed():
@@ -222,7 +223,6 @@ def test_rescoring_makes_new_boards_and_leaves_the_old(provider, settings):
     worked(start(attempts=3))
     old = list(Result.objects.order_by("pk").values_list("board", "entry", "score", "value", "ranked"))
     assert plan_rescore(list(runners().values())) is None
-    assert spent_today() == pytest.approx(len(provider.requests) * COST)
 
     settings.JUDGE = JUDGES[1]
     provider.requests.clear()
@@ -246,41 +246,14 @@ def test_rescoring_makes_new_boards_and_leaves_the_old(provider, settings):
     assert not Call.objects.filter(state="flying").exists()
 
 
-def test_the_admin_shows_the_estimate_before_it_starts_a_run(provider, admin_client):
-    form = {"suite": "pelican", "models": "acme/small\r\nacme/large", "attempts": 1, "concurrency": 4}
-    page = admin_client.post("/admin/leaderboard/run/add/", form)
-    assert "Budget cap: $" in page.text
-    assert not Run.objects.exists()
-
-    agreed = {name: value for name, value in page.context["agreed"].initial.items() if value is not None}
-    for _ in range(2):
-        admin_client.post("/admin/leaderboard/run/add/", {**agreed, "confirmed": "1"})
-    run = Run.objects.get()
-    url = f"/admin/leaderboard/run/{run.pk}"
-    assert run.budget == page.context["plan"].run.budget
-    assert "hx-get" in admin_client.get(f"{url}/change/").text
-
-    admin_client.post(f"{url}/stop/", {"pause": "1"})
-    assert (worked(run).status, provider.requests) == ("paused", [])
-    assert "2 of 2 attempts are left" in admin_client.post(f"{url}/resume/", {"concurrency": 2}).text
-    admin_client.post(f"{url}/resume/", {"concurrency": 2, "confirmed": "1"})
-    worked(run)
-    page = admin_client.get(f"{url}/change/").text
-    assert "Done: 2 of 2 finished" in page
-    assert "hx-get" not in page
-    assert "New run" in admin_client.get("/admin/leaderboard/run/").text
-    rescore = admin_client.post("/admin/leaderboard/run/rescore/", {"suites": "pelican", "concurrency": 2})
-    assert "already has a score" in rescore.text
-
-
-def test_staff_who_may_only_look_cannot_spend(provider, client, django_user_model):
-    run, user = start(), django_user_model.objects.create_user("viewer", is_staff=True)
-    user.user_permissions.add(Permission.objects.get(codename="view_run"))
-    client.force_login(user)
-
-    assert "Pause" not in client.get(f"/admin/leaderboard/run/{run.pk}/change/").text
-    for path in "add", "rescore", f"{run.pk}/resume", f"{run.pk}/stop":
-        assert client.post(f"/admin/leaderboard/run/{path}/", {"confirmed": "1"}).status_code == 403
+def test_several_suites_run_under_one_budget(provider, client):
+    arguments = ["run", "pelican,cats", "--models", "acme/small", "--attempts", "1", "--name", "both"]
+    assert command(*arguments, "--estimate").count("models × tasks × attempts") == 2
+    run = worked(start("pelican,cats", attempts=1, name="both", budget=5))
+    assert (run.status, run.budget, len(draws(provider)), len(provider.trials)) == ("done", 5, 7, 3)
+    links = [line for line in command(*arguments).splitlines() if line.startswith("Board: http://127.0.0.1:")]
+    assert len(links) == 2
+    assert [found["name"] for found in client.get("/api/v1/runs?suite=cats").json()["results"]] == ["both"]
 
 
 def test_rescoring_leaves_out_attempts_at_an_older_prompt(provider, monkeypatch):
