@@ -27,6 +27,7 @@ class Rendering:
     drawing: Drawing
     png: bytes
     report: dict[str, Any]
+    quotes: tuple[str, ...] = ()  # the file's own text, for each of the report's findings
 
 
 def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[str, Any]:
@@ -45,7 +46,8 @@ def report_on(raw: bytes, drawing: Drawing, png: bytes, suite: Suite) -> dict[st
 async def measure(raw: bytes, drawing: Drawing, suite: Suite, *, gives_way: bool = False, owner: str = "") -> Rendering:
     """Render the drawing that was read from `raw`, and run the machine checks. Raises Refusal or RenderFault."""
     png = await render(drawing, suite.scorer.canvas, gives_way=gives_way, owner=owner)
-    return Rendering(drawing, png, await asyncio.to_thread(report_on, raw, drawing, png, suite))
+    report = await asyncio.to_thread(report_on, raw, drawing, png, suite)
+    return Rendering(drawing, png, report, tuple(finding.quote for finding in drawing.findings))
 
 
 def is_current(report: dict[str, Any], suite: Suite) -> bool:

@@ -46,7 +46,7 @@ def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:
             return entry
         earlier_hash = entry.render_hash
         entry.render_hash, entry.rendered_at = render_hash, timezone.now()
-        entry.quotes = [finding.quote for finding in rendering.drawing.findings]
+        entry.quotes = list(rendering.quotes)
         entry.report = pipeline.save_report(rendering.report)
         entry.blank, entry.elements = rendering.report["blank"], rendering.report["elements"]
         if entry.status == Entry.Status.QUEUED:
