@@ -21,6 +21,7 @@ from scoring.provider.prices import parse_prices
 Model = TypeVar("Model", bound=BaseModel)
 
 OPENROUTER = "https://openrouter.ai/api/v1"
+OWN_JUDGES = {"builtin", "mock"}
 
 
 def base_url(text: str) -> str:
@@ -30,9 +31,11 @@ def base_url(text: str) -> str:
     return text.rstrip("/")
 
 
-def three_judges(text: str) -> list[str]:
+def panel_of(text: str) -> list[str]:
     judges = text.replace(",", " ").split()
-    if len(judges) != 3 or len(set(judges)) != 3:
+    if len(judges) == 1 and judges[0] in OWN_JUDGES:
+        return judges
+    if len(judges) != 3 or len(set(judges) - OWN_JUDGES) != 3:
         raise ValueError
     return judges
 
@@ -104,11 +107,11 @@ class Local(ProviderLimits):
         {}, "Give MODEL=IN,OUT in USD per million tokens, for each model."
     )
 
-    PELICAT_JUDGE: str = variable("google/gemini-3.5-flash", "Give one model id.", pattern=r"^\S{1,200}$")
+    PELICAT_JUDGE: str = variable("google/gemini-3.5-flash", "Give one model id, or builtin.", pattern=r"^\S{1,200}$")
     PELICAT_JUDGE_RUNS: int | None = variable(None, "Use 1 or 2.", ge=1, le=2)
-    PELICAT_PANEL: Annotated[list[str], BeforeValidator(three_judges)] = variable(
+    PELICAT_PANEL: Annotated[list[str], BeforeValidator(panel_of)] = variable(
         ["google/gemini-3.5-flash", "x-ai/grok-4.3", "qwen/qwen3-vl-235b-a22b-instruct"],
-        "Give three different model ids, separated by commas.",
+        "Give three different model ids, separated by commas, or builtin alone.",
     )
     PELICAT_SUITES: Folders = variable([], "Name folders that exist.")
 
@@ -157,7 +160,12 @@ def read(model: type[Model], suffix: str = "") -> Model:
 
 
 def read_environment() -> Local:
-    return read(Production if given_variables().get("PELICAT_ENV") == "production" else Local)
+    if given_variables().get("PELICAT_ENV") != "production":
+        return read(Local)
+    env = read(Production)
+    if "mock" in [env.PELICAT_JUDGE, *env.PELICAT_PANEL]:
+        raise cannot_start("Production has no mock judge. Give PELICAT_JUDGE and PELICAT_PANEL models, or builtin.")
+    return env
 
 
 def read_providers(env: Local) -> dict[str, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Requests that we turn down whatever their view."""
 
+import codecs
 import logging
 from collections.abc import Callable
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import parse_header_parameters
 
 from jobs.database import OUTAGE
 from scoring.svg.limits import MAX_BYTES
@@ -21,15 +23,30 @@ View = Callable[[HttpRequest], HttpResponse]
 READS = {"GET", "HEAD", "OPTIONS"}
 # Room for the other fields, and for the CR that a form adds to each pasted line.
 FORM_BYTES = MAX_BYTES + 65_536
+# A URL-encoded form may take three bytes for each.
+LARGEST_BODY = 3 * FORM_BYTES
+# Python also has codecs such as hex and idna, which Django would take for charsets.
+CHARSETS = {"utf-8", "ascii", "iso8859-1", "cp1252"}
+UNREADABLE_CHARSET = "The charset in Content-Type is not one that is read here. Send UTF-8."
+
+
+def has_readable_charset(content_type: str) -> bool:
+    try:
+        charset = parse_header_parameters(content_type)[1].get("charset", "utf-8")
+        return codecs.lookup(charset).name in CHARSETS
+    except (ValueError, LookupError):
+        return False
 
 
 def objection(request: HttpRequest) -> Declined | None:
     origin = request.headers.get("Origin")
     if origin and origin not in {settings.SITE_URL, f"{request.scheme}://{request.get_host()}"}:
         return Declined(403, "Requests that change something must come from this site, not from another web page.")
+    if not has_readable_charset(request.headers.get("Content-Type", "")):
+        return Declined(415, UNREADABLE_CHARSET)
     length = request.headers.get("Content-Length", "")
     escaped = request.content_type == "application/x-www-form-urlencoded"
-    if length.isdecimal() and int(length) > FORM_BYTES * (3 if escaped else 1):
+    if length.isdecimal() and int(length) > (LARGEST_BODY if escaped else FORM_BYTES):
         return Declined(413, f"That is too large: the limit is {MAX_BYTES // 1024} KB. Remove any embedded images.")
     if not length and "Transfer-Encoding" in request.headers:
         return Declined(411, "Send a Content-Length header; chunked bodies are not read.")

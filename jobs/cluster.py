@@ -11,14 +11,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection
-from django.utils import timezone
 from django_q.brokers import get_broker
 from django_q.cluster import Cluster
 from django_q.scheduler import scheduler
 from django_q.signals import post_spawn
 
 from jobs.database import OUTAGE
-from jobs.models import Job, Queue, Worker, after
+from jobs.heartbeat import Heartbeat
+from jobs.models import Job, Queue
 from jobs.queue import wake
 from jobs.schedules import install_schedules
 from jobs.shared import shared, worker_is_stopping
@@ -28,7 +28,6 @@ logger = logging.getLogger(__name__)
 DEFAULT_CLUSTER = str(settings.Q_CLUSTER["name"])
 CLUSTERS = [DEFAULT_CLUSTER, *Queue.values]
 TICK_SECONDS = 0.25
-HEARTBEAT_SECONDS = 2
 SCHEDULER_SECONDS = 5
 STUCK_SECONDS = 45
 # Visitors come before runs and housekeeping when they share a machine.
@@ -36,34 +35,28 @@ NICENESS = 5
 
 
 class Sweeper:
-    """Beats a queue's heart, and starts a drain for jobs that fall due later, lose their lease or lost their task."""
+    """Starts a drain for jobs that fall due later, or that lost their worker or their task."""
 
-    def __init__(self, name: str, queue: str) -> None:
-        self.heartbeat = Worker(name=name, queue=queue)
+    def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.beat_at = 0.0
-        self.well_at = time.monotonic()
+        self.heartbeat = Heartbeat(queue)
+        self.ignored_since: float | None = None
 
     def tick(self) -> None:
+        self.heartbeat.beat()
         now = time.monotonic()
-        well_before = self.well_at
-        # An outage of the database, which leaves here by an exception, is not the cluster's fault.
-        self.well_at = now
-        if now - self.beat_at > HEARTBEAT_SECONDS:
-            self.beat_at = now
-            self.heartbeat.seen_at = timezone.now()
-            self.heartbeat.save()
+        # Cleared first, so that an outage of the database is not held against the cluster.
+        ignored_since, self.ignored_since = self.ignored_since, None
         draining = now - shared.drained_at.value < 0.5
         if not draining and Job.objects.filter(queue=self.queue).due().exists():
             wake(self.queue)
-            self.well_at = well_before
+            self.ignored_since = ignored_since or now
 
     def is_stuck(self) -> bool:
-        return time.monotonic() - self.well_at > STUCK_SECONDS
+        return self.ignored_since is not None and time.monotonic() - self.ignored_since > STUCK_SECONDS
 
     def close(self) -> None:
-        Worker.objects.filter(name=self.heartbeat.name).delete()
-        Worker.objects.filter(seen_at__lt=after(-3600)).delete()
+        self.heartbeat.stop()
 
 
 class Scheduler:
@@ -107,7 +100,7 @@ def run_cluster(name: str) -> None:
     signal.signal(signal.SIGTERM, ask_to_stop)
     connection.close()
     cluster.start()
-    feeder = Scheduler() if name == DEFAULT_CLUSTER else Sweeper(cluster.cluster_id.hex, name)
+    feeder = Scheduler() if name == DEFAULT_CLUSTER else Sweeper(name)
     while not worker_is_stopping():
         try:
             feeder.tick()

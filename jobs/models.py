@@ -87,7 +87,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    """The heartbeat of one django-q2 cluster."""
+    """The heartbeat of one queue's cluster or, with no queue, of one site."""
 
     name = models.CharField(max_length=32, primary_key=True)
     queue = models.CharField(max_length=10, choices=Queue)

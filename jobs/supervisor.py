@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import multiprocessing
 import os
 import signal
 import sys
@@ -9,89 +10,88 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, NoReturn, Self
+from multiprocessing.process import BaseProcess
+from typing import Any, Self
 
 from django.db import connections
 
-from jobs.cluster import CLUSTERS, run_cluster
+from jobs.child import run_child
+from jobs.cluster import CLUSTERS
 
 logger = logging.getLogger(__name__)
+
+# The dotted path of a function, and its arguments.
+Target = tuple[Any, ...]
 
 STOP_SECONDS = 8
 
 
-def clusters(*names: str) -> dict[str, Callable[[], None]]:
-    return {f"{name} cluster": partial(run_cluster, str(name)) for name in names or CLUSTERS}
+def clusters(*names: str) -> dict[str, Target]:
+    return {f"{name} cluster": ("jobs.cluster.run_cluster", str(name)) for name in names or CLUSTERS}
 
 
-def die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.1)
-    os.killpg(0, signal.SIGKILL)
+def start(target: Target) -> BaseProcess:
+    """A fork shares the memory already loaded. It is unsafe beside other threads, and macOS's libraries hide some."""
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
+    context: Any = multiprocessing.get_context("fork" if may_fork else "spawn")
+    connections.close_all()
+    # Or a child's first collection would write to, and so copy, all of that memory.
+    gc.freeze()
+    process: BaseProcess = context.Process(target=run_child, args=[os.getpid(), *target])
+    process.start()
+    return process
 
 
-def be_child(target: Callable[[], None], parent: int) -> NoReturn:
-    try:
-        # django-q2 hangs when its whole group is signalled, so each child leads a group that only we signal.
-        os.setsid()
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        threading.Thread(target=die_with, args=[parent], daemon=True).start()
-        target()
-    except Exception:
-        logger.exception("A child process failed.")
-    finally:
-        os._exit(0)
-
-
-def reap(pid: int) -> bool:
-    """Whether the child has ended. If so, whatever it started is ended too."""
-    if not os.waitpid(pid, os.WNOHANG)[0]:
-        return False
+def end_group(process: BaseProcess) -> None:
+    """End the process and whatever it started."""
+    assert process.pid
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
-    return True
+        os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.join()
 
 
 class Supervisor:
-    """A context in which `tend` forks each child that is not running. Forking shares the memory already loaded."""
+    """A context in which `tend` starts each child that is not running."""
 
-    def __init__(self, children: dict[str, Callable[[], None]]) -> None:
+    def __init__(self, children: dict[str, Target]) -> None:
         self.children = children
-        self.pids: dict[str, int] = {}
+        self.processes: dict[str, BaseProcess] = {}
         self.stopping = False
+
+    @property
+    def pids(self) -> list[int | None]:
+        return [process.pid for process in self.processes.values()]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        pids = list(self.pids.values())
-        for ending in signal.SIGTERM, signal.SIGKILL:
-            for pid in pids:
-                os.kill(pid, ending)
-            deadline = time.monotonic() + STOP_SECONDS
-            while (pids := [pid for pid in pids if not reap(pid)]) and time.monotonic() < deadline:
-                time.sleep(0.05)
+        processes = self.processes.values()
+        for process in processes:
+            process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while any(process.is_alive() for process in processes) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        for process in processes:
+            end_group(process)
 
     def tend(self) -> None:
         for name, target in self.children.items():
-            if name in self.pids:
-                if not reap(self.pids[name]):
+            if process := self.processes.get(name):
+                if process.is_alive():
                     continue
+                end_group(process)
                 logger.error("The %s stopped; starting it again.", name)
-            connections.close_all()
-            sys.stdout.flush()
-            # Or a child's first collection would write to, and so copy, all of that memory.
-            gc.freeze()
-            parent = os.getpid()
-            self.pids[name] = os.fork() or be_child(target, parent)
+            self.processes[name] = start(target)
 
-    def run(self) -> None:
+    def run(self, each_round: Callable[[], None] = lambda: None) -> None:
         """Tend the children until Ctrl-C or SIGTERM."""
         for ending in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             signal.signal(ending, self.ask_to_stop)
         with self:
             while not self.stopping:
+                each_round()
                 self.tend()
                 time.sleep(0.5)
 

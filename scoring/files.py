@@ -21,10 +21,15 @@ class AtomicStorage(FileSystemStorage):
 
     def _save(self, name: str, content: File) -> str:
         path = Path(self.path(name))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
-            part.writelines(content.chunks())
-        os.replace(part.name, path)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, part = tempfile.mkstemp(dir=path.parent, suffix=".part")
+        try:
+            with open(descriptor, "wb") as file:
+                file.writelines(content.chunks())
+            os.replace(part, path)
+        except BaseException:
+            os.unlink(part)
+            raise
         return name
 
 

@@ -85,6 +85,12 @@ def test_a_taken_port_is_a_plain_error(site, provider):
     assert done.returncode == 1 and "--port" in done.stderr and "Traceback" not in done.stderr
 
 
+def test_a_host_may_be_a_name(site):
+    assert "--host" in site.run("serve", "--host", "a..b").stderr
+    site.server = site.spawn("serve", "--host", "localhost", "--port", site.port, "--no-demo", "--processes", 1)
+    wait_for(site.healthy)
+
+
 def test_the_first_login_can_be_made_before_the_first_start(site):
     assert (
         "created" in site.run("createsuperuser", "--noinput", "--username", "staff", "--email", "s@example.org").stdout

@@ -168,7 +168,7 @@ def observe(site, old):
     seen["bundle"] = bundle_of(site, old.snapshot)
     seen["votes"] = api(site, "arena/votes")["results"]
     seen["elo"] = {row["id"]: row["elo"] for row in api(site, "arena/standings?suite=cats")["results"]}
-    seen["artifact"] = api(site, f"apps/artifacts/{old.artifact}")["score"]
+    seen["artifact"] = api(site, f"apps/artifacts/{old.artifact}")
     return seen
 
 
@@ -219,7 +219,7 @@ def check_upgraded(site, old):
     assert statuses == {"finished": "done", "killed": "done", "paused": "paused"}
     assert "paused is done" in succeed(site, "run", "pelican", "--name", "paused", "--budget", 5, "--yes")
     assert api(site, "snapshots?board=meowbench-run_7")["results"][0]["fingerprint"]
-    assert api(site, f"apps/artifacts/{old.queued_artifact}")["score"]
+    assert api(site, f"apps/artifacts/{old.queued_artifact}")["checks"]
     assert changes(old.seen, observe(site, old)) == []
 
     for page in "/", "/boards/", "/gallery/", "/apps/", "/arena/standings/", f"/snapshots/{old.snapshot}/":

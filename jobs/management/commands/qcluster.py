@@ -12,6 +12,7 @@ class Command(DatabaseCommand):
 
     help = "Run every django-q2 cluster until stopped, as `worker` does."
     requires_system_checks = "__all__"
+    does_work = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -10,6 +10,7 @@ from jobs.supervisor import Supervisor, clusters
 class Command(DatabaseCommand):
     help = "Run the workers, without the site, until stopped."
     requires_system_checks = "__all__"
+    does_work = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
