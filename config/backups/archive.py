@@ -15,6 +15,7 @@ from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from config.backups import tables
@@ -58,7 +59,7 @@ def write_archive(archive: ZipFile) -> dict[str, Any]:
     manifest = {
         "format": FORMAT,
         "made": timezone.now().isoformat(),
-        "migrations": MigrationExecutor(connection).loader.graph.leaf_nodes(),
+        "migrations": MigrationLoader(connection).graph.leaf_nodes(),
         "entries": entries,
         "files": len(hashes) - len(missing),
         # Their files may have gone while we copied, so a restore deletes them again.
@@ -88,28 +89,40 @@ def read_manifest(archive: ZipFile) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads(archive.read("manifest.json"))
     if manifest.get("format") != FORMAT:
         raise BadZipFile("its manifest is not that of a backup")
+    manifest["migrations"] = [(app, name) for app, name in manifest["migrations"]]
+    if not set(manifest["migrations"]) <= MigrationLoader(connection).graph.nodes.keys():
+        raise CommandError("This backup is from a later release of Pelicat. Upgrade, then restore it.")
     return manifest
+
+
+def rebuild_schema(migrations: list[tuple[str, str]]) -> None:
+    """Drop our tables and migrate forward, so that no migration has to be reversible."""
+    with connection.cursor() as cursor:
+        cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+        for table in [*connection.introspection.django_table_names(only_existing=True), "django_migrations"]:
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
+    MigrationExecutor(connection).migrate(migrations)
 
 
 def load_tables(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
     """Load into the schema that the backup was made under; later migrations then carry it forward."""
-    executor = MigrationExecutor(connection)
-    if not set(migrations) <= executor.loader.graph.nodes.keys():
-        raise CommandError("This backup is from a later release of Pelicat. Upgrade, then restore it.")
-    for target in migrations:
-        MigrationExecutor(connection).migrate([target])
-    models = tables.tables(executor.loader.project_state(migrations).apps)
-    with transaction.atomic(), connection.cursor() as cursor:
+    loader = MigrationLoader(connection)
+    models = tables.tables(loader.project_state(migrations).apps)
+    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        if set(migrations) != set(loader.graph.leaf_nodes()):
+            rebuild_schema(migrations)
         names = [model._meta.db_table for model in models.values()] + ["django_session"]
         for statement in connection.ops.sql_flush(no_style(), names):
             cursor.execute(statement)
-        for label, model in models.items():
-            with archive.open(f"tables/{label}.jsonl") as file:
-                tables.load(model, file)
+        with tables.indexed_afterwards(models.values()):
+            for label, model in models.items():
+                with archive.open(f"tables/{label}.jsonl") as file:
+                    tables.load(model, file)
+        connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
-    call_command("migrate", verbosity=0, skip_checks=True)
     connection.cursor().execute("ANALYZE")
+    call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def restore(path: Path) -> dict[str, Any]:
@@ -120,7 +133,7 @@ def restore(path: Path) -> dict[str, Any]:
             names = [name for name in archive.namelist() if name.startswith("files/")]
             list(pool.map(lambda name: files.put(archive.read(name)), names))
             discarded = set(EntryFile.objects.values_list("hash", flat=True)) - {Path(name).name for name in names}
-            load_tables(archive, [(app, name) for app, name in manifest["migrations"]])
+            load_tables(archive, manifest["migrations"])
             list(pool.map(files.delete, discarded))
     except (BadZipFile, zlib.error) as error:
         raise CommandError(f"{path} is not a whole Pelicat backup: {error}.") from error
