@@ -8,10 +8,13 @@ RUN apt-get update \
 COPY . /src
 RUN pip install --no-cache-dir --constraint /src/requirements.lock "/src[production]" \
     && useradd --create-home pelicat \
-    && install -d -o pelicat /data
+    && install -d -m 700 -o pelicat /data
 
 USER pelicat
-ENV PELICAT_ENV=production PELICAT_DATA=/data PYTHONUNBUFFERED=1
+# The volume is the working folder, so that a backup has somewhere to go, and it keeps the built-in judge's weights.
+WORKDIR /data
+VOLUME /data
+ENV PELICAT_ENV=production PELICAT_DATA=/data HF_HOME=/data/huggingface PYTHONUNBUFFERED=1
 EXPOSE 8000
 ENTRYPOINT ["pelicat"]
-CMD ["serve"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,12 +1,17 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN = .venv/bin
-INSTALL = $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run test test-slow lint lock
+.PHONY: run dev test test-slow lint lock
 
 run: .venv/installed
 	@exec $(BIN)/pelicat serve --port $(PORT)
+
+# With Django's debug pages, and started again whenever a file changes.
+dev: .venv/installed-dev
+	@PELICAT_DEBUG=1 exec $(BIN)/watchfiles --sigint-timeout 10 "$(BIN)/pelicat serve --port $(PORT) --processes 1" \
+		arena config jobs leaderboard scoring submissions templates
 
 test: .venv/installed-dev browser
 	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
@@ -32,10 +37,11 @@ lock: .venv/installed-dev
 		--no-header --no-annotate --output-file requirements.lock
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/python
-	$(INSTALL) .
+	@echo "Installing into .venv. The first time takes a minute."
+	@$(INSTALL) .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/python

@@ -1,4 +1,4 @@
-# One machine, behind your own HTTPS proxy. Put the required values in .env; see docs/deployment.md.
+# One machine: a trial on localhost, or a site behind your own HTTPS proxy. See docs/deployment.md.
 x-pelicat: &pelicat
   build: .
   init: true
@@ -6,12 +6,19 @@ x-pelicat: &pelicat
   stop_grace_period: 20s
   env_file: [{ path: .env, required: false }]
   environment:
-    PELICAT_URL: ${PELICAT_URL:?the public origin}
+    PELICAT_URL: ${PELICAT_URL:-http://localhost:8000}
     SECRET_KEY: ${SECRET_KEY:?50 or more random characters}
-    PELICAT_TRUSTED_PROXIES: ${PELICAT_TRUSTED_PROXIES:?the number of proxies in front}
+    PELICAT_TRUSTED_PROXIES: ${PELICAT_TRUSTED_PROXIES:-}
+    # These may also come from the shell. Any other setting goes in .env.
+    OPENROUTER_API_KEY: ${OPENROUTER_API_KEY:-}
+    PELICAT_PROVIDER_URL: ${PELICAT_PROVIDER_URL:-}
+    PELICAT_JUDGE: ${PELICAT_JUDGE:-}
+    PELICAT_PANEL: ${PELICAT_PANEL:-}
     DATABASE_URL: postgres://pelicat:${POSTGRES_PASSWORD:?letters and digits}@postgres/pelicat
     REDIS_URL: redis://redis:6379/0
   volumes: [data:/data]
+  # How a container reaches a model server on the host.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
@@ -19,7 +26,7 @@ x-pelicat: &pelicat
 services:
   web:
     <<: *pelicat
-    command: [serve, --no-workers]
+    command: [serve, --no-workers, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]

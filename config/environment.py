@@ -134,6 +134,10 @@ class Production(Local):
     PELICAT_TRUSTED_PROXIES: int = variable(..., "Give the number of proxies in front of the site.", ge=0)
 
 
+class Trial(Production):
+    PELICAT_TRUSTED_PROXIES: int = variable(0, "Give the number of proxies in front of the site.", ge=0)
+
+
 def cannot_start(*problems: str) -> SystemExit:
     return SystemExit("\n  ".join(["Pelicat cannot start:", *problems]))
 
@@ -162,7 +166,8 @@ def read(model: type[Model], suffix: str = "") -> Model:
 def read_environment() -> Local:
     if given_variables().get("PELICAT_ENV") != "production":
         return read(Local)
-    env = read(Production)
+    # Plain HTTP is allowed on localhost only, so it is a trial, with no proxy in front.
+    env = read(Trial if given_variables().get("PELICAT_URL", "").startswith("http://") else Production)
     if "mock" in [env.PELICAT_JUDGE, *env.PELICAT_PANEL]:
         raise cannot_start("Production has no mock judge. Give PELICAT_JUDGE and PELICAT_PANEL models, or builtin.")
     return env

@@ -86,9 +86,6 @@ CACHES = {
     "counters": {"BACKEND": "submissions.ratelimit.CounterCache"},
     "nowhere": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
 }
-if DEBUG:
-    # So that an edited template shows at once.
-    CACHES["pages"] = CACHES["nowhere"]
 RATELIMIT_USE_CACHE = "counters"
 RATELIMIT_FAIL_OPEN = True
 

@@ -8,15 +8,22 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from scoring.browser.sandbox import apparmor_hint
+
 logger = logging.getLogger(__name__)
 
-# The headless shell comes first: it opens a page in about half the time.
-PROGRAMS = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-PLAYWRIGHT_PROGRAMS = ["chromium_headless_shell-*/*/*headless[-_]shell", "chromium-*/*/chrome"]
+SHELLS = ["chromium-headless-shell", "chrome-headless-shell"]
+# Chrome is first because on Ubuntu the others are a snap, which cannot read our temporary folders.
+BROWSERS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"]
+MAC_APPS = ["Google Chrome", "Chromium", "Google Chrome for Testing"]
+MAC_FOLDERS = ["/Applications", "~/Applications"]
+# Pages are untrusted, and may run without Chromium's sandbox, so the worker's keys and passwords stay behind.
+PASSED_ON = ("PATH", "HOME", "TMPDIR", "LANG", "LC_", "TZ", "XDG_", "FONTCONFIG_", "LD_LIBRARY_PATH", "CHROME_")
 PAGE_BYTES = 2 * 1024**3
 FLAGS = [
     # The shell obeys the first of these two and full Chromium the second. Without them STUN gets out.
@@ -40,8 +47,8 @@ class BrowserMissing(Exception):
         named = os.environ.get("PELICAT_CHROMIUM")
         cause = f"PELICAT_CHROMIUM is {named}, which is not a program." if named else "Chromium was not found."
         super().__init__(
-            f"{cause} Install it with `apt install chromium-headless-shell` or "
-            "`playwright install chromium-headless-shell`, or set PELICAT_CHROMIUM to its path."
+            f"{cause} Install it with `playwright install --with-deps chromium-headless-shell` "
+            "(on Debian, `apt install chromium-headless-shell` will do), or set PELICAT_CHROMIUM to its path."
         )
 
 
@@ -49,8 +56,16 @@ def find_chromium() -> str | None:
     if named := os.environ.get("PELICAT_CHROMIUM"):
         return shutil.which(named)
     downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or user_cache_path("ms-playwright"))
-    candidates = [str(path) for pattern in PLAYWRIGHT_PROGRAMS for path in sorted(downloads.glob(pattern))[::-1]]
-    return next(filter(None, map(shutil.which, PROGRAMS + candidates)), None)
+
+    def downloaded(pattern: str) -> list[str]:
+        return sorted(map(str, downloads.glob(pattern)), reverse=True)
+
+    # A headless shell comes first: it opens a page in about half the time.
+    candidates = SHELLS + downloaded("chromium_headless_shell-*/*/*headless[-_]shell")
+    candidates += BROWSERS + downloaded("chromium-*/*/chrome") + downloaded("chromium-*/*/*.app/Contents/MacOS/*")
+    for folder in MAC_FOLDERS:
+        candidates += [os.path.expanduser(f"{folder}/{app}.app/Contents/MacOS/{app}") for app in MAC_APPS]
+    return next(filter(None, map(shutil.which, candidates)), None)
 
 
 @asynccontextmanager
@@ -70,15 +85,16 @@ async def launch(gateway_port: int | None = None) -> AsyncIterator[Browser]:
 
 
 async def _start(playwright: Playwright, program: str, flags: list[str]) -> Browser:
+    env: dict[str, Any] = {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
     # Chromium's own sandbox refuses root, and containers that forbid user namespaces.
     if os.geteuid() != 0:
         try:
-            return await playwright.chromium.launch(executable_path=program, args=flags, chromium_sandbox=True)
+            return await playwright.chromium.launch(executable_path=program, args=flags, env=env, chromium_sandbox=True)
         except Error as error:
             if "sandbox" not in error.message.lower():
                 raise
-            logger.warning("Chromium's own sandbox cannot start on this machine, so Chromium runs without it.")
-    return await playwright.chromium.launch(executable_path=program, args=flags)
+            logger.warning("Chromium's own sandbox cannot start here, so it runs without. %s", apparmor_hint())
+    return await playwright.chromium.launch(executable_path=program, args=flags, env=env)
 
 
 async def _cap_memory(browser: Browser) -> None:

@@ -18,6 +18,7 @@ from scoring.browser.deadlines import with_deadline
 from scoring.browser.errors import Failed, JudgeFault
 
 RELAY = Path(__file__).with_name("relay.py")
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 NOBODY = 65534
 DISK_BYTES = 64 * 1024 * 1024
 START_SECONDS = 10
@@ -95,8 +96,14 @@ def _trial() -> str | None:
     cause = "".join(trial.stderr.strip().splitlines()[-1:])
     return (
         f"bubblewrap cannot run Python here ({cause}). Full-stack tasks need bubblewrap 0.8 or later, "
-        "unprivileged user namespaces, and Python 3.11 or later (`apt install python3`)."
-    )
+        f"unprivileged user namespaces, and Python 3.11 or later (`apt install python3`). {apparmor_hint()}"
+    ).strip()
+
+
+def apparmor_hint() -> str:
+    if APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
+        return "AppArmor refuses user namespaces here, as it does on Ubuntu 24.04; docs/deployment.md has a profile."
+    return ""
 
 
 def _identity() -> dict[str, Any]:

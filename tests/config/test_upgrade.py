@@ -164,6 +164,7 @@ def observe(site, old):
             picture = get(site, api(site, f"entries/{score['entry']}")["image_url"]).content
             seen[score["entry"]] = {"score": score, "picture": picture}
     seen["snapshot"] = api(site, f"snapshots/{old.snapshot}")
+    assert old.fingerprint in seen["snapshot"].pop("citation")
     seen["snapshot as CSV"] = get(site, f"/api/v1/snapshots/{old.snapshot}.csv").text.replace(site.url, "")
     seen["bundle"] = bundle_of(site, old.snapshot)
     seen["votes"] = api(site, "arena/votes")["results"]
@@ -179,6 +180,11 @@ def changes(before, after, path=""):
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         return changes(dict(enumerate(before)), dict(enumerate(after)), path)
     return [] if before == after else [f"{path}: {before!r:.200} is now {after!r:.200}"]
+
+
+def check_unchanged(site, old):
+    found = changes(old.seen, observe(site, old))
+    assert not found, "\n".join(found)
 
 
 @pytest.fixture(scope="module")
@@ -211,7 +217,7 @@ def finish_queued_work(site):
 
 def check_upgraded(site, old):
     serve_without_workers(site, "--no-demo")
-    assert changes(old.seen, observe(site, old)) == []
+    check_unchanged(site, old)
 
     finish_queued_work(site)
     assert [site.submission(receipt["id"])["status"] for receipt in old.queued] == ["scored", "scored"]
@@ -220,7 +226,7 @@ def check_upgraded(site, old):
     assert "paused is done" in succeed(site, "run", "pelican", "--name", "paused", "--budget", 5, "--yes")
     assert api(site, "snapshots?board=meowbench-run_7")["results"][0]["fingerprint"]
     assert api(site, f"apps/artifacts/{old.queued_artifact}")["checks"]
-    assert changes(old.seen, observe(site, old)) == []
+    check_unchanged(site, old)
 
     for page in "/", "/boards/", "/gallery/", "/apps/", "/arena/standings/", f"/snapshots/{old.snapshot}/":
         get(site, page)
@@ -246,7 +252,7 @@ def test_its_backup_restores(old, tmp_path):
         # Now over a database that today's migrations have made and filled.
         succeed(site, "restore", old.backup, "--replace")
         serve_without_workers(site, "--no-demo")
-        assert changes(old.seen, observe(site, old)) == []
+        check_unchanged(site, old)
 
 
 def test_its_bundle_verifies(old, tmp_path):
