@@ -1,5 +1,6 @@
 """What the last release stored opens whole in today's code. Both are driven as a user drives them."""
 
+import csv
 import io
 import json
 import shutil
@@ -146,8 +147,9 @@ def make_queued_work(site, release, provider):
 
 def bundle_of(site, snapshot):
     with zipfile.ZipFile(io.BytesIO(get(site, f"/api/v1/snapshots/{snapshot}/evidence.zip").content)) as bundle:
-        # The other two carry the date of the download.
-        return {name: bundle.read(name) for name in bundle.namelist() if name not in {"board.json", "SHA256SUMS"}}
+        # These carry prose, or the date of the download.
+        evidence = set(bundle.namelist()) - {"README.txt", "board.json", "SHA256SUMS"}
+        return {name: bundle.read(name) for name in evidence}
 
 
 def observe(site, old):
@@ -165,9 +167,11 @@ def observe(site, old):
             seen[score["entry"]] = {"score": score, "picture": picture}
     seen["snapshot"] = api(site, f"snapshots/{old.snapshot}")
     assert old.fingerprint in seen["snapshot"].pop("citation")
-    seen["snapshot as CSV"] = get(site, f"/api/v1/snapshots/{old.snapshot}.csv").text.replace(site.url, "")
+    seen["snapshot as CSV"] = list(csv.DictReader(get(site, f"/api/v1/snapshots/{old.snapshot}.csv").text.splitlines()))
     seen["bundle"] = bundle_of(site, old.snapshot)
     seen["votes"] = api(site, "arena/votes")["results"]
+    for counted in seen["votes"]:
+        counted.pop("demo", None)  # The changelog says that it went.
     seen["elo"] = {row["id"]: row["elo"] for row in api(site, "arena/standings?suite=cats")["results"]}
     seen["artifact"] = api(site, f"apps/artifacts/{old.artifact}")
     return seen

@@ -92,6 +92,35 @@ class Postgres(Server):
             return True
 
 
+class PgBouncer(Server):
+    """Transaction pooling in front of a PostgreSQL."""
+
+    program = "pgbouncer"
+    options = Postgres.options
+
+    def __init__(self, postgres):
+        self.postgres = postgres
+
+    @classmethod
+    def find(cls):
+        return super().find() or shutil.which("/usr/sbin/pgbouncer")
+
+    @property
+    def url(self):
+        return f"postgres://postgres@127.0.0.1:{self.port}/postgres?disable_server_side_cursors=true"
+
+    def prepare(self):
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.postgres.port} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 3\n"
+        )
+
+    def arguments(self):
+        return ["pgbouncer.ini"]
+
+
 class Redis(Server):
     program = "redis-server"
 
