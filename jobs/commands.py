@@ -18,8 +18,6 @@ MIGRATION_LOCK = 7356
 
 # Sent when a command has migrated, before it does its work.
 database_ready = Signal()
-# Sent after that by a command that `does_work`, before it starts any process.
-work_starting = Signal()
 
 
 @contextmanager
@@ -58,14 +56,13 @@ class DatabaseCommand(BaseCommand):
 
     # The checks import every page, which is most of a short command's time. `serve` runs them.
     requires_system_checks: Any = []
+    # Whether it may score anything, for those who hear `database_ready`.
     does_work = False
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             migrate()
             database_ready.send(type(self))
-            if self.does_work:
-                work_starting.send(type(self))
             return super().execute(*args, **options)
         except OUTAGE as error:
             raise CommandError(f"The database or the file storage is out of reach: {error}") from error

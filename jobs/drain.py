@@ -17,8 +17,9 @@ from django_q.models import Task
 
 from jobs.claims import LEASE_SECONDS, Claims
 from jobs.database import db
+from jobs.errors import Blocked, Retry, Wait
 from jobs.models import Job, after
-from jobs.queue import HANDLERS, Blocked, Retry, Wait
+from jobs.queue import HANDLERS
 from jobs.shared import shared, worker_is_stopping
 
 logger = logging.getLogger(__name__)

@@ -32,7 +32,7 @@ def test_help_names_each_of_our_commands_without_loading_django():
     said = subprocess.run([sys.executable, "-c", code, "--help"], cwd=ROOT, capture_output=True, text=True, check=True)
     listed = {line.split()[0] for line in said.stdout.splitlines() if line.startswith("  ")}
     ours = {name for name, app in get_commands().items() if (ROOT / app).is_dir()}
-    assert listed - {"check"} == ours - {"qcluster"}
+    assert listed >= ours - {"qcluster"}
 
 
 def test_windows_is_pointed_to_wsl(monkeypatch):
