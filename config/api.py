@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from ninja import Swagger
 from ninja.errors import ValidationError
 
+from config.api_layers.filters import refusing_unknown_filters
 from config.api_layers.schema import Api, overview
 from config.middleware import decline
 from leaderboard.tracks import tracks
@@ -17,6 +18,7 @@ api = Api(
     description=overview(),
     docs=Swagger(settings={"validatorUrl": None}),
 )
+api.add_decorator(refusing_unknown_filters)
 api.add_router("", "submissions.api.router")
 api.add_router("", "leaderboard.boards.api.boards.router")
 for track in tracks():

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 
-from leaderboard.boards.lookup import drawing_boards, is_filled, maximum_of
+from leaderboard.boards.lookup import drawing_boards, has_uploads, is_filled
 from leaderboard.boards.standings import attempts_by, board_rows, results_of
 from leaderboard.paging import Cursor, by_value, by_value_in
 from scoring import files
@@ -18,26 +18,20 @@ from submissions.models import Board, Contestant, Entry, Origin, Result
 
 PAGE = 16
 ANIMATION_BYTES = 300_000
-SOURCES = {"uploads": [Origin.UPLOAD], "attempts": [Origin.RUN, Origin.IMPORT]}
+SOURCES = ["uploads", "attempts"]
 ZEROS: list[str] = [outcome for outcome in Entry.Outcome.values if outcome != Entry.Outcome.VALID]
-
-
-class Plate(NamedTuple):
-    entry: Entry
-    value: float | None
-    maximum: int
 
 
 class Page(NamedTuple):
     """`following` is the cursor of the next page. An order by score holds for one `board`."""
 
-    plates: list[Plate]
+    results: list[Result]
     following: str | None = None
     board: Board | None = None
 
 
 @dataclass(frozen=True)
-class Choice:
+class Filters:
     """An empty field matches everything. `boards` are those that hold a match, the most current first."""
 
     suite: str
@@ -47,7 +41,7 @@ class Choice:
     boards: list[Board]
     models: list[tuple[str, str]]  # the slug and name of each contestant that could be chosen
 
-    def attempts_only(self) -> "Choice":
+    def attempts_only(self) -> "Filters":
         return replace(self, boards=[board for board in self.boards if board.origin != Origin.UPLOAD])
 
 
@@ -58,31 +52,39 @@ def holds(board: Board, task: str, contestant: Contestant | None) -> bool:
     return any(not task or task in row.tally.tasks for row in rows)
 
 
-def choose(suite: str = "", task: str = "", source: str = "", contestant: Contestant | None = None) -> Choice:
-    filled = list(filter(is_filled, drawing_boards()))
+def shown_boards() -> list[Board]:
+    return [board for board in drawing_boards() if is_filled(board) and not board.withheld]
+
+
+def choose(suite: str = "", task: str = "", source: str = "", contestant: Contestant | None = None) -> Filters:
+    shown = shown_boards()
     boards = [
         board
-        for board in filled
+        for board in shown
         if suite in {"", board.suite}
-        and (not source or board.origin in SOURCES[source])
+        and source in {"", "uploads" if has_uploads(board) else "attempts"}
         and holds(board, task, contestant)
     ]
-    models = {row.contestant.slug: row.name for board in filled for row in board_rows(board)}
-    return Choice(suite, task, source, contestant, boards, sorted(models.items(), key=itemgetter(1)))
+    contestants = {row.contestant.slug: row.contestant for board in shown for row in board_rows(board)}
+    models = sorted(((slug, one.sourced_label) for slug, one in contestants.items()), key=itemgetter(1))
+    return Filters(suite, task, source, contestant, boards, models)
 
 
-def on_shelf(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
-    """The newest first."""
+def origins_on(board: Board) -> list[str]:
+    return [Origin.UPLOAD] if has_uploads(board) else [Origin.RUN, Origin.IMPORT]
+
+
+def newest_of_kind(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
+    """An index gives each kind in order, so that a rare one costs no more than a common one as the site grows."""
     entries = entries.filter(suite=suite, origin=origin)
     if connection.vendor == "postgresql":
-        # Asked for the order of ids alone, it walks the primary key back through every newer shelf.
+        # Asked for the order of ids alone, it walks the primary key back through every newer entry.
         return entries.filter(outcome__range=(outcome, outcome)).order_by("outcome", "-pk")
     return entries.filter(outcome=outcome).order_by("-pk")
 
 
-def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: int) -> list[int]:
-    """Each suite, origin and outcome is a shelf with an index of its own, so a rare match costs no more than any."""
-    shelves = {(board.suite, board.origin, outcome) for board, outcome in product(choice.boards, outcomes)}
+def newest_ids(choice: Filters, outcomes: list[str], before: int | None, limit: int) -> list[int]:
+    kinds = {kind for board in choice.boards for kind in product([board.suite], origins_on(board), outcomes)}
     entries = Entry.objects.listed()
     if before is not None:
         entries = entries.filter(pk__lt=before)
@@ -92,25 +94,27 @@ def newest_ids(choice: Choice, outcomes: list[str], before: int | None, limit: i
         entries = entries.exclude(render_hash="")
     if choice.contestant:
         theirs = entries.filter(contestant=choice.contestant).values_list("pk", "suite", "origin", "outcome")
-        ids = [row[0] for row in theirs if row[1:] in shelves]
+        ids = [row[0] for row in theirs if row[1:] in kinds]
     else:
-        ids = [pk for shelf in shelves for pk in on_shelf(entries, *shelf).values_list("pk", flat=True)[:limit]]
+        ids = [pk for kind in kinds for pk in newest_of_kind(entries, *kind).values_list("pk", flat=True)[:limit]]
     return sorted(ids, reverse=True)[:limit]
 
 
-def newest(choice: Choice, outcomes: list[str], after: str) -> Page:
+def newest(choice: Filters, outcomes: list[str], after: str) -> Page:
+    """Each entry with its result on the most current board that it is on."""
     before = int(after) if after.isascii() and after.isdecimal() and len(after) <= 18 else None
     ids = newest_ids(choice, outcomes, before, PAGE + 1)
-    # A result's value, since an entry's newest score may be a mock that no board holds.
-    value = Subquery(Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("value")[:1])
-    found = Entry.objects.filter(pk__in=ids[:PAGE]).select_related("contestant").defer("call").annotate(value=value)
-    maximums = {board.suite: maximum_of(board) for board in choice.boards}
-    plates = [Plate(entry, entry.value, maximums[entry.suite]) for entry in found.order_by("-pk")]
-    hold_still(plates)
-    return Page(plates, str(ids[PAGE - 1]) if len(ids) > PAGE else None)
+    found = Result.objects.filter(entry__in=ids[:PAGE]).select_related("entry__contestant").defer("entry__call")
+    by_place = {(result.entry_id, result.board_id): result for result in found}
+    results = []
+    for entry in ids[:PAGE]:
+        if board := next((board for board in choice.boards if (entry, board.pk) in by_place), None):
+            by_place[entry, board.pk].board = board
+            results.append(by_place[entry, board.pk])
+    return Page(limit_animations(results), str(ids[PAGE - 1]) if len(ids) > PAGE else None)
 
 
-def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: int) -> Page:
+def by_score(choice: Filters, board_slug: str, after: str, *, best: bool, limit: int) -> Page:
     if not choice.boards:
         return Page([])
     board = next((board for board in choice.boards if board.slug == board_slug), choice.boards[0])
@@ -123,41 +127,40 @@ def by_score(choice: Choice, board_slug: str, after: str, *, best: bool, limit: 
         results = board.results.filter(ranked=True, score__isnull=False, **task).exclude(entry__render_hash="")
         columns = results.values_list("value", "entry", "entry__public_id")
         found = by_value(columns, Cursor.parse(after), limit + 1, best=best)
-    plates = plates_of(board, results_of(board, [public_id for *_, public_id in found[:limit]]))
-    return Page(plates, str(Cursor(*found[limit - 1][:2])) if len(found) > limit else None, board)
+    shown = limit_animations(results_of(board, [public_id for *_, public_id in found[:limit]]))
+    return Page(shown, str(Cursor(*found[limit - 1][:2])) if len(found) > limit else None, board)
 
 
-def gallery_page(choice: Choice, sort: str = "newest", after: str = "", board_slug: str = "") -> Page:
+def gallery_page(choice: Filters, sort: str = "newest", after: str = "", board_slug: str = "") -> Page:
     if sort == "newest":
         return newest(choice, [Entry.Outcome.VALID], after)
     return by_score(choice, board_slug, after, best=sort == "best", limit=PAGE)
 
 
-def shame_page(choice: Choice, outcome: str = "", after: str = "") -> Page:
+def shame_page(choice: Filters, outcome: str = "", after: str = "") -> Page:
     return newest(choice.attempts_only(), [outcome] if outcome else ZEROS, after)
 
 
-def lowest_scores(choice: Choice, limit: int) -> Page:
+def lowest_scores(choice: Filters, limit: int) -> Page:
     """Uploads are left out: a visitor's drawing is not ours to shame."""
     return by_score(choice.attempts_only(), "", "", best=False, limit=limit)
 
 
-def plates_of(board: Board, results: list[Result]) -> list[Plate]:
-    plates = [Plate(result.entry, result.value, maximum_of(board)) for result in results]
-    hold_still(plates)
-    return plates
-
-
 @lru_cache(maxsize=4096)
-def size_of(content_hash: str) -> int:
+def bytes_in(content_hash: str) -> int:
     return default_storage.size(files.name_of(content_hash))
 
 
-def hold_still(plates: list[Plate]) -> None:
-    """Animations are heavy, so those past the page's allowance are shown still. Nothing is saved."""
+def limit_animations(results: list[Result]) -> list[Result]:
+    """Those past the page's allowance are shown still, as are those whose file is lost. Nothing is saved."""
     left = ANIMATION_BYTES
-    for entry in (plate.entry for plate in plates if plate.entry.animation_hash):
-        if (size := size_of(entry.animation_hash)) <= left:
+    for entry in (result.entry for result in results if result.entry.animation_hash):
+        try:
+            size = bytes_in(entry.animation_hash)
+        except FileNotFoundError:
+            size = left + 1
+        if size <= left:
             left -= size
         else:
             entry.animation_hash = ""
+    return results

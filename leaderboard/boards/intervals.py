@@ -139,6 +139,13 @@ def scatters(board: Mapping[K, Samples]) -> dict[K, Scatter]:
     return {key: blend(spread, everyone) for key, spread in spreads.items()}
 
 
+def is_assumed(board: Sequence[Samples]) -> bool:
+    """Whether the board has nothing to measure scatter by, so that the usual deviation stands in."""
+    if any(sample.valid > 1 for samples in board for sample in samples.values()):
+        return False
+    return not any(spread.freedom for spread in among_tasks(dict(enumerate(board))).values())
+
+
 def mostly_fails(zeros: int, count: int) -> bool:
     """Whether it is 95% sure, from a flat prior, that most attempts are zeros."""
     if count > 100:

@@ -1,31 +1,50 @@
-"""Finding and describing the boards of the drawing suites."""
+"""Which boards the drawing suites have, and which are current."""
+
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import OuterRef, Subquery
-from django.http import Http404
+from django.db.models import Exists, OuterRef, Subquery
+from django.http import Http404, HttpRequest
 
-from leaderboard.boards.tally import Rules
+from leaderboard.boards.standings import size_of
 from leaderboard.tracks import claimed_suites
 from scoring.methods import method_of
-from scoring.suite import Task, suites
+from scoring.suite import suites
 from submissions.models import Board, Origin, Result
+from submissions.models.suites import private_suites
 
 # The scoring version of every imported meowbench run.
 MEOWBENCH_SCORING = "meowbench-v1"
+# The share of the current board that a later one must rank to replace it. Some old models may no longer be on offer.
+ENOUGH = 0.8
+
+
+class NotCurrent(NamedTuple):
+    """A board that is not current has been superseded, or else does not rank enough yet."""
+
+    current: Board
+    superseded: bool
+    enough: int = round(100 * ENOUGH)
 
 
 def drawing_boards() -> list[Board]:
-    """Every board, and of each suite the most current first."""
+    """Every board, the current ones first."""
+    # The top value, since asking only whether there is one does not make SQLite use the index of ranked results.
     top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
-    boards = Board.objects.public().exclude(suite__in=claimed_suites()).annotate(top_value=Subquery(top))
-    return sorted(boards, key=lambda b: (b.mock, not is_filled(b), b.origin != Origin.UPLOAD, not is_todays(b), -b.pk))
+    private = Exists(private_suites().filter(pk=OuterRef("suite")))
+    found = Board.objects.public().exclude(suite__in=claimed_suites())
+    boards = list(found.annotate(top_value=Subquery(top), withheld=private))
+    current = current_boards(boards)
+    boards.sort(key=succession, reverse=True)
+    return sorted(boards, key=lambda one: (not is_filled(one), one.mock, one not in current, not has_uploads(one)))
 
 
-def is_todays(board: Board) -> bool:
-    """Whether it has the scoring version and the judges that the site now uses."""
-    suite = suites().get(board.suite)
-    judges = sorted(settings.PANEL) if method_of(board.setup).has_panel else [settings.JUDGE]
-    return bool(suite and suite.version == board.setup["scoring"] and judges == board.setup["judges"])
+def boards_seen_by(request: HttpRequest) -> list[Board]:
+    """Staff see all of a private suite."""
+    boards = drawing_boards()
+    for board in boards:
+        board.withheld = board.withheld and not request.user.is_staff
+    return boards
 
 
 def listed_boards() -> list[Board]:
@@ -38,29 +57,81 @@ def is_filled(board: Board) -> bool:
     return vars(board)["top_value"] is not None
 
 
+def has_uploads(board: Board) -> bool:
+    return board.origin == Origin.UPLOAD
+
+
+def series_of(board: Board) -> tuple[str, bool]:
+    """Boards of one series replace each other. Each suite has one of models, and may have one of uploads."""
+    return board.suite, has_uploads(board)
+
+
+def is_todays(board: Board) -> bool:
+    """Whether it has the scoring version and the judges that the site now uses."""
+    suite = suites().get(board.suite)
+    judges = sorted(settings.PANEL) if method_of(board.setup).has_panel else [settings.JUDGE]
+    return judges == board.setup["judges"] and (not suite or suite.version == board.setup["scoring"])
+
+
+def succession(board: Board) -> tuple[bool, bool, int]:
+    """The order in which a series' boards replace each other: by age, but today's judges last."""
+    return not board.mock, is_todays(board), board.pk
+
+
+def replaces(board: Board, before: Board) -> bool:
+    if board.ready or before.mock or before.has_samples:
+        return True
+    new, old = size_of(board), size_of(before)
+    return new.ranked >= ENOUGH * old.ranked and new.complete >= ENOUGH * old.complete
+
+
+def current_among(series: list[Board]) -> Board:
+    """With no results anywhere, the latest."""
+    series = sorted(series, key=succession)
+    current, *later = [board for board in series if is_filled(board)] or series[-1:]
+    for board in later:
+        if replaces(board, current):
+            current = board
+    return current
+
+
+def current_boards(boards: list[Board]) -> list[Board]:
+    """One of each series, in the order given."""
+    by_series: dict[tuple[str, bool], list[Board]] = {}
+    for board in boards:
+        by_series.setdefault(series_of(board), []).append(board)
+    current = set(map(current_among, by_series.values()))
+    return [board for board in boards if board in current]
+
+
+def status_of(board: Board, boards: list[Board]) -> NotCurrent | None:
+    current = current_among([one for one in boards if series_of(one) == series_of(board)])
+    return None if current == board else NotCurrent(current, superseded=succession(board) < succession(current))
+
+
+def rankings(boards: list[Board]) -> list[Board]:
+    """The current boards of models. The one that the home page leads with comes first."""
+    current = [board for board in current_boards(boards) if is_filled(board) and not has_uploads(board)]
+    return sorted(current, key=lambda one: (one.mock, one.withheld, -size_of(one).ranked, one.suite != "pelican"))
+
+
+def short_names(board: Board) -> set[str]:
+    stems, kind = {board.suite, board.setup["scoring"]}, "uploads" if has_uploads(board) else "runs"
+    return stems | {f"{stem}-{kind}" for stem in stems}
+
+
 def find_board(name: str, boards: list[Board] | None = None) -> Board:
-    """The board with this slug, or the current one of this scoring version or suite. Raises Http404."""
+    """The board with this slug, or the current one of a suite or scoring version, as in `pelican-v1-runs`.
+
+    Without `-runs` or `-uploads`, uploads come first. Raises Http404.
+    """
     boards = drawing_boards() if boards is None else boards
-    named = [board for board in boards if board.slug == name]
-    if found := named or [board for board in boards if name in {board.setup["scoring"], board.suite}]:
-        return found[0]
-    raise Http404
-
-
-def tasks_of(board: Board) -> list[Task]:
-    """An imported board may have tasks that its suite lacks. They come last, and go by their ids."""
-    prompts, known = board.setup["tasks"], {task["id"]: task for task in board.tasks}
-    return [
-        Task.model_construct(**known.get(name, {"id": name, "title": name}), prompt=prompts[name])
-        for name in dict.fromkeys([*known, *sorted(prompts)])
-        if name in prompts
-    ]
-
-
-def rules_of(board: Board) -> Rules:
-    return Rules.of(board.setup, board.attempts)
+    if named := [board for board in boards if board.slug == name]:
+        return named[0]
+    if not (meant := [board for board in boards if name in short_names(board)]):
+        raise Http404
+    return current_among([board for board in meant if series_of(board) == series_of(meant[0])])
 
 
 def maximum_of(board: Board) -> int:
-    """The most that one entry can score."""
-    return method_of(board.setup).maximum
+    return board.maximum

@@ -1,22 +1,29 @@
-"""Reusing a rendered page for as long as no board and no rating has changed."""
+"""Reusing a rendered page for as long as no board and no rating has changed.
+
+The home page and the boards could not serve 500 requests a second without it. Pages are kept in each process's memory,
+so none outlasts the code that made it.
+"""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.core.cache import caches
-from django.db import connection
+from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
 
+from arena.models import Pool
 from scoring.hashing import digest
+from submissions.models import Board
 
 View = Callable[..., HttpResponse]
 
-# Plain SQL: on a hit this query is most of the request, and building it through the ORM would triple it.
-STATE = """
-    SELECT COUNT(*), SUM(revision), MAX(updated_at) FROM submissions_board
-    UNION ALL SELECT COUNT(*), SUM(revision), MAX(fitted_at) FROM arena_pool
-"""
+
+def state() -> str:
+    boards = Board.objects.aggregate(Count("pk"), Sum("revision"), Max("updated_at"))
+    pools = Pool.objects.aggregate(Count("pk"), Sum("revision"), Max("fitted_at"))
+    return f"{boards}{pools}"
 
 
 def reused(view: View) -> View:
@@ -24,9 +31,10 @@ def reused(view: View) -> View:
 
     @wraps(view)
     def reusing(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        with connection.cursor() as cursor:
-            cursor.execute(STATE)
-            key = digest([request.get_full_path(), str(cursor.fetchall())])
+        # Only staff have sessions, and they are shown private suites.
+        if settings.SESSION_COOKIE_NAME in request.COOKIES:
+            return view(request, **arguments)
+        key = digest([request.build_absolute_uri(), state()])
         if (content := caches["pages"].get(key)) is not None:
             return HttpResponse(content)
         response = view(request, **arguments)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from leaderboard.boards import tally
 from leaderboard.boards.cache import standings_of
-from leaderboard.boards.lookup import rules_of, tasks_of
+from leaderboard.boards.rules import full_tasks, rules_of
 from leaderboard.boards.tally import Count, Estimate, Place, Rules, Tally
 from scoring.suite import Task
 from submissions.models import Board, Contestant, Entry, Origin, Result
@@ -63,7 +63,7 @@ class Row(Summary):
 
     @property
     def name(self) -> str:
-        return self.contestant.name
+        return self.contestant.label
 
     @property
     def score(self) -> Estimate | None:
@@ -75,9 +75,17 @@ class Row(Summary):
         return 100 * sum(self.zeros.values()) / self.tally.attempts
 
 
+class Size(NamedTuple):
+    """How many a board ranks, and how many complete contestants their attempts would make."""
+
+    ranked: int
+    complete: float
+
+
 class Standings(NamedTuple):
     summaries: dict[int, Summary]  # by contestant id
     rows: tuple[Row, ...]
+    size: Size
 
 
 def count_kept(checks: Iterable[bool | None]) -> Compliance:
@@ -106,7 +114,8 @@ def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summa
 
 
 def attempts_among(board: Board, results: QuerySet[Result]) -> list[Attempt]:
-    """Those that count on the board. The choice is made here, or SQLite would walk the board's whole index."""
+    """Those that count on the board."""
+    # Asked for one board's, SQLite would walk its whole index to find one contestant's, and miss the 150 ms target.
     columns = [*Attempt._fields[:2], *(f"entry__{name}" for name in Attempt._fields[2:])]
     rows = results.values_list("board", "ranked", *columns)
     attempts = (Attempt(*row) for board_id, ranked, *row in rows if ranked and board_id == board.pk)
@@ -114,14 +123,14 @@ def attempts_among(board: Board, results: QuerySet[Result]) -> list[Attempt]:
 
 
 def attempts_by(contestant: Contestant, board: Board) -> list[Attempt]:
-    return attempts_among(board, Result.objects.filter(entry__contestant=contestant))
+    return [] if board.withheld else attempts_among(board, Result.objects.filter(entry__contestant=contestant))
 
 
 def summaries_of(board: Board, results: QuerySet[Result]) -> dict[int, Summary]:
     by_contestant = defaultdict(list)
     for attempt in attempts_among(board, results):
         by_contestant[attempt.contestant].append(attempt)
-    tasks, rules = tasks_of(board), rules_of(board)
+    tasks, rules = full_tasks(board), rules_of(board)
     return {contestant: summarize(attempts, tasks, rules) for contestant, attempts in by_contestant.items()}
 
 
@@ -135,9 +144,13 @@ def rank(board: Board, summaries: dict[int, Summary]) -> tuple[Row, ...]:
     return tuple(sorted(rows, key=lambda row: (-row.score.value if row.score else 1, row.contestant.name)))
 
 
-def board_rows(board: Board) -> tuple[Row, ...]:
-    """A row for each contestant, in rank order, with the unranked ones last. An uploads board has none."""
+def measure(rows: tuple[Row, ...], rules: Rules) -> Size:
+    ranked = [row for row in rows if row.place]
+    attempts = sum(min(task.count, rules.attempts) for row in ranked for task in row.tally.tasks.values())
+    return Size(len(ranked), attempts / (rules.attempts * len(rules.tasks)))
 
+
+def standings(board: Board) -> Standings:
     def count(old: Standings | None, revision: int) -> Standings:
         if old:
             changed = set(board.results.filter(revision__gt=revision).values_list("entry__contestant", flat=True))
@@ -145,25 +158,43 @@ def board_rows(board: Board) -> tuple[Row, ...]:
             summaries |= summaries_of(board, Result.objects.filter(entry__contestant__in=changed))
         else:
             summaries = summaries_of(board, board.results.all())
-        return Standings(summaries, rank(board, summaries))
+        rows = rank(board, summaries)
+        return Standings(summaries, rows, measure(rows, rules_of(board)))
 
-    return () if board.origin == Origin.UPLOAD else standings_of(board, board.setup, count).rows
+    return standings_of(board, board.setup, count)
+
+
+def board_rows(board: Board) -> tuple[Row, ...]:
+    """A row for each contestant, in rank order, with the unranked ones last. An uploads board has none."""
+    if board.origin == Origin.UPLOAD:
+        return ()
+    rows = standings(board).rows
+    if board.withheld:
+        return tuple(replace(row, best_drawing=None, best_by_task={}, within_limit={}, moving={}) for row in rows)
+    return rows
+
+
+def size_of(board: Board) -> Size:
+    if board.origin != Origin.UPLOAD:
+        return standings(board).size
+    pictures = sum(board.histogram().values())
+    return Size(pictures, pictures)
 
 
 def results_of(board: Board, public_ids: Iterable[str | None]) -> list[Result]:
     """These entries' results with their entries, in the order given."""
-    wanted = [public_id for public_id in public_ids if public_id]
+    wanted = [] if board.withheld else [public_id for public_id in public_ids if public_id]
     results = Result.objects.filter(entry__in=Entry.objects.filter(public_id__in=wanted))
-    found = {
-        result.entry.public_id: result
-        for result in results.select_related("entry__contestant").defer("entry__call")
-        if result.ranked and result.board_id == board.pk
-    }
+    found = {}
+    for result in results.select_related("entry__contestant").defer("entry__call"):
+        if result.ranked and result.board_id == board.pk:
+            result.board = board
+            found[result.entry.public_id] = result
     return [found[public_id] for public_id in wanted if public_id in found]
 
 
 def best_drawings(board: Board, limit: int) -> list[Result]:
-    """The top uploads, or the best drawing of each leading contestant. Each result has its `entry` and `value`."""
+    """The top uploads, or the best drawing of each leading contestant."""
     if board.origin == Origin.UPLOAD:
         top = board.results.filter(ranked=True).order_by("-value", "entry")
         return results_of(board, top.values_list("entry__public_id", flat=True)[:limit])

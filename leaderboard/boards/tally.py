@@ -129,6 +129,16 @@ def tallies(counts: Mapping[K, Count], rules: Rules) -> dict[K, Tally]:
     return {key: with_intervals(counted, known.get(key), rules) for key, counted in counts.items()}
 
 
+def on_task(counts: Mapping[K, Count], task: str, rules: Rules) -> dict[K, Estimate]:
+    """One task's median out of 100, for each contestant that has attempted it."""
+    known = uncertainties({key: counted.samples for key, counted in counts.items()})
+    return {
+        key: estimate(rules.scale * counted.tasks[task].median, known[key].interval({task: 1}), 0, rules)
+        for key, counted in counts.items()
+        if task in counted.tasks
+    }
+
+
 def ranks(counts: Mapping[float, int]) -> dict[float, int]:
     """Each value's rank, given how many have each. Ties share a rank, and the next ones are skipped."""
     ranked, above = {}, 0

@@ -1,12 +1,17 @@
 """The rows of a board of uploads: one for each distinct picture."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Count, Max, Q, QuerySet, Sum
+
+from leaderboard.boards.cache import standings_of
 from leaderboard.boards.tally import ranks
 from leaderboard.paging import Cursor, by_value
-from submissions.models import Board, Entry
+from submissions.models import Board, Entry, Result
+from submissions.names import model_key
 
 BATCH = 1000
 COLUMNS = [
@@ -33,9 +38,58 @@ class UploadRow(NamedTuple):
         return self.claimed_model or Entry.UNNAMED
 
 
-def upload_page(board: Board, after: Cursor | None, limit: int) -> tuple[list[UploadRow], Cursor | None]:
-    """A page of rows, and the cursor of the next page if there is one."""
-    found = by_value(board.results.filter(ranked=True).values_list(*COLUMNS), after, limit + 1)
+class ModelGroup(NamedTuple):
+    """The uploads whose typed names have one key. `name` is its commonest spelling."""
+
+    key: str
+    name: str
+    pictures: int
+    best: float
+    mean: float
+
+
+def matching(board: Board, words: str = "", key: str | None = None) -> QuerySet[Result]:
+    """The ranked uploads with these words in the model's or the author's name, and with this key."""
+    results = board.results.filter(ranked=True)
+    if words:
+        results = results.filter(Q(entry__model_key__contains=model_key(words)) | Q(entry__author__icontains=words))
+    return results if key is None else results.filter(entry__model_key=key)
+
+
+def group(results: QuerySet[Result]) -> list[ModelGroup]:
+    """By their best picture."""
+    spellings = defaultdict(list)
+    by_spelling = results.values_list("entry__model_key", "entry__claimed_model")
+    for key, name, pictures, best, total in by_spelling.annotate(Count("value"), Max("value"), Sum("value")):
+        spellings[key].append((name, pictures, best, total))
+    groups = []
+    for key, found in spellings.items():
+        names, pictures, bests, totals = zip(*sorted(found), strict=True)
+        name = names[pictures.index(max(pictures))] or Entry.UNNAMED
+        groups.append(ModelGroup(key, name, sum(pictures), max(bests), sum(totals) / sum(pictures)))
+    return sorted(groups, key=lambda one: (-one.best, -one.mean, one.key))
+
+
+def model_groups(board: Board, words: str = "") -> list[ModelGroup]:
+    if words:
+        return group(matching(board, words))
+    return standings_of(board, None, lambda old, revision: group(matching(board)))
+
+
+def best_of_groups(board: Board, groups: list[ModelGroup], words: str = "") -> dict[str, str]:
+    """By key, the public id of the first upload with the group's best score."""
+    bests = Q(pk__in=[])
+    for one in groups:
+        bests |= Q(entry__model_key=one.key, value=one.best)
+    latest_first = matching(board, words).filter(bests).order_by("-entry")
+    return dict(latest_first.values_list("entry__model_key", "entry__public_id"))
+
+
+def upload_page(
+    board: Board, after: Cursor | None, limit: int, words: str = "", key: str | None = None
+) -> tuple[list[UploadRow], Cursor | None]:
+    """A page of rows, and the cursor of the next page if there is one. Ranks are those of the whole board."""
+    found = by_value(matching(board, words, key).values_list(*COLUMNS), after, limit + 1)
     # An upload that was scored a moment ago may have a value that the histogram has not seen.
     rank_of = ranks({row[0]: 0 for row in found} | board.histogram())
     rows = [UploadRow(rank_of[row[0]], *row) for row in found[:limit]]

@@ -125,7 +125,7 @@ def board_bundle(request: HttpRequest, slug: Path[BoardName]) -> StreamingHttpRe
 @router.get("/snapshots", response=SnapshotList)
 def list_snapshots(request: HttpRequest, where: Query[SnapshotFilter]) -> dict[str, Any]:
     """Frozen boards, the newest first."""
-    snapshots = public_snapshots().filter(**given(board__slug=where.board)).defer("rows", "board__setup")
+    snapshots = public_snapshots().filter(**given(board__slug=where.board)).defer("rows")
     page, following = newest_first(request, snapshots, where)
     return {"results": [describe(request, snapshot) for snapshot in page], "next": following}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from leaderboard.boards.lookup import rules_of
+from leaderboard.boards.rules import rules_of
 from leaderboard.boards.tally import ARITHMETIC
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, Who, rules_hash, verdict_hash

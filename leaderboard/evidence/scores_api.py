@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from arena.api import next_page
 from leaderboard.api_pages import ByValue, Name, Next, given
 from leaderboard.boards.api.boards import BoardName
-from leaderboard.boards.api.entries import COLUMNS, EntryOut, by_contestant, describe
+from leaderboard.boards.api.entries import EntryOut, as_rows, by_contestant, describe
 from leaderboard.boards.lookup import find_board
 from leaderboard.evidence.gathering import scores_with_evidence
 from leaderboard.paging import Cursor, by_value
@@ -80,7 +80,7 @@ def get_entry(request: HttpRequest, id: Path[PublicId]) -> dict[str, Any]:
     """A drawing with everything behind its scores. An app is at /apps/artifacts."""
     drawings = Entry.objects.public().exclude(suite__in=claimed_suites())
     entry = get_object_or_404(drawings.select_related("report", "score__engine"), public_id=id)
-    row = get_object_or_404(drawings.values(*COLUMNS), pk=entry.pk)
+    row = get_object_or_404(as_rows(drawings), pk=entry.pk)
     has_reply = entry.raw_hash and entry.origin != Origin.UPLOAD
     return {
         **describe(request.build_absolute_uri("/"), row),

@@ -9,7 +9,7 @@ from django.db.models import Count, F, QuerySet
 
 from jobs.database import locked
 from jobs.queue import enqueue
-from leaderboard.boards.lookup import rules_of
+from leaderboard.boards.rules import rules_of
 from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
 from leaderboard.evidence.gathering import is_gone
 from leaderboard.evidence.models import FrozenResult, Snapshot

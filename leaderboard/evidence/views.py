@@ -3,15 +3,19 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.lookup import tasks_of
+from leaderboard.boards.lookup import drawing_boards, status_of
+from leaderboard.boards.rules import tasks_of
 from leaderboard.evidence.bundles import provable_board
 from leaderboard.evidence.models import Snapshot
+from leaderboard.evidence.sharing import snapshot_card, with_labels
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
 from leaderboard.paging import Cursor
 from submissions.models import Board, Origin
 from submissions.models.suites import is_private
+from submissions.share.cards import card_response
 
 PAGE = 30
 
@@ -25,13 +29,14 @@ def evidence(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def contestants_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, Any]:
-    rows, tasks = frozen_contestants(snapshot), tasks_of(Board(tasks=snapshot.board.tasks, setup=snapshot.setup))
+    rows, board = frozen_contestants(snapshot), snapshot.board
+    tasks = tasks_of(Board(suite=board.suite, tasks=board.tasks, setup=snapshot.setup))
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
     tasks = tasks if len(tasks) > 1 else []
     return {
         "page": page,
         "tasks": tasks,
-        "rows": [{**row, "cells": [row["tasks"].get(task.id) for task in tasks]} for row in page],
+        "rows": [{**row, "cells": [row["tasks"].get(task.id) for task in tasks]} for row in with_labels(list(page))],
         "gaps": sum(row["gaps"] for row in rows),
     }
 
@@ -42,9 +47,19 @@ def snapshot(request: HttpRequest, public_id: str) -> HttpResponse:
     uploads = snapshot.board.origin == Origin.UPLOAD
     if uploads:
         rows, following = frozen_uploads(snapshot, Cursor.parse(request.GET.get("after")), PAGE)
-        context: dict[str, Any] = {"rows": rows, "following": following}
+        context: dict[str, Any] = {"rows": with_labels(rows), "following": following}
     else:
         context = contestants_context(request, snapshot)
     cited = citation(snapshot, request.build_absolute_uri(snapshot.get_absolute_url()))
     context |= {"snapshot": snapshot, "board": snapshot.board, "uploads": uploads, "citation": cited}
+    context |= {
+        "status": status_of(snapshot.board, drawing_boards()),
+        "summary": f"As it stood on {snapshot.created_at:%Y-%m-%d}, with {snapshot.size:,} results.",
+        "image": reverse("snapshot-image", args=[public_id]),
+    }
     return render(request, "evidence/snapshot.html", context)
+
+
+@require_safe
+def share_image(request: HttpRequest, public_id: str) -> HttpResponse:
+    return card_response(snapshot_card(get_object_or_404(public_snapshots(), public_id=public_id)))

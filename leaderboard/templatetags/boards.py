@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 from django import template
 from django.template.defaultfilters import pluralize
@@ -12,13 +11,15 @@ from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from leaderboard.boards.calls import usd
-from leaderboard.boards.plot import Point
+from leaderboard.boards.charts import Dot
+from scoring.judges.choice import judge_label
 from scoring.suite import Task
 from submissions.models import Entry
+from submissions.models.suites import WITHHELD
 from submissions.templatetags.pelicat import figure
 
 register = template.Library()
-register.filter("board_title", lambda board: board.name)
+register.filter("judge_label", judge_label)
 register.filter(usd)
 
 
@@ -33,10 +34,14 @@ def options(choices: Iterable[tuple[str, str]], chosen: str | None = None) -> Sa
     )
 
 
+@register.simple_tag
+def withheld() -> str:
+    return WITHHELD
+
+
 @register.filter
-def without(lines: Iterable[Any], unwanted: Any) -> list[str]:
-    """The slugs of the compared contestants, less one."""
-    return [line.row.contestant.slug for line in lines if line is not unwanted]
+def without(slugs: Iterable[str], unwanted: str) -> list[str]:
+    return [slug for slug in slugs if slug != unwanted]
 
 
 @register.filter
@@ -49,10 +54,12 @@ def signed(value: float | str | None) -> str:
 
 
 @register.filter
-def measured(entry: Entry, task: Task) -> str:
+def measured(entry: Entry, task: Task | None) -> str:
     """Why an attempt is not valid, or what was measured of it."""
     if entry.outcome != Entry.Outcome.VALID:
         return Truncator(entry.reason).chars(120)
+    if not task:
+        return {True: "Moves", False: "Does not move", None: ""}[entry.moves]
     notes = [] if entry.elements is None else [f"{entry.elements:,} element{pluralize(entry.elements)}"]
     if task.max_elements is not None and (entry.elements or 0) > task.max_elements:
         notes.append(f"over the limit of {task.max_elements}")
@@ -69,11 +76,7 @@ def sorter(context: template.Context, order: str, label: str) -> SafeString:
 
 
 @register.simple_tag
-def dots(points: Iterable[Point]) -> SafeString:
-    """The plot's points, each with a tooltip."""
-    dot = '<circle class="point{}" cx="{}" cy="{}" r="5"><title>{}: {} for {}</title></circle>'
-    return format_html_join(
-        "",
-        dot,
-        (("" if p.frontier else " behind", p.x, p.y, p.row.name, figure(p.score), usd(p.row.cost)) for p in points),
-    )
+def dots(points: list[Dot]) -> SafeString:
+    """A chart's dots with their tooltips, the most notable on top. A template loop is too slow for hundreds."""
+    markup = '<circle class="dot maker-{}" cx="{}" cy="{}" r="5.5"><title>{}</title></circle>'
+    return format_html_join("", markup, ((dot.datum.colour, dot.x, dot.y, dot.datum.tooltip) for dot in points[::-1]))

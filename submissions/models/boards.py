@@ -8,14 +8,16 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
 from scoring.judges.choice import is_free, judge_label
+from scoring.methods import method_of
 from scoring.models import Engine, Score
 from submissions.models.entries import Contestant, Entry, Origin
-from submissions.models.suites import find_suite
+from submissions.models.suites import find_suite, is_private
 
 
 class BoardQuerySet(models.QuerySet["Board"]):
@@ -103,6 +105,16 @@ class Board(models.Model):
         names = get_text_list(self.judge_names, "and")
         words = names if is_free(self.setup.get("judges", [])) else f"judged by {names}"
         return words + (f" (edition {self.edition})" if self.edition > 1 else "")
+
+    @property
+    def maximum(self) -> int:
+        """The most that one entry can score."""
+        return method_of(self.setup).maximum
+
+    @cached_property
+    def withheld(self) -> bool:
+        """Whether its prompts and pictures must not be shown. A page for staff sets it to False."""
+        return is_private(self.suite)
 
     @property
     def version(self) -> str:

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement, Score
-from scoring.provider.providers import split_model
+from submissions.makers import maker_of
 from submissions.models.suites import find_suite, private_suites
 from submissions.names import KEY_LENGTH
 
@@ -92,7 +92,24 @@ class Contestant(models.Model):
 
     @property
     def maker(self) -> str:
-        return split_model(self.model)[1].partition("/")[0]
+        return maker_of(self.model)
+
+    @property
+    def label(self) -> str:
+        """What every page calls it: its title, with whatever the title leaves out of its configuration."""
+        if not self.title:
+            return self.name
+        parts = [
+            (self.effort, f"({self.effort})"),
+            (self.harness, f"via {self.harness} {self.harness_version}".rstrip()),
+            ("" if self.seed is None else "seed", f"seed {self.seed}"),
+        ]
+        return " ".join([self.title, *(text for word, text in parts if word.casefold() not in self.title.casefold())])
+
+    @property
+    def sourced_label(self) -> str:
+        """For plain text, where its source cannot be a badge."""
+        return f"{self.label} (from {self.source})" if self.source else self.label
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -220,7 +237,7 @@ class Entry(models.Model):
     @property
     def name(self) -> str:
         if self.contestant:
-            return self.contestant.name
+            return self.contestant.label
         return "An example" if self.example else self.claimed_model or self.UNNAMED
 
     @property

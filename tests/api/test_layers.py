@@ -59,7 +59,9 @@ def test_faults_have_that_shape_too_and_tell_nothing(monkeypatch):
         raise error
 
     client = Client(raise_request_exception=False)
-    monkeypatch.setattr("leaderboard.boards.api.catalogue.suites", lambda: fail(RuntimeError("the secret cause")))
+    monkeypatch.setattr(
+        "leaderboard.boards.api.catalogue.public_suites", lambda: fail(RuntimeError("the secret cause"))
+    )
     response = client.get(SUITES)
     assert response.status_code == 500 and "secret" not in response.json()["detail"]
     monkeypatch.setattr(limits, "address_hash", lambda request: fail(OperationalError()))

@@ -1,8 +1,9 @@
 import pytest
+from django.core.cache import caches
 from lxml import html
 
 from arena.models import Standing
-from leaderboard.boards.views import boards
+from leaderboard.boards.views import boards, uploads
 from submissions import moderation
 from submissions.listing import changing
 from submissions.models import Board, Contestant, Entry
@@ -40,14 +41,15 @@ def board():
 def test_a_board_shows_ranks_intervals_and_costs(client, board):
     response = client.get(board.get_absolute_url())
     first, second, _, partial = words(response, "//table[@class='standings']/tbody/tr")
-    assert first == "1 plausibly 1 acme/large † 83.0 74.6–91.4 83.0 90.0 · 4 0% $0.20 –"
-    assert "25% 1 cut off $0.0004" in second
+    assert first == "1 plausibly 1 acme/large † 83.0 74.6–91.4 4 90.0 $0.20 –"
+    assert "4 1 cut off 60.0 $0.0004" in second
     assert partial.startswith("4 plausibly 3–4 acme/partial † 5.0 0.0–")
-    assert words(response, "//circle") == [
-        "other/free: 15.0 for $0",
-        "other/cheap: 45.0 for $0.0004",
-        "acme/large: 83.0 for $0.20",
+    assert words(response, "//*[@class='chart wide']/circle") == [
+        "other/free: 15.0, $0 a drawing",
+        "other/cheap: 45.0, $0.0004 a drawing",
+        "acme/large: 83.0, $0.20 a drawing",
     ]
+    assert "acme/large leads with 83.0 out of 100, clearly ahead of the rest." in response.text
     assert f"/api/v1/boards/{board.slug}.csv" in response.text
 
 
@@ -92,7 +94,8 @@ def test_production_shows_nothing_of_the_demo(client, settings):
     urls = [board.get_absolute_url(), entry.get_absolute_url(), entry.contestant.get_absolute_url()]
     assert all(DEMO in client.get(url).text for url in urls)
     settings.PRODUCTION = True
-    assert [client.get(f"{url}?afresh").status_code for url in [*urls, f"/api/v1/boards/{board.slug}"]] == [404] * 4
+    caches["pages"].clear()
+    assert [client.get(url).status_code for url in [*urls, f"/api/v1/boards/{board.slug}"]] == [404] * 4
     assert "demo/cat" not in client.get("/gallery/").text + client.get("/boards/").text
 
 
@@ -103,7 +106,7 @@ def test_apps_boards_have_pages_of_their_own(client):
 
 
 def test_the_uploads_board_pages_through_ties(client, monkeypatch):
-    monkeypatch.setattr(boards, "PAGE", 2)
+    monkeypatch.setattr(uploads, "PAGE", 2)
     board = make_board("pelican", "upload")
     for number, value in enumerate([70, 90, 70, 70, 30]):
         add_upload(board, value, claimed_model=f"<m{number}>")
@@ -167,12 +170,20 @@ def test_an_attempt_of_a_real_run_leads_back_to_its_evidence(client, provider, s
 
 
 def test_a_hidden_entry_leaves_every_page_at_once(client, board):
-    uploads = make_board("pelican", "upload")
-    entries = [Entry.objects.get(score__value=90), add_upload(uploads, 75)]
-    pages = ["/boards/", "/gallery/", "/gallery/?sort=best", "/gallery/?sort=best&source=attempts", "/gallery/shame/"]
+    sent = make_board("pelican", "upload")
+    entries = [Entry.objects.get(score__value=90), add_upload(sent, 75)]
+    pages = [
+        "/",
+        "/models/",
+        "/boards/",
+        "/gallery/",
+        "/gallery/?sort=best",
+        "/gallery/?sort=best&source=attempts",
+        "/gallery/shame/",
+    ]
     pages += [f"/models/{slug('acme/large')}/", Entry.objects.get(score__value=80).get_absolute_url()]
     pages += [f"{board.get_absolute_url()}compare/?model={slug('acme/large')}&model={slug('other/free')}"]
-    for each in board, uploads:
+    for each in board, sent:
         pages += [each.get_absolute_url(), f"/api/v1/boards/{each.slug}", f"/api/v1/boards/{each.slug}.csv"]
 
     def everything():
@@ -187,15 +198,16 @@ def test_a_hidden_entry_leaves_every_page_at_once(client, board):
 
 @pytest.mark.parametrize("value", ["", "\0", "-1", "9" * 5000, "²", "1e999_1", "nan_1", "<script>", "5_" + "9" * 30])
 def test_bad_parameters_never_break_a_page(client, board, value):
-    uploads = make_board("pelican", "upload")
-    pages = ["/gallery/", "/gallery/shame/", board.get_absolute_url(), uploads.get_absolute_url()]
-    pages += [f"/models/{slug('acme/large')}/", f"{board.get_absolute_url()}compare/", f"/api/v1/boards/{uploads.slug}"]
+    sent = make_board("pelican", "upload")
+    pages = ["/gallery/", "/gallery/shame/", board.get_absolute_url(), sent.get_absolute_url()]
+    pages += [f"/models/{slug('acme/large')}/", f"{board.get_absolute_url()}compare/", f"/api/v1/boards/{sent.slug}"]
     query = dict.fromkeys(["suite", "task", "source", "sort", "after", "board", "page", "q", "maker", "outcome"], value)
+    pages += ["/models/", f"{board.get_absolute_url()}compare/share.png", f"/models/{slug('acme/large')}/share.png"]
     for page in pages:
-        for more in {}, {"sort": "best"}, {"model": value, "cursor": value}:
+        for more in {}, {"sort": "best"}, {"model": value, "cursor": value}, {"group": "model"}:
             response = client.get(page, query | more)
             assert response.status_code in {200, 404, 422}
-            assert "<script>" not in response.text
+            assert b"<script>" not in response.content
 
 
 def test_the_method_page_takes_its_figures_from_the_code(client):

@@ -12,6 +12,7 @@ from scoring.hashing import sha256
 from scoring.judges.mock import mock_verdict
 from scoring.models import Engine
 from scoring.suite import suites
+from scoring.svg.drawing import read_drawing
 from submissions import progress
 from submissions.models import Board, Contestant, Entry, Origin
 from submissions.storage import create_entry
@@ -36,7 +37,9 @@ def rendered_entry(elements=2, **fields):
     Image.new("RGB", (4, 4), f"#{number:06x}").save(picture, "PNG")
     entry = create_entry(drawing(number).encode(), **fields)
     report = {"blank": False, "elements": elements, "render_hash": sha256(picture.getvalue())}
-    return progress.record_rendering(entry, pipeline.Rendering(None, picture.getvalue(), report))
+    return progress.record_rendering(
+        entry, pipeline.Rendering(read_drawing(drawing(number)), picture.getvalue(), report)
+    )
 
 
 def give_score(board, entry, value):

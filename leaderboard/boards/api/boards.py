@@ -1,20 +1,17 @@
-from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from ninja import Path, Query, Router, Schema
 from pydantic import BaseModel, Field
 
 from leaderboard.boards.api.rows import as_table, describe_row, describe_upload
-from leaderboard.boards.lookup import find_board, listed_boards
+from leaderboard.boards.lookup import current_boards, drawing_boards, find_board, listed_boards
 from leaderboard.boards.standings import board_rows
 from leaderboard.boards.upload_rows import upload_page
 from leaderboard.paging import CURSOR, Cursor
 from leaderboard.spreadsheets import csv_response
-from scoring.hashing import digest
 from submissions.models import Board, Origin
 from submissions.schemas import LARGEST_PAGE, PAGE, Error
 
@@ -27,7 +24,7 @@ BoardName = Annotated[
     Field(
         pattern=r"^[a-zA-Z0-9_-]+$",
         max_length=160,
-        description="A board's slug, or a scoring version for its current board.",
+        description="A board's slug, or a scoring version for its current board. Add `-runs` for that of models.",
         examples=["pelican-v1"],
     ),
 ]
@@ -41,11 +38,11 @@ class TaskFigures(BaseModel):
 
 
 class BoardRow(BaseModel):
-    rank: int | None = Field(description="Ties share one. Null for a partial contestant.", examples=[1])
+    rank: int | None = Field(description="Ties share one. Null until every task has an attempt.", examples=[1])
     contestant: str = Field(examples=["openai/gpt-5.5@high"])
     model: str | None = Field(description="The API id. Null for an upload.", examples=["openai/gpt-5.5"])
     score: float | None = Field(description="0 to 100. Null until every task has an attempt.", examples=[88.3])
-    low: float | None = Field(description="The 95% interval. Null with nothing to resample.", examples=[80.1])
+    low: float | None = Field(description="The 95% interval. Null for an upload.", examples=[80.1])
     high: float | None = Field(examples=[90.4])
     self_reported: bool = Field(description="The names were typed by an uploader.")
     entry: str | None = Field(description="The upload, or the contestant's best drawing.", examples=["k3v9x2m7q4w8zt"])
@@ -56,7 +53,9 @@ class BoardRow(BaseModel):
     contestant_slug: str | None = None
     rank_best: int | None = Field(None, description="The plausible range of the rank.", examples=[1])
     rank_worst: int | None = Field(None, examples=[5])
-    complete: bool | None = None
+    source: str | None = Field(None, description="Who collected its drawings. Empty if it was run here.")
+    released: date | None = None
+    complete: bool | None = Field(None, description="It has as many attempts at each task as a run makes.")
     attempts: int | None = Field(None, examples=[24])
     refused: int | None = None
     cut_off: int | None = None
@@ -72,6 +71,7 @@ class BoardSummary(BaseModel):
     slug: str = Field(examples=["cats-v1-runs-3fa9c1"])
     suite: str = Field(examples=["cats"])
     title: str
+    current: bool = Field(description="Each suite has one current board of models, and one of uploads.")
     scoring: str = Field(examples=["cats-v1"])
     origin: Literal["upload", "run", "import"]
     demo: bool = Field(description="Its scores are Development Mock Scores.")
@@ -92,28 +92,25 @@ class BoardDetail(BoardSummary):
     next: str | None = Field(description="The URL of the next page. Only boards of uploads are paged.")
 
 
-def describe(request: HttpRequest, board: Board) -> dict[str, Any]:
+def describe(request: HttpRequest, board: Board, current: list[Board]) -> dict[str, Any]:
     own = ["slug", "suite", "origin", "credit", "credit_url", "updated_at"]
     return {
         **{name: getattr(board, name) for name in own},
         **{name: board.setup[name] for name in ("scoring", "judges")},
         "demo": board.mock,
         "title": board.name,
+        "current": board in current,
         "url": request.build_absolute_uri(board.get_absolute_url()),
         "csv_url": request.build_absolute_uri(reverse("api:board_csv", args=[board.slug])),
     }
 
 
-def as_json(request: HttpRequest, board: Board, rows: Iterable[dict[str, Any]], next_url: str | None = None) -> str:
-    """A row has only the fields of its kind."""
-    detail = BoardDetail.model_validate({**describe(request, board), "rows": list(rows), "next": next_url})
-    return detail.model_dump_json(exclude_unset=True)
-
-
 @router.get("/boards", response=BoardList)
 def list_boards(request: HttpRequest) -> dict[str, Any]:
-    """The boards of the drawing suites, with the most current of each suite first."""
-    return {"results": [describe(request, board) for board in listed_boards()]}
+    """The boards of the drawing suites, the current ones first."""
+    boards = listed_boards()
+    current = current_boards(boards)
+    return {"results": [describe(request, board, current) for board in boards]}
 
 
 @router.get("/boards/{slug}.csv", response={200: None, **ERRORS}, openapi_extra={"responses": {200: CSV_REPLY}})
@@ -131,12 +128,17 @@ def get_board(
     page_size: int = Query(PAGE, ge=1, le=LARGEST_PAGE, description="Rows in a page of uploads."),
 ) -> HttpResponse:
     """A board with its rows, in rank order."""
-    board = find_board(slug)
-    if board.origin != Origin.UPLOAD:
-        key = f"api-board:{digest([board.version, request.build_absolute_uri('/')])}"
-        body = cache.get_or_set(key, lambda: as_json(request, board, map(describe_row, board_rows(board))))
-        return HttpResponse(body, content_type="application/json")
-    rows, following = upload_page(board, Cursor.parse(cursor), page_size)
-    path = f"{reverse('api:get_board', args=[board.slug])}?page_size={page_size}&cursor={following}"
-    body = as_json(request, board, map(describe_upload, rows), request.build_absolute_uri(path) if following else None)
+    boards = drawing_boards()
+    board, next_url = find_board(slug, boards), None
+    if board.origin == Origin.UPLOAD:
+        uploads, following = upload_page(board, Cursor.parse(cursor), page_size)
+        rows = list(map(describe_upload, uploads))
+        if following:
+            query = {"page_size": str(page_size), "cursor": str(following)}
+            next_url = request.build_absolute_uri(reverse("api:get_board", args=[board.slug], query=query))
+    else:
+        rows = list(map(describe_row, board_rows(board)))
+    detail = {**describe(request, board, current_boards(boards)), "rows": rows, "next": next_url}
+    # A row has only the fields of its kind.
+    body = BoardDetail.model_validate(detail).model_dump_json(exclude_unset=True)
     return HttpResponse(body, content_type="application/json")

@@ -1,5 +1,6 @@
 """Suites, contestants and engines."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from django.http import Http404, HttpRequest
@@ -48,6 +49,7 @@ class ContestantOut(BaseModel):
     seed: int | None
     source: str = Field(description="Who collected its drawings. Empty if it was run here.")
     title: str = Field(description="The maker's name for the model, where known.", examples=["GPT-5.5"])
+    released: date | None = Field(description="The day that the model came out, where known.")
     demo: bool = Field(description="It is a sample.")
     url: str
 

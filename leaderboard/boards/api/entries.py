@@ -1,25 +1,26 @@
 """Listing drawings."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import product
 from typing import Any, Literal
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
+from django.urls import reverse
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from leaderboard.api_pages import ById, Name, Next, Number, given, newest_first
-from leaderboard.boards.gallery import on_shelf
-from leaderboard.boards.lookup import drawing_boards, is_filled
+from leaderboard.boards.gallery import newest_of_kind, origins_on, shown_boards
 from leaderboard.tracks import claimed_suites
-from submissions.models import Board, Contestant, Entry, Origin
+from submissions.models import Board, Contestant, Entry, Origin, Result
 
 router = Router(tags=["Entries and scores"])
 
 Outcome = Literal["valid", "refused", "cut_off", "invalid"]
 OWN = ["suite", "task", "origin", "sample", "attempt", "outcome", "status", "cost", "elements", "moves", "created_at"]
 COLUMNS = [*OWN, "id", "public_id", "claimed_model", "author", "render_hash", "score__value"]
-COLUMNS += ["contestant__name", "contestant__slug", "contestant__model"]
+COLUMNS += ["contestant__name", "contestant__slug", "contestant__model", "board"]
 
 
 class EntryOut(BaseModel):
@@ -37,6 +38,7 @@ class EntryOut(BaseModel):
     status: Literal["queued", "judging", "scored", "failed"]
     outcome: Outcome
     value: float | None = Field(description="Its newest: of 100 for a pelican, of 10 from a panel.")
+    board: str | None = Field(description="The slug of the board that the value is on.")
     cost: float | None = Field(description="USD billed for producing it, where known.", examples=[0.031])
     elements: int | None = Field(examples=[41])
     moves: bool | None = Field(description="Whether it moves in Chromium, once checked.")
@@ -57,7 +59,22 @@ class EntryFilter(ById):
     outcome: Outcome | None = None
     contestant: Name | None = Field(None, description="Its slug.")
     run: Number | None = Field(None, description="Its id.")
+    model: str | None = Field(None, min_length=1, max_length=200, description="An API id, at any effort or harness.")
+    since: datetime | None = Field(None, description="Made on or after this date or time. UTC, unless it says.")
     demo: bool | None = Field(None, description="Whether it is a sample.")
+
+    @field_validator("since")
+    @classmethod
+    def in_utc(cls, since: datetime | None) -> datetime | None:
+        if since and not 1970 <= since.year < 9999:
+            raise ValueError("the year must be from 1970 to 9998")
+        return since.replace(tzinfo=since.tzinfo or UTC) if since else None
+
+
+def as_rows(entries: QuerySet[Entry]) -> QuerySet[Entry, dict[str, Any]]:
+    """What `describe` takes."""
+    newest = Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("board__slug")[:1]
+    return entries.annotate(board=Subquery(newest)).values(*COLUMNS)
 
 
 def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
@@ -71,9 +88,8 @@ def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
         "model": row["contestant__model"],
         "self_reported": upload,
         "value": row["score__value"] if row["outcome"] == Entry.Outcome.VALID else 0,
-        # Written out, since reversing two URLs for each row would be a third of the request.
-        "url": f"{site}{'entries' if upload else 'attempts'}/{public_id}/",
-        "image_url": f"{site}entries/{public_id}/picture.png" if row["render_hash"] else None,
+        "url": site + reverse("entry" if upload else "attempt", args=[public_id])[1:],
+        "image_url": site + reverse("entry-image", args=[public_id, "picture"])[1:] if row["render_hash"] else None,
     }
 
 
@@ -83,29 +99,36 @@ def by_contestant(slug: str) -> QuerySet[Entry]:
 
 def boards_for(where: EntryFilter) -> list[Board]:
     """Those that can hold a match."""
-    filled = list(filter(is_filled, drawing_boards()))
     return [
         board
-        for board in filled
+        for board in shown_boards()
         if where.suite in {None, board.suite}
-        and where.origin in {None, board.origin}
+        and where.origin in {None, *origins_on(board)}
         and where.task in {None, *board.setup["tasks"]}
     ]
 
 
 def candidates(where: EntryFilter) -> QuerySet[Entry]:
-    """A page from each of the gallery's shelves, so that a rare match costs no more than a common one."""
+    """Enough entries to fill the page."""
     if not (boards := boards_for(where)):
         return Entry.objects.none()
-    entries = Entry.objects.listed().filter(**given(sample=where.demo, task=where.task, pk__lt=where.cursor))
-    if where.contestant or where.run:
-        in_run = Entry.objects.filter(slots__run=where.run) if where.run else None
-        entries = entries.filter(pk__in=by_contestant(where.contestant)) if where.contestant else entries
-        chosen = given(pk__in=in_run, suite=where.suite, origin=where.origin, outcome=where.outcome)
+    narrowing = given(sample=where.demo, task=where.task, created_at__gte=where.since, pk__lt=where.cursor)
+    entries = Entry.objects.listed().filter(**narrowing)
+    if where.contestant or where.model or where.run:
+        if where.contestant or where.model:
+            contestants = Contestant.objects.filter(**given(slug=where.contestant, model=where.model))
+            entries = entries.filter(pk__in=Entry.objects.filter(contestant__in=contestants))
+        if where.run:
+            entries = entries.filter(pk__in=Entry.objects.filter(slots__run=where.run))
+        chosen = given(suite=where.suite, origin=where.origin, outcome=where.outcome)
         return entries.filter(**chosen).exclude(suite__in=claimed_suites())
     outcomes = [where.outcome] if where.outcome else Entry.Outcome.values
-    shelves = {(board.suite, board.origin, outcome) for board in boards for outcome in outcomes}
-    pages = [on_shelf(entries, *shelf).values("pk")[: where.page_size + 1] for shelf in shelves]
+    kinds = {
+        kind
+        for board in boards
+        for kind in product([board.suite], [where.origin] if where.origin else origins_on(board), outcomes)
+    }
+    pages = [newest_of_kind(entries, *kind).values("pk")[: where.page_size + 1] for kind in kinds]
     first, *others = (Entry.objects.filter(pk__in=page).values("pk") for page in pages)
     return Entry.objects.filter(pk__in=first.union(*others, all=True))
 
@@ -113,6 +136,6 @@ def candidates(where: EntryFilter) -> QuerySet[Entry]:
 @router.get("/entries", response=EntryList)
 def list_entries(request: HttpRequest, where: Query[EntryFilter]) -> dict[str, Any]:
     """Scored drawings, the newest first. Unlisted uploads and repeats of a picture are left out."""
-    page, following = newest_first(request, candidates(where).values(*COLUMNS), where)
+    page, following = newest_first(request, as_rows(candidates(where)), where)
     site = request.build_absolute_uri("/")
     return {"results": [describe(site, row) for row in page], "next": following}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from leaderboard.boards.lookup import tasks_of
+from leaderboard.boards.rules import tasks_of
 from leaderboard.boards.standings import Row, board_rows
 from leaderboard.boards.tally import contestant_row
 from leaderboard.boards.upload_rows import UploadRow, upload_rows
@@ -16,16 +16,19 @@ CONTESTANT_COLUMNS = [
     *SHARED,
     *["rank_best", "rank_worst", "complete", "attempts", "refused", "cut_off", "invalid", "cost"],
     *["pelican_gap", "pelican_gap_low", "pelican_gap_high", "title", "contestant_slug", "entry"],
+    *["source", "released"],
 ]
 TASK_COLUMNS = ["median", "best", "count"]
 
 
 def describe_row(row: Row) -> dict[str, Any]:
     return {
-        **contestant_row((row.contestant.slug, row.name, row.contestant.model), row.tally, row.place),
+        **contestant_row((row.contestant.slug, row.contestant.name, row.contestant.model), row.tally, row.place),
         **{outcome: row.zeros.get(outcome, 0) for outcome in ("refused", "cut_off", "invalid")},
         "cost": row.cost,
         "title": row.contestant.title,
+        "source": row.contestant.source,
+        "released": row.contestant.released,
         "entry": row.best_drawing,
         "self_reported": False,
     }

@@ -7,9 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards.calls import call_record
-from leaderboard.boards.lookup import maximum_of, tasks_of
+from leaderboard.boards.lookup import MEOWBENCH_SCORING, boards_seen_by, status_of
+from leaderboard.boards.rules import full_tasks
 from leaderboard.tracks import track_of
 from scoring import files
+from scoring.judges.choice import is_free, judge_label
 from scoring.methods import method_of
 from scoring.models import Measurement, Score
 from scoring.suite import Task
@@ -17,6 +19,7 @@ from scoring.svg.refusal import Refusal
 from scoring.svg.reply import find_drawing
 from submissions.models import Board, Entry, Origin, Result
 from submissions.models.suites import find_suite
+from submissions.templatetags.pelicat import short
 
 SIBLINGS = 8
 
@@ -29,17 +32,23 @@ def verdicts_of(score: Score) -> list[Measurement]:
 
 def judgement(result: Result) -> dict[str, Any]:
     """A result with a column for each verdict, and a line for each axis or dimension."""
-    shown: dict[str, Any] = {"result": result, "board": result.board, "maximum": maximum_of(result.board)}
+    shown: dict[str, Any] = {"result": result, "board": result.board}
+    shown["judged_by_source"] = result.board.setup["scoring"] == MEOWBENCH_SCORING
     if not (score := result.score):
         return shown
     verdicts = verdicts_of(score)
     setup = result.board.setup
     lines = method_of(setup).lines(setup, score.detail, [row.data for row in verdicts])
     calls = [(row, call_record(row.call, row.call.get("cost")) if row.call else []) for row in verdicts]
+    judges = [judge_label(row.judge) for row in verdicts]
+    if len(set(judges)) < len(judges):
+        judges = [f"{judge}, run {number}" for number, judge in enumerate(judges, 1)]
     return shown | {
         "score": score,
         "verdicts": calls,
-        "lines": lines,
+        "judges": judges,
+        "has_replies": not shown["judged_by_source"] and not is_free(setup["judges"]),
+        "lines": [(line, zip(judges, line.by_verdict, strict=True)) for line in lines],
         "reasons": [line for line in lines if line.reason],
     }
 
@@ -48,7 +57,7 @@ def assignment(entry: Entry, results: list[Result]) -> tuple[str, Task | None]:
     """The system prompt and the task as they were asked. The entry's first board kept them."""
     board = results[0].board if results else Board.objects.filter(slug=entry.call.get("board", "")).first()
     if board:
-        system, tasks = board.setup["system"], tasks_of(board)
+        system, tasks = board.setup["system"], full_tasks(board)
     elif suite := find_suite(entry.suite):
         system, tasks = suite.system, list(suite.tasks)
     else:
@@ -87,11 +96,17 @@ def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
     system, task = assignment(entry, results)
     reply = files.get(entry.raw_hash).decode() if entry.raw_hash else ""
     source = source_in(reply, entry)
+    # The page is headed by the score on the board that the link came from, or else on the most current.
+    boards = boards_seen_by(request)
+    ordered = sorted(boards, key=lambda board: board.slug != request.GET.get("board"))
+    shown = [(board, result) for board in ordered for result in results if result.board_id == board.pk]
     context = {
         "entry": entry,
+        "board": shown[0][0] if shown else None,
+        "status": status_of(shown[0][0], boards) if shown else None,
         "system": system,
         "task": task,
-        "judgements": [judgement(result) for result in reversed(results)],
+        "judgements": [judgement(result) for _, result in shown],
         "call": call_record(entry.call, entry.cost),
         "report": entry.report and entry.report.data,
         "siblings": siblings_of(entry),
@@ -99,4 +114,8 @@ def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
         "source": source,
         "same": source == reply.strip(),
     }
+    if shown and entry.render_hash:
+        board, result = shown[0]
+        context["summary"] = f"{entry.task_title}: {short(result.value)} out of {board.maximum}. {board.name}."
+        context["image"] = f"{entry.image_url('share')}?board={board.slug}"
     return render(request, "boards/attempt.html", context)

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.gallery import SOURCES, ZEROS, Choice, choose, gallery_page, lowest_scores, shame_page
+from leaderboard.boards.gallery import SOURCES, ZEROS, Filters, choose, gallery_page, lowest_scores, shame_page
 from leaderboard.boards.reuse import reused
 from submissions.models import Contestant, Entry
 from submissions.models.suites import public_suites
@@ -21,14 +21,14 @@ def asked(request: HttpRequest, name: str, allowed: Container[str]) -> str:
     return value if (value := request.GET.get(name, "")) in allowed else ""
 
 
-def read_filters(request: HttpRequest) -> tuple[Choice, dict[str, Any]]:
+def read_filters(request: HttpRequest) -> tuple[Filters, dict[str, Any]]:
     """What was chosen, and the context of the form that chooses."""
     suites = public_suites()
     suite = asked(request, "suite", suites)
     tasks = {task.id: task.title for each in suites.values() if suite in {"", each.id} for task in each.tasks}
     if (model := request.GET.get("model")) and not slug_re.match(model):
         raise Http404
-    contestant = get_object_or_404(Contestant, slug=model) if model else None
+    contestant = get_object_or_404(Contestant.objects.public(), slug=model) if model else None
     choice = choose(suite, asked(request, "task", tasks), asked(request, "source", SOURCES), contestant)
     return choice, {
         "choice": choice,
@@ -46,6 +46,7 @@ def gallery(request: HttpRequest) -> HttpResponse:
     page = gallery_page(choice, sort, request.GET.get("after", ""), request.GET.get("board", ""))
     context |= {
         "page": page,
+        "mixed": not page.board,
         "sort": sort,
         "sorts": SORTS.items(),
         "sources": [(source, source.capitalize()) for source in SOURCES],

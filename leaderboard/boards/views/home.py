@@ -1,42 +1,30 @@
-from itertools import chain, zip_longest
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from leaderboard.boards.gallery import Plate, hold_still
-from leaderboard.boards.lookup import is_filled, listed_boards, maximum_of
+from leaderboard.boards.leads import who_leads
+from leaderboard.boards.lookup import drawing_boards, rankings
 from leaderboard.boards.reuse import reused
-from leaderboard.boards.standings import best_drawings, board_rows
-from submissions.models import Board, Origin
+from leaderboard.boards.standings import board_rows, size_of
+from leaderboard.boards.views.boards import leaders, overview
 from submissions.views.upload import form_context, with_upload_form
 
-PLATES = 9
-
-
-def leading(board: Board) -> int:
-    """On a small board the last model's best is no fine specimen."""
-    return PLATES if board.origin == Origin.UPLOAD else min(PLATES, (len(board_rows(board)) + 1) // 2)
-
-
-def best_plates() -> list[Plate]:
-    """The leading drawings of each suite's current board, taken in turn, pelicans first."""
-    filled = [board for board in listed_boards() if is_filled(board)]
-    current: dict[str, Board] = {}
-    for board in filled:
-        current.setdefault(board.suite, board)
-    columns = [
-        [Plate(result.entry, result.value, maximum_of(board)) for result in best_drawings(board, leading(board))]
-        for board in sorted(current.values(), key=lambda board: board.suite != "pelican")
-    ]
-    plates = [plate for plate in chain(*zip_longest(*columns)) if plate and plate.entry.render_hash][:PLATES]
-    hold_still(plates)
-    return plates
+LEADERS = 8
+OTHER_BOARDS = 3
 
 
 @require_safe
 @with_upload_form
 @reused
 def home(request: HttpRequest) -> HttpResponse:
-    plates = best_plates()
-    return render(request, "home.html", {**form_context(), "lead": plates[:1], "plates": plates[1:]})
+    context = form_context()
+    if ranked := [board for board in rankings(drawing_boards()) if size_of(board).ranked]:
+        board, *others = ranked
+        context |= {
+            "board": board,
+            "summary": who_leads(board_rows(board)),
+            "leaders": leaders(board, LEADERS),
+            "size": len(board_rows(board)),
+            "overviews": list(map(overview, others[:OTHER_BOARDS])),
+        }
+    return render(request, "home.html", context)

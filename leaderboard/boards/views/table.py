@@ -1,16 +1,17 @@
 """A board's rows as its pages show them: sorted, filtered, and with a cell for each task."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from arena.models import Standing
 from arena.standings import contestant_ratings
-from leaderboard.boards.lookup import maximum_of, rules_of, tasks_of
+from leaderboard.boards.rules import tasks_of
 from leaderboard.boards.standings import Compliance, Row
 from leaderboard.boards.tally import TaskTally
 from scoring.suite import Task
-from submissions.models import Board
+from submissions.makers import maker_of
+from submissions.models import Board, Contestant
 from submissions.templatetags.pelicat import figure
 
 # The shares of the maximum at which a cell gets darker. Most scores are high, so the steps crowd there.
@@ -27,11 +28,12 @@ class Cell(NamedTuple):
     broken: bool
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     row: Row
     cells: list[Cell]
     crowd: Standing | None
-    judged_by_kin: bool
+    shares_maker_with_judge: bool
+    uneven: bool  # whether it has more attempts at some tasks than at others
 
 
 def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
@@ -47,9 +49,9 @@ def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
 
 class Table:
     def __init__(self, board: Board) -> None:
-        self.tasks, self.maximum, self.attempts = tasks_of(board), maximum_of(board), rules_of(board).attempts
+        self.tasks, self.maximum = tasks_of(board), board.maximum
         self.crowd = contestant_ratings(board.suite)
-        self.judge_makers = {judge.partition("/")[0] for judge in board.setup["judges"]}
+        self.judge_makers = set(map(maker_of, board.setup["judges"])) - {""}
 
     def cell(self, row: Row, task: Task) -> Cell:
         if not (tally := row.tally.tasks.get(task.id)):
@@ -57,9 +59,10 @@ class Table:
         shade = bisect_right(SHADES, tally.median / self.maximum)
         return Cell(task, tally, figure(tally.median), figure(tally.best), shade, *rule_kept(row, task))
 
-    def line(self, row: Row) -> Line:
+    def line(self, row: Row) -> TableRow:
         cells = [self.cell(row, task) for task in self.tasks]
-        return Line(row, cells, self.crowd_of(row), row.contestant.maker in self.judge_makers)
+        counts = {cell.tally.count if cell.tally else 0 for cell in cells}
+        return TableRow(row, cells, self.crowd_of(row), row.contestant.maker in self.judge_makers, len(counts) > 1)
 
     def crowd_of(self, row: Row) -> Standing | None:
         standing = self.crowd.get(row.contestant.pk)
@@ -73,7 +76,8 @@ class Table:
 
         return {
             "rank": ("Rank", lambda row: 0),
-            "name": ("Name", lambda row: (row.contestant.title or row.name).casefold()),
+            "name": ("Name", lambda row: row.name.casefold()),
+            "released": ("Newest", lambda row: newest_first(row.contestant)),
             **{f"task-{task.id}": (task.title, by_task(task.id)) for task in self.tasks if len(self.tasks) > 1},
             "invalid": ("Fewest invalid", lambda row: row.invalid_rate),
             "cost": ("Cheapest", lambda row: (row.cost is None, row.cost)),
@@ -81,9 +85,21 @@ class Table:
         }
 
 
+def newest_first(contestant: Contestant) -> int:
+    return -contestant.released.toordinal() if contestant.released else 0
+
+
+def makers_of(contestants: Iterable[Contestant]) -> list[tuple[str, str]]:
+    return [(maker, maker) for maker in sorted({contestant.maker for contestant in contestants}) if maker]
+
+
+def matches(contestant: Contestant, query: Mapping[str, Any]) -> bool:
+    if query.get("maker") and contestant.maker != query["maker"]:
+        return False
+    names = f"{contestant.name} {contestant.title} {contestant.source}".casefold()
+    return all(word in names for word in query.get("q", "")[:200].casefold().split())
+
+
 def choose(rows: Sequence[Row], query: Mapping[str, Any], key: Callable[[Row], Any]) -> list[Row]:
-    """The rows that match, in order. Partial ones stay below the ranked ones, whatever the order."""
-    words, maker = query.get("q", "")[:200].casefold().split(), query.get("maker")
-    rows = [row for row in rows if not maker or row.contestant.maker == maker]
-    rows = [row for row in rows if all(word in f"{row.name} {row.contestant.title}".casefold() for word in words)]
-    return sorted(rows, key=lambda row: (not row.place, key(row)))
+    """The rows that match, in order. Unranked ones stay below the rest, whatever the order."""
+    return sorted((row for row in rows if matches(row.contestant, query)), key=lambda row: (not row.place, key(row)))

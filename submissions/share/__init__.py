@@ -1,0 +1,1 @@
+"""Share images: the picture that stands for a page when its link is posted."""
