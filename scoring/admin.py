@@ -1,7 +1,12 @@
 from django.contrib import admin
 
 from jobs.admin import ReadOnlyAdmin
-from scoring.models import Engine, Measurement, Score
+from scoring.models import Audit, Engine, Measurement, Score
+
+
+@admin.register(Audit)
+class AuditAdmin(ReadOnlyAdmin):
+    list_display = ["judge", "version", "passed", "created_at"]
 
 
 @admin.register(Engine)

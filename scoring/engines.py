@@ -4,7 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
-from scoring.judges.choice import MOCK, judges_for
+from scoring.builtin import judge as builtin
+from scoring.judges.choice import BUILTIN, MOCK, judges_for
 from scoring.models import Engine
 from scoring.provider.providers import published_name
 from scoring.suite import Suite
@@ -31,6 +32,8 @@ def describe_machine(suite: Suite) -> dict[str, Any]:
 
 
 def describe_judges(suite: Suite, judges: list[str]) -> dict[str, Any]:
+    if judges == [BUILTIN]:
+        return {"builtin": builtin.describe(suite), "judges": judges, "runs": 1}
     if judges == [MOCK]:
         return {"mock": True, "judges": judges, "runs": 1}
     method = suite.scorer

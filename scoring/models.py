@@ -39,6 +39,10 @@ class Engine(Immutable):
     def mock(self) -> bool:
         return bool(self.description.get("mock"))
 
+    @property
+    def builtin(self) -> bool:
+        return "builtin" in self.description
+
 
 class AdmissionManager(models.Manager["Admission"]):
     def record(self, description: dict[str, Any], problems: list[str]) -> None:
@@ -59,6 +63,23 @@ class Admission(models.Model):
     tested_at = models.DateTimeField(auto_now=True)
 
     objects = AdmissionManager()
+
+
+class Audit(Immutable):
+    """How one judge did on the drawings whose right order is known."""
+
+    judge = models.CharField(max_length=200, db_index=True)
+    version = models.CharField(max_length=200, help_text="A model's provider, or the built-in judge's heads.")
+    passed = models.BooleanField()
+    points = models.JSONField(help_text="What it gave each drawing.")
+    tests = models.JSONField(help_text="Each one's `test`, `title`, `drawings`, `passed` and `detail`.")
+
+    def __str__(self) -> str:
+        return f"{self.judge} {'passed' if self.passed else 'failed'}"
+
+    @property
+    def passes(self) -> int:
+        return sum(test["passed"] for test in self.tests)
 
 
 class Measurement(Immutable):

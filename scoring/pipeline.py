@@ -10,7 +10,8 @@ from jobs.database import db
 from scoring.concurrency import together
 from scoring.engines import describe_machine
 from scoring.hashing import digest, sha256
-from scoring.judges.mock import mock_verdict
+from scoring.judges import mock
+from scoring.judges.builtin import builtin_verdict
 from scoring.judges.verdicts import JudgeClient
 from scoring.methods import method_of
 from scoring.methods.base import Figures
@@ -73,13 +74,20 @@ def figures(engine: Engine, report: dict[str, Any], verdicts: list[dict[str, Any
     return method_of(engine.description).figures(engine.description, report, verdicts)
 
 
-async def ask_judges(rendering: Rendering, task: Task, engine: Engine, judge_client: JudgeClient) -> list[Measurement]:
+def mock_verdict(suite: Suite) -> Measurement:
+    fields = {"kind": Measurement.Kind.VERDICT, "judge": mock.MOCK, "data": mock.placeholder(suite)}
+    return Measurement.objects.get_or_create(key=digest([mock.MOCK, fields["data"]]), defaults=fields)[0]
+
+
+async def ask_models(
+    task: Task, drawing: Drawing, png: bytes, engine: Engine, judge_client: JudgeClient
+) -> list[Measurement]:
     """The prompt is the engine's own, so that a run ends under the words that it began with."""
     description, method = engine.description, method_of(engine.description)
-    prompt, form = method.prompt(task, rendering.drawing), method.form(description)
+    prompt, form = method.prompt(task, drawing), method.form(description)
 
     async def ask(judge: str, run: int) -> Measurement:
-        return await judge_client.verdict(judge, description["prompt"], prompt, (rendering.png,), form, run)
+        return await judge_client.verdict(judge, description["prompt"], prompt, (png,), form, run)
 
     judges, runs = description["judges"], description["runs"]
     verdicts = await together(*(ask(judge, run + 1) for judge in judges for run in range(runs)))
@@ -88,13 +96,20 @@ async def ask_judges(rendering: Rendering, task: Task, engine: Engine, judge_cli
     return verdicts
 
 
-async def judge(rendering: Rendering, suite: Suite, task: Task, engine: Engine, judge_client: JudgeClient) -> Score:
-    """Raises PassingFault or CallFailed. The verdicts that did arrive are kept for the next go."""
-    report = rendering.report
+async def verdicts_on(
+    suite: Suite, task: Task, drawing: Drawing, png: bytes, engine: Engine, judge_client: JudgeClient
+) -> list[Measurement]:
+    """Raises Retry or CallFailed. The verdicts that did arrive are kept for the next go."""
     if engine.mock:
-        verdicts = [await db(mock_verdict, suite)]
-    else:
-        verdicts = await ask_judges(rendering, task, engine, judge_client)
+        return [await db(mock_verdict, suite)]
+    if engine.builtin:
+        return [await builtin_verdict(suite, task, drawing, png)]
+    return await ask_models(task, drawing, png, engine, judge_client)
+
+
+async def judge(rendering: Rendering, suite: Suite, task: Task, engine: Engine, judge_client: JudgeClient) -> Score:
+    report = rendering.report
+    verdicts = await verdicts_on(suite, task, rendering.drawing, rendering.png, engine, judge_client)
     value, detail = figures(engine, report, [verdict.data for verdict in verdicts])
     return await db(
         lambda: save_score(

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from jobs.database import locked
 from scoring.hashing import digest, sha256
-from scoring.judges.choice import NoJudge, is_free, judges_for
+from scoring.judges.choice import NoJudge, cannot_screen, is_free, judges_for, site_judges
 from scoring.models import Score
 from scoring.suite import suites
 from scoring.svg.inspection import refuse_early
@@ -107,6 +107,8 @@ def submit(
         )
         if settings.REVIEW_UPLOADS and not sample:
             hold(entry, "Every upload is reviewed.")
+        elif cannot_screen(site_judges(suites()[SUITE])) and not sample:
+            hold(entry, "The built-in judge cannot spot unsafe pictures, so every upload is reviewed.")
         if paid:
             # Taken last, so that uploads do not queue behind each other's storage writes.
             entry.judge_on = places.reserve(raw_hash, address).day

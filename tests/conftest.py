@@ -5,6 +5,7 @@ from django.core.cache import cache, caches
 from playwright.sync_api import sync_playwright
 
 from scoring.browser.chromium import find_chromium
+from scoring.builtin.weights import NoWeights, fetch
 from submissions.addresses import salt
 from tests.support.provider import FakeProvider
 from tests.support.site import Site
@@ -37,6 +38,24 @@ def provider(settings):
     with FakeProvider() as server:
         settings.PROVIDER_URL = server.url
         yield server
+
+
+@pytest.fixture(scope="session")
+def weights_folder():
+    """It downloads the built-in judge's weights if they are not in the cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PELICAT_MODEL_DIR")
+        try:
+            return fetch().parent
+        except NoWeights:
+            require(False, "The built-in judge's model")
+
+
+@pytest.fixture
+def weights(weights_folder, monkeypatch):
+    """This process can use the built-in judge. For real processes, pass it to a `Site` as PELICAT_MODEL_DIR."""
+    monkeypatch.setenv("PELICAT_MODEL_DIR", str(weights_folder))
+    return str(weights_folder)
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ for name in [name for name in os.environ if name.startswith(("PELICAT_", "OPENRO
     if name != "PELICAT_CHROMIUM":
         del os.environ[name]
 os.environ["PELICAT_DATA"] = tempfile.mkdtemp(prefix="pelicat-test-")
+# With no weights there, the mock judges. A test of the built-in judge asks for the `weights` fixture.
+os.environ["PELICAT_MODEL_DIR"] = os.environ["PELICAT_DATA"]
 atexit.register(shutil.rmtree, os.environ["PELICAT_DATA"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403

@@ -99,6 +99,10 @@ class Method(ABC):
     def lines(self, engine: Description, detail: Mapping[str, Any], verdicts: Sequence[Verdict]) -> list[Line]:
         """The table that explains a score."""
 
+    def capped(self, points: Mapping[str, float]) -> Mapping[str, float]:
+        """Estimated points, held to the rules that the prompt gives a model."""
+        return points
+
     def needs_another_run(self, verdicts: Sequence[Verdict]) -> bool:
         return False
 

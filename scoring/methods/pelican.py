@@ -82,10 +82,13 @@ class Pelican(Method):
             level = part.level(points[name])
             meaning = f"Level {level.points} of the rubric: {level.meaning}."
             parts[name] = {"reason": reason or meaning, "points": points[name]}
-        return {**parts, "confidence": 0, "comment": "", "unsafe": False, "instructions": False}
+        return {**parts, "confidence": None, "comment": "", "unsafe": False, "instructions": False}
 
     def points(self, verdict: Verdict, part: str) -> float:
         return verdict[part]["points"]
+
+    def capped(self, points: Mapping[str, float]) -> Mapping[str, float]:
+        return {**points, "riding": min(points["riding"], 2 * points["pelican"], 2 * points["bicycle"])}
 
     def needs_another_run(self, verdicts: Sequence[Verdict]) -> bool:
         """A third run settles two that disagree."""

@@ -3,10 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from scoring.builtin.heads import heads
 from scoring.engines import describe_machine
 from scoring.judges import verdicts
+from scoring.judges.choice import MOCK, is_free, site_judges, why_mock
 from scoring.methods import pelican
-from scoring.provider.providers import is_configured
 from scoring.suite import suites
 from scoring.svg import limits
 from scoring.svg.machine import CHECKS
@@ -15,6 +16,7 @@ from scoring.svg.machine import CHECKS
 @require_safe
 def pelican_method(request: HttpRequest) -> HttpResponse:
     suite = suites()["pelican"]
+    judges = site_judges(suite)
     context = {
         "suite": suite,
         "machine": describe_machine(suite),
@@ -24,7 +26,9 @@ def pelican_method(request: HttpRequest) -> HttpResponse:
         "agreement": pelican.AGREEMENT_POINTS,
         "limits": vars(limits),
         "tries": verdicts.TRIES,
-        "judge": settings.JUDGE if is_configured(settings.JUDGE) else None,
+        "judge": None if is_free(judges) else judges[0],
+        "head": heads()["pelican"].about if "pelican" in heads() else None,
+        "why_mock": why_mock(suite) if judges == [MOCK] else "",
         "runs": settings.JUDGE_RUNS,
         "prompt_id": suite.scorer.prompt_id,
         "judge_prompt": pelican.SYSTEM,

@@ -13,7 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from scoring.hashing import sha256
-from scoring.judges.choice import MOCK, NoJudge
+from scoring.judges.choice import MOCK, cannot_screen, site_judges, why_mock
 from scoring.suite import suites
 from scoring.svg.limits import MAX_BYTES
 from submissions import uploads
@@ -34,22 +34,17 @@ FILE_AND_TEXT = (
 )
 
 
-def judged_by_mock() -> bool:
-    try:
-        return MOCK in uploads.judges()
-    except NoJudge:
-        return False
-
-
 def form_fields(typed: Any) -> dict[str, Any]:
     """What `form.html` needs. It makes no query, because it also reports that the database is down."""
+    suite = suites()[uploads.SUITE]
+    judges = site_judges(suite)
     return {
         "typed": typed,
         "form_key": typed.get("form_key") or uploads.new_secret(),
-        "prompt": suites()[uploads.SUITE].task(uploads.TASK).prompt,
+        "prompt": suite.task(uploads.TASK).prompt,
         "max_bytes": MAX_BYTES,
-        "mock_judge": judged_by_mock(),
-        "reviewed": settings.REVIEW_UPLOADS,
+        "why_mock": why_mock(suite) if judges == [MOCK] else "",
+        "reviewed": settings.REVIEW_UPLOADS or cannot_screen(judges),
     }
 
 

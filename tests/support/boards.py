@@ -9,8 +9,8 @@ from PIL import Image
 from scoring import pipeline
 from scoring.engines import describe
 from scoring.hashing import sha256
-from scoring.judges.mock import mock_verdict
 from scoring.models import Engine
+from scoring.pipeline import mock_verdict
 from scoring.suite import suites
 from scoring.svg.drawing import read_drawing
 from submissions import progress

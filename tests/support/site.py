@@ -42,6 +42,7 @@ class Site:
         self.http = httpx.Client(base_url=self.url, timeout=60)
         own = ("PELICAT_", "OPENROUTER_", "DJANGO_", "REDIS_URL", "SECRET_KEY")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(own) or k == "PELICAT_CHROMIUM"}
+        self.env["PELICAT_MODEL_DIR"] = str(self.folder)
         self.env |= {"PELICAT_DATA": str(self.folder / "data"), "PELICAT_PROVIDER_URL": provider_url or "", **env}
         self.server_url, self.database = self.env.get("DATABASE_URL"), f"site_{uuid.uuid4().hex}"
         if self.server_url:

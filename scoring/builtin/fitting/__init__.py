@@ -1,0 +1,1 @@
+"""How the heads are made. Nothing here runs when a drawing is scored."""

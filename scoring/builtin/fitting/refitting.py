@@ -1,0 +1,91 @@
+"""Making each suite's head, with its credit and its figures."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scoring.builtin import heads
+from scoring.builtin.fitting import examples, testing
+from scoring.builtin.fitting.examples import Example, Labelled
+from scoring.builtin.fitting.testing import Trial
+from scoring.builtin.heads import Head
+from scoring.hashing import sha256
+from scoring.suite_file import BUNDLED, Suite, read_suite
+
+Figures = dict[str, dict[str, float]]
+
+FROM_2026 = ("more-pelicans/", "pelicans/JoJohanse")
+
+
+class Recipe(NamedTuple):
+    labels: Callable[[Suite, Path], Iterator[Labelled]]
+    figures: Callable[[Sequence[Trial]], Figures]
+    credit: str
+
+
+def pelican_figures(trials: Sequence[Trial]) -> Figures:
+    real = [trial for trial in trials if trial.label.file]
+    empty = [trial for trial in trials if trial.label.name.startswith(("drawings/blank-", "drawings/words-"))]
+    neither = [trial for trial in trials if not any(trial.label.points[:2])]
+    first, second = examples.read_labels(examples.LABELS), examples.read_labels(examples.SECOND_LABELS)
+    return {
+        "drawings": testing.by_drawing(real),
+        "from_2026": testing.by_drawing([trial for trial in real if trial.label.name.startswith(FROM_2026)]),
+        "all_pictures": testing.by_drawing(trials),
+        "blank_or_words": testing.highest(empty),
+        "neither_subject": testing.highest(neither),
+        "labelled_twice": testing.agreement([(sum(first[name]), sum(second[name])) for name in second]),
+    }
+
+
+def cat_figures(trials: Sequence[Trial]) -> Figures:
+    return {"drawings": testing.by_drawing(trials), "models": testing.by_model(trials)}
+
+
+RECIPES = {
+    "pelican": Recipe(
+        examples.pelicans,
+        pelican_figures,
+        "Model-labelled pictures: Pelicat's own model-written drawings; pelicans from simonw/pelican-bicycle, "
+        "nuance-dev/rival, irthomasthomas/Pelicans-consortium, JoJohanse/pelican-bicycle-benchmark and "
+        "nagi-studio/nagi-bench; damaged copies of both; and cats from adoistic/meowbench.",
+    ),
+    "cats": Recipe(
+        examples.cats,
+        cat_figures,
+        "The drawings and the three model judges' verdicts of adoistic/meowbench, run 2026-07-04_run-001 (MIT).",
+    ),
+}
+
+
+def tested_head(suite: Suite, found: Sequence[Example]) -> Head:
+    recipe = RECIPES[suite.id]
+    head = testing.head_from(suite, found)
+    figures = recipe.figures(testing.held_out(suite, found))
+    files = sorted(sha256(one.label.file.read_bytes()) for one in found if one.label.file)
+    about: dict[str, Any] = {
+        "pictures": len(found),
+        "credit": recipe.credit,
+        "typical_error": round(figures["drawings"]["mean_error"], 1),
+        "figures": figures,
+        "fitted_on": files,
+    }
+    return Head(head.about | about, head.weights)
+
+
+def refit(suite_id: str, data: Path) -> Head:
+    """`data` holds other people's drawings, laid out as docs/builtin-judge.md says. Raises OSError or NoWeights."""
+    suite = read_suite(BUNDLED / suite_id / "suite.toml")
+    labels = list(RECIPES[suite_id].labels(suite, data))
+    if not labels:
+        raise FileNotFoundError(f"{data} holds nothing to fit {suite_id} on.")
+    return tested_head(suite, asyncio.run(examples.examples_of(suite, labels)))
+
+
+def save(suite_id: str, head: Head) -> None:
+    np.save(heads.FOLDER / f"{suite_id}.npy", head.weights)
+    (heads.FOLDER / f"{suite_id}.json").write_text(json.dumps(head.about, indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,79 @@
+"""How well a head does on what it has not seen.
+
+The fit's design and constants were chosen on every other group, so only the remaining groups are reported on. Each of
+those is scored by a head that was fitted without it: without any of that model's drawings, or their damaged copies.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.builtin.fitting.examples import Example, Labelled
+from scoring.builtin.fitting.ridge import fit
+from scoring.builtin.heads import Head
+from scoring.builtin.judge import points_from
+from scoring.suite_file import Suite
+
+
+class Trial(NamedTuple):
+    """Totals on the suite's own scale: vision points for a pelican, the mean of the axes for a panel."""
+
+    label: Labelled
+    given: float
+    estimated: float
+
+
+def parts_of(suite: Suite) -> list[str]:
+    return list(suite.scorer.maximums(suite.scorer.describe(suite)))
+
+
+def head_from(suite: Suite, examples: Sequence[Example]) -> Head:
+    parts, tasks = parts_of(suite), [task.id for task in suite.tasks]
+    return Head({"method": suite.method, "parts": parts, "tasks": tasks}, fit(examples, parts, tasks))
+
+
+def held_out(suite: Suite, examples: Sequence[Example]) -> list[Trial]:
+    total = fmean if suite.scorer.has_panel else sum
+    groups = sorted({example.label.group for example in examples})
+    trials = []
+    for group in groups[1::2]:
+        head = head_from(suite, [example for example in examples if example.label.group != group])
+        for example in examples:
+            if example.label.group == group:
+                points = points_from(head.estimate(example.label.task, example.inputs), suite)
+                trials.append(Trial(example.label, total(example.label.points), total(points.values())))
+    return trials
+
+
+def ranks(values: Sequence[float]) -> np.ndarray:
+    """Ties share the mean of their places."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
+
+
+def agreement(pairs: Sequence[tuple[float, float]]) -> dict[str, float]:
+    first, second = zip(*pairs, strict=True)
+    return {
+        "count": len(pairs),
+        "spearman": round(float(np.corrcoef(ranks(first), ranks(second))[0, 1]), 3),
+        "mean_error": round(fmean(abs(one - other) for one, other in pairs), 2),
+    }
+
+
+def by_drawing(trials: Sequence[Trial]) -> dict[str, float]:
+    return agreement([(trial.given, trial.estimated) for trial in trials])
+
+
+def by_model(trials: Sequence[Trial]) -> dict[str, float]:
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[trial.label.group].append((trial.given, trial.estimated))
+    means = [np.mean(pairs, axis=0).tolist() for pairs in groups.values()]
+    return agreement([(given, estimated) for given, estimated in means])
+
+
+def highest(trials: Sequence[Trial]) -> dict[str, float]:
+    return {"count": len(trials), "highest": round(max(trial.estimated for trial in trials), 1)}
