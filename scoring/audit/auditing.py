@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from asgiref.sync import async_to_sync
+from tqdm import tqdm
 
 from scoring import engines, pipeline
 from scoring.audit.criteria import CRITERIA, Criterion
 from scoring.audit.drawings import DRAWINGS, AuditDrawing
-from scoring.concurrency import together
 from scoring.judges.choice import is_free
 from scoring.judges.verdicts import JudgeClient
 from scoring.methods.pelican import vision_total
@@ -62,8 +62,9 @@ def audit(judge: str, client: JudgeClient) -> Audit:
     """Stored verdicts are reused, so asking again is free and cannot roll the dice. Raises what the client does."""
     suite = audit_suite()
     engine = Engine(description=engines.describe(suite, judges=[judge]))
-    given = async_to_sync(together)(*(points_for(picture, suite, engine, client) for picture in DRAWINGS.values()))
-    points = dict(zip(DRAWINGS, given, strict=True))
+    # One at a time, so that a spending cap can be passed by one call at most.
+    drawings = tqdm(DRAWINGS.items(), leave=False, disable=None)
+    points = {name: async_to_sync(points_for)(picture, suite, engine, client) for name, picture in drawings}
     tests = [outcome_of(criterion, points) for criterion in CRITERIA]
     return Audit.objects.create(
         judge=judge,
