@@ -152,10 +152,10 @@ def test_a_suite_of_many_tasks_needs_each_drawings_task(tmp_path):
 
 
 def test_a_manifest_fills_in_the_record(imported, tmp_path):
-    text = "file,model,effort,harness,date,released,cost\na.svg,acme/a,X-High,cli,2026-03-04,2026-01-15,0.25\n"
+    text = "file,model,effort,harness,date,released,cost\na.svg,acme/a,X-High,my\u00a0cli,2026-03-04,2026-01-15,0.25\n"
     assert "as not in manifest.csv: 'sub/b.svg'" in imported(with_manifest(tmp_path, text))
     entry = Entry.objects.get()
-    assert (entry.name, entry.cost, entry.created_at.date()) == ("acme/a@xhigh via cli", 0.25, date(2026, 3, 4))
+    assert (entry.name, entry.cost, entry.created_at.date()) == ("acme/a@xhigh via my cli", 0.25, date(2026, 3, 4))
     assert (entry.contestant.released, entry.contestant.source) == (date(2026, 1, 15), "Ann's blog")
 
 

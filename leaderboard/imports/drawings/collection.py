@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
 from leaderboard.imports.efforts import normal_effort
 from leaderboard.imports.files import BrokenInput
 from scoring.suite import Suite
 
 MOST_DRAWINGS = 5000
-Printable = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\p{C}]*$")]
+Printable = Annotated[str, Field(pattern=r"^[^\p{C}]*$")]
 HINTS = {"string_pattern_mismatch": "It has a character that cannot be shown", "string_too_short": "It is empty"}
 
 
@@ -32,6 +32,11 @@ class CollectedDrawing(BaseModel):
     cost: float | None = Field(None, ge=0, allow_inf_nan=False)
     # What is known of the call, under the names that a run records.
     call: dict[str, Any] = {}
+
+    @field_validator("model", "harness", mode="before")
+    @classmethod
+    def plain_spaces(cls, name: str) -> str:
+        return " ".join(name.split())
 
     @classmethod
     def checked(cls, **fields: Any) -> "CollectedDrawing":

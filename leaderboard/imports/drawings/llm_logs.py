@@ -117,7 +117,7 @@ def drawing_of(call: LoggedCall, task: str) -> CollectedDrawing:
         effort=next((str(options[name]) for name in EFFORT_OPTIONS if options.get(name)), ""),
         task=task,
         reply=storable(reply),
-        drawn_at=when and when.replace(tzinfo=when.tzinfo or UTC),
+        drawn_at=when and when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC),
         cost=call.detail("usage", "cost"),
         call={name: storable(value) if isinstance(value, str) else value for name, value in record.items() if value},
     )
