@@ -24,12 +24,16 @@ KEY = {"type": "http", "scheme": "bearer", "description": "Optional. It raises t
 def overview() -> str:
     return f"""Everything public on [this site](/), without scraping. Reading needs no key.
 
-- **Pages.** Follow `next` until it is null. `page_size` is {LARGEST_PAGE} at most.
-- **Errors** are always `{{"detail": "What went wrong."}}`.
-- **Polling.** Send the `ETag` back as `If-None-Match`, and get a 304 while nothing has changed.
-- **Browsers.** Any web page may read. None may write.
-- **Limits** per address: {settings.API_RATE} reads, {settings.EXPORT_RATE} large exports and {settings.UPLOAD_RATE}
-  uploads. Past them comes a 429 with `Retry-After`. A key from the site's staff gives {KEY_FACTOR} times as many.
+**Pages.** Follow the link in *next* until it is null. A page holds {LARGEST_PAGE} at most.
+
+**Errors** are always {{"detail": "What went wrong."}}.
+
+**Polling.** Send the ETag back as If-None-Match, and get a 304 while nothing has changed.
+
+**Browsers.** Any web page may read. None may write.
+
+**Limits** per address: {settings.API_RATE} reads, {settings.EXPORT_RATE} large exports and {settings.UPLOAD_RATE}
+uploads. Past them comes a 429 with Retry-After. A key from the site's staff gives {KEY_FACTOR} times as many.
 """
 
 
