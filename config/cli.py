@@ -31,8 +31,9 @@ Run a site
   backup            Save the database and every file to one zip
   restore           Load a backup into a stopped site
 
-Write tasks
+Develop
   admit             Test an app task's checks against its reference and mutants
+  refit             Fit the built-in judge's heads again
 
 `pelicat COMMAND --help` gives a command's options.
 `pelicat help --commands` lists Django's own commands too."""
@@ -47,6 +48,12 @@ def main() -> None:
     if sys.platform == "win32":
         sys.exit(WINDOWS)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    from django.core.management import execute_from_command_line
+    if sys.argv[1] == "score":
+        # Django would first set up every app, which takes longer than scoring a drawing.
+        from scoring.management.commands.score import Command
 
-    execute_from_command_line(sys.argv)
+        Command().run_from_argv(sys.argv)
+    else:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(sys.argv)

@@ -30,6 +30,8 @@ LOG_SECONDS = 5
 
 
 class PaidCommand(DatabaseCommand):
+    does_work = True
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--estimate", action="store_true", help="show the price, and spend nothing")
         parser.add_argument("--budget", type=float, metavar="USD", help="a hard cap (twice the top of the estimate)")

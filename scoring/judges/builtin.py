@@ -1,7 +1,7 @@
 """The built-in judge's verdicts, stored and reused like any other's."""
 
 from jobs.database import db
-from jobs.queue import Blocked, Retry
+from jobs.errors import Blocked, Retry
 from scoring.builtin import weights
 from scoring.builtin.judge import BuiltinJudge, describe
 from scoring.hashing import digest, sha256

@@ -1,6 +1,6 @@
 """The ways a call can fail. A message's first line is fit for visitors; any others are for staff."""
 
-from jobs.queue import Blocked, Retry
+from jobs.errors import Blocked, Retry
 
 
 class ProviderError(Exception):

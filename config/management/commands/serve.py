@@ -13,11 +13,17 @@ from jobs.heartbeat import Heartbeat
 from jobs.supervisor import Supervisor, clusters
 from leaderboard.imports.tasks import queue_samples
 from leaderboard.site_url import remember_site_url
-from scoring.provider.providers import is_configured
+from scoring.judges.choice import BUILTIN, MOCK, site_judges
+from scoring.suite import suites
 from submissions.listing import unlist_samples
 
 # Only Linux shares a port's requests among processes.
 SHARES_PORTS = sys.platform == "linux"
+JUDGE_NOTICES = {
+    (BUILTIN,): "Scores come from the built-in judge, which needs no key.",
+    (MOCK,): "There is no real judge, so scores are a labelled mock.",
+    (): "There is no judge, so nothing will be scored. Set OPENROUTER_API_KEY, or PELICAT_JUDGE=builtin.",
+}
 
 
 def free_address(host: str, port: int) -> str:
@@ -72,8 +78,7 @@ class Command(DatabaseCommand):
     def greet(self, url: str) -> None:
         remember_site_url(url)
         self.stdout.write(f"Pelicat is at {url}/ with its data in {settings.DATA_DIR}. Stop it with Ctrl-C.")
-        if not is_configured(settings.JUDGE):
-            result = "nothing will be scored" if settings.PRODUCTION else "scores are a labelled mock"
-            self.stdout.write(f"There is no judge, so {result}. Set OPENROUTER_API_KEY for real scores.")
+        if notice := JUDGE_NOTICES.get(tuple(site_judges(suites()["pelican"]))):
+            self.stdout.write(notice)
         if not User.objects.filter(is_staff=True).exists():
             self.stdout.write(f"To make the first login for {url}/admin/, run: {sys.argv[0]} createsuperuser")

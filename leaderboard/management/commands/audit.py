@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from jobs.commands import DatabaseCommand
-from jobs.queue import Retry
+from jobs.errors import Retry
 from leaderboard.runs.drawings import DrawingRunner
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.lineup import priced

@@ -15,6 +15,7 @@ from leaderboard.webapps.results import Results, current_results
 from leaderboard.webapps.roster import KINDS, roster
 from scoring.browser import artifacts, scores
 from scoring.judges import design
+from scoring.judges.choice import is_free
 from scoring.provider.providers import is_configured
 from submissions.models import Contestant
 
@@ -112,7 +113,7 @@ def method_page(request: HttpRequest) -> HttpResponse:
         "cpu_seconds": tab.CPU_SECONDS,
         "largest_kb": artifacts.LARGEST_BYTES // 1024,
         "design": design,
-        "judges": sorted(settings.PANEL) if is_configured(*settings.PANEL) else None,
+        "judges": sorted(settings.PANEL) if is_configured(*settings.PANEL) and not is_free(settings.PANEL) else None,
         "evidence": EVIDENCE,
         "weights": {
             "base": scores.quality(1, 0, 0),
