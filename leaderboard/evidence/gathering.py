@@ -129,6 +129,7 @@ def records_of(board: Board, snapshot: Snapshot | None = None) -> Iterator[Recor
     """The best first. One query fixes which results there are, so a board that moves on meanwhile stays whole."""
     results: Any = snapshot.results if snapshot else board.results.filter(ranked=True)
     columns = ["entry", "score", "value", "raw_hash" if snapshot else "entry__raw_hash"]
+    kept_seals = dict(snapshot.results.exclude(kept_seal="").values_list("entry", "kept_seal")) if snapshot else {}
     with Spool() as batches:
         rows = results.order_by("-value", "entry").values_list(*columns).iterator()
         while batch := list(islice(rows, BATCH)):
@@ -138,4 +139,5 @@ def records_of(board: Board, snapshot: Snapshot | None = None) -> Iterator[Recor
             entries = {entry["id"]: entry for entry in found}
             scores = scores_with_evidence(row[1] for row in batch)
             for entry, score, value, raw_hash in batch:
-                yield record_of(entries[entry], scores.get(score), value, raw_hash)
+                record = record_of(entries[entry], scores.get(score), value, raw_hash)
+                yield as_gap({**record, "seal": kept_seals[entry]}) if entry in kept_seals else record

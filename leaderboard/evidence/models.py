@@ -40,6 +40,7 @@ class FrozenResult(models.Model):
     score = models.ForeignKey(Score, models.PROTECT, null=True, related_name="+", db_index=False)
     value = models.FloatField()
     raw_hash = models.CharField(max_length=64, help_text="A deleted entry forgets it, but the fingerprint must stand.")
+    kept_seal = models.CharField(max_length=64, blank=True, help_text="If private text has since left its evidence.")
 
     class Meta:
         indexes = [models.Index(fields=["snapshot", "-value", "entry"], name="frozen_ranking")]
