@@ -51,29 +51,59 @@ class Gateway:
                 await refuse(send, 408, "The request did not arrive in time. Send it again.")
                 return
             environ["wsgi.input"] = body
-            loop = asyncio.get_running_loop()
-            with suppress(TimeoutError):  # The client stopped reading.
-                await send_all(send, await loop.run_in_executor(self.threads, self.respond, environ, send, loop))
+            await Response(receive, send).run(self.application, environ, self.threads)
 
-    def respond(self, environ: Message, send: Send, loop: asyncio.AbstractEventLoop) -> list[Message]:
-        """Run in one thread to the end, since a stream reads from its connection. Returns what is left to send."""
-        unsent: list[Message] = []
 
-        def start_response(status: str, headers: list[tuple[str, str]]) -> None:
-            encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
-            unsent.append({"type": "http.response.start", "status": int(status[:3]), "headers": encoded})
+class Response:
+    """Takes a WSGI response from its thread to the client."""
 
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self.receive = receive
+        self.send = send
+        self.loop = asyncio.get_running_loop()
+        self.head: Message | None = None
+        self.hang_up: asyncio.Task[None] | None = None
+
+    async def run(self, application: Callable[..., Any], environ: Message, threads: ThreadPoolExecutor) -> None:
+        try:
+            with suppress(TimeoutError, EOFError):  # The client stopped reading, or left.
+                last = await self.loop.run_in_executor(threads, self.produce, application, environ)
+                await self.send_part(last, more=False)
+        finally:
+            if self.hang_up:
+                self.hang_up.cancel()
+
+    def start_response(self, status: str, headers: list[tuple[str, str]]) -> None:
+        encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+        self.head = {"type": "http.response.start", "status": int(status[:3]), "headers": encoded}
+
+    def produce(self, application: Callable[..., Any], environ: Message) -> bytes:
+        """Stays in one thread, since a stream reads from that thread's connection. Returns the last part, unsent."""
         part = bytearray()
-        with closing(self.application(environ, start_response)) as chunks:
+        with closing(application(environ, self.start_response)) as chunks:
             for chunk in chunks:
                 if len(part) > PART_BYTES:
-                    unsent.append({"type": "http.response.body", "body": bytes(part), "more_body": True})
-                    sending = asyncio.wait_for(send_all(send, unsent), PART_SECONDS)
-                    asyncio.run_coroutine_threadsafe(sending, loop).result()
-                    unsent.clear()
+                    asyncio.run_coroutine_threadsafe(self.send_early(bytes(part)), self.loop).result()
                     part.clear()
                 part += chunk
-        return [*unsent, {"type": "http.response.body", "body": bytes(part)}]
+        return bytes(part)
+
+    async def send_early(self, part: bytes) -> None:
+        # Granian drops what is sent to a client that has left, so an export would otherwise be made to its end.
+        self.hang_up = self.hang_up or asyncio.create_task(self.wait_for_hang_up())
+        await asyncio.wait_for(self.send_part(part, more=True), PART_SECONDS)
+        if self.hang_up.done():
+            raise EOFError
+
+    async def wait_for_hang_up(self) -> None:
+        while (await self.receive())["type"] != "http.disconnect":
+            pass
+
+    async def send_part(self, part: bytes, *, more: bool) -> None:
+        if self.head:
+            await self.send(self.head)
+            self.head = None
+        await self.send({"type": "http.response.body", "body": part, "more_body": more})
 
 
 def environ_of(scope: Message) -> Message:
@@ -115,11 +145,6 @@ async def read_body(receive: Receive, length: int, body: IO[bytes]) -> None:
     if body.tell() < length:
         raise EOFError
     body.seek(0)
-
-
-async def send_all(send: Send, messages: list[Message]) -> None:
-    for message in messages:
-        await send(message)
 
 
 async def refuse(send: Send, status: int, detail: str) -> None:

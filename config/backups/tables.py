@@ -111,4 +111,4 @@ def load(model: type[models.Model], lines: Iterable[bytes]) -> None:
                     copy.write_row(row)
         else:
             places = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows_in(batches, fields))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows_in(batches, fields))  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ NOW_SCHEDULES = ["catch_up_standings", "forget_counters", "reconcile_pools", "re
 def drop_housekeeping(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     jobs = apps.get_model("jobs", "Job").objects
     jobs.filter(handler__in=NOW_SCHEDULES).delete()
-    jobs.filter(due_at=None).update(due_at=timezone.now())
+    jobs.filter(due_at__isnull=True).update(due_at=timezone.now())
 
 
 class Migration(migrations.Migration):

@@ -1,12 +1,14 @@
 """What a real server does with slow and odd requests."""
 
+import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from config.gateway import BODY_SECONDS
+from config import gateway
 from tests.support.drawings import PELICAN
 from tests.support.site import Site, wait_for
 
@@ -26,7 +28,7 @@ def served(tmp_path_factory):
 
 
 def stalled_upload(site, length=400_000):
-    client = socket.create_connection(("127.0.0.1", site.port), timeout=BODY_SECONDS + 60)
+    client = socket.create_connection(("127.0.0.1", site.port), timeout=gateway.BODY_SECONDS + 60)
     head = "POST /upload/ HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: multipart/form-data; boundary=x\r\n"
     client.sendall(f"{head}Content-Length: {length}\r\n\r\n--x".encode())
     return client
@@ -45,6 +47,34 @@ def test_stalled_uploads_leave_pages_and_other_uploads_alone(served):
 def test_a_body_has_a_deadline(served):
     with stalled_upload(served, length=1000) as client:
         assert client.makefile("rb").read().startswith(b"HTTP/1.1 408")
+
+
+@pytest.mark.parametrize("client", ["reads", "stalls", "leaves"])
+def test_a_long_stream_is_sent_whole_or_stopped(monkeypatch, client):
+    monkeypatch.setattr(gateway, "PART_BYTES", 10)
+    monkeypatch.setattr(gateway, "PART_SECONDS", 0.1 if client == "stalls" else 60)
+    made, sent = [], []
+
+    def application(environ, start_response):
+        start_response("200 OK", [])
+        for number in range(100):
+            made.append(number)
+            yield b"0123456789"
+
+    async def receive():
+        await asyncio.sleep(0 if client == "leaves" else 600)
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        await asyncio.sleep(600 if client == "stalls" else 0)
+        sent.append(message.get("body", b""))
+
+    async def respond():
+        with ThreadPoolExecutor(1) as threads:
+            await gateway.Response(receive, send).run(application, {}, threads)
+
+    asyncio.run(respond())
+    assert b"".join(sent) == b"0123456789" * 100 if client == "reads" else len(made) < 10
 
 
 def test_production_listens_on_loopback(served):
