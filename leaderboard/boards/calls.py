@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any
 
+from scoring.provider.questions import cap_in
+
 CALL_FIELDS = {
     "model": "Answered by",
     "provider": "Served by",
@@ -31,6 +33,8 @@ def call_record(call: dict[str, Any], cost: float | None) -> list[tuple[str, Any
     record = [(label, call[name]) for name, label in CALL_FIELDS.items() if call.get(name) not in (None, "")]
     if call.get("seconds"):
         record.append(("Latency", f"{call['seconds']:.1f} s"))
+    if cap := cap_in(call.get("parameters") or {}):
+        record.append(("Output cap", f"{cap:,} tokens"))
     if call.get("parameters"):
         record.append(("Parameters sent", json.dumps(call["parameters"], sort_keys=True)))
     return [*record, ("Cost", "Not recorded" if cost is None else usd(cost))]

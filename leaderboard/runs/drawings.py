@@ -17,6 +17,7 @@ from scoring.judges.choice import MOCK, NoJudge, is_free
 from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine
 from scoring.provider.errors import CallFailed
+from scoring.provider.questions import cap_in
 from scoring.suite import Suite
 from scoring.svg.drawing import Drawing, read_drawing
 from scoring.svg.refusal import Refusal
@@ -36,7 +37,10 @@ class DrawingRunner(Runner):
     completion_tokens = Range(1000, 16_000)
 
     def __init__(self, suite: Suite) -> None:
-        self.suite, self.id, self.title, self.attempts = suite, suite.id, suite.title, suite.attempts
+        self.suite = suite
+        self.id = suite.id
+        self.title = suite.title
+        self.attempts = suite.attempts
 
     def tasks(self) -> list[str]:
         return [task.id for task in self.suite.tasks]
@@ -93,8 +97,7 @@ def stopped_short(entry: Entry) -> tuple[str, str] | None:
     if entry.call.get("refused"):
         return Entry.Outcome.REFUSED, "The model refused."
     if entry.call.get("finish") == "length":
-        sent = entry.call.get("parameters", {})
-        cap = sent.get("max_tokens") or sent.get("max_completion_tokens")
+        cap = cap_in(entry.call.get("parameters", {}))
         return Entry.Outcome.CUT_OFF, f"The reply reached the output cap{f' of {cap:,} tokens' if cap else ''}."
     return None
 
@@ -108,7 +111,8 @@ def refuse_prohibited(drawing: Drawing) -> None:
 
 async def score_drawing(entry: Entry, suite: Suite, engine: Engine, board: Board, judge_client: JudgeClient) -> None:
     """Judge a stored drawing, or give it its zero. A zero that it already has carries over to the board."""
-    if zero := (entry.outcome, entry.reason) if entry.outcome != Entry.Outcome.VALID else stopped_short(entry):
+    zero = stopped_short(entry) if entry.outcome == Entry.Outcome.VALID else (entry.outcome, entry.reason)
+    if zero:
         await db(progress.record_zero, entry, board, *zero)
         return
     upload = entry.origin == Origin.UPLOAD

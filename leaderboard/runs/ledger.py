@@ -14,10 +14,11 @@ from scoring.provider.prices import dollars
 
 SETTLED = ["state", "charge", "prompt_tokens", "completion_tokens"]
 # A provider can bill past a reservation: by a dearer route, or for reasoning outside the output cap. So a call goes out
-# only if the budget would also bear the others in flight at several times their model's largest bill, or, until that
-# model has sent a bill at its listed price, at several times their reservation. Only the last call can then overshoot.
+# only if the budget would also bear a steep bill for each of the others in flight. Only the last can then overshoot.
+# A steep bill is BILL_MARGIN times the largest so far, or the reservation at the dearest rate that bills have shown.
 BILL_MARGIN = 5
-RESERVATION_MARGIN = 10
+# That rate, as a multiple of the list price, until a bill shows it.
+MOST_MARKUP = 10
 
 
 class Account:
@@ -38,22 +39,18 @@ class Account:
                 self.learn(call)
 
     def learn(self, call: Call) -> None:
-        bills = self.run.bills.setdefault(call.kind, {"largest": 0, "as_listed": True})
-        bills["largest"] = max(bills["largest"], call.charge)
-        bills["as_listed"] = bills["as_listed"] and not call.above_list_price
+        bills = self.run.bills.setdefault(call.kind, {})
+        bills["largest"] = max(bills.get("largest", 0), call.charge)
+        if call.markup is not None:
+            bills["markup"] = max(bills.get("markup", 1), min(call.markup, MOST_MARKUP))
 
-    def reservation(self, call: Call) -> float:
-        """Its worst case, unless a bill has shown that to be too low."""
-        return max(call.charge, float(self.run.bills.get(call.kind, {}).get("largest", 0)))
+    def largest_bill(self, call: Call) -> float:
+        return float(self.run.bills.get(call.kind, {}).get("largest", 0))
 
     def margin(self, call: Call) -> float:
         """What is kept back beyond the reservation of a call in flight."""
-        bills = self.run.bills.get(call.kind, {})
-        if bills.get("as_listed"):
-            exposure = max(call.charge, BILL_MARGIN * float(bills["largest"]))
-        else:
-            exposure = RESERVATION_MARGIN * self.reservation(call)
-        return exposure - call.charge
+        markup = float(self.run.bills.get(call.kind, {}).get("markup", MOST_MARKUP))
+        return max(markup * call.charge, BILL_MARGIN * self.largest_bill(call)) - call.charge
 
     def places_taken(self, waiting: Sequence[Call]) -> Counter[str]:
         """By provider. Its limit is shared with the other runs."""
@@ -74,7 +71,7 @@ class Account:
                 break
             if call.limit and taken[call.provider] >= call.limit:
                 continue
-            call.charge = self.reservation(call)
+            call.charge = max(call.charge, self.largest_bill(call))
             if run.budget is not None and run.committed + kept_back + call.charge > run.budget:
                 too_dear.append(call)
                 continue

@@ -17,23 +17,19 @@ from scoring.provider.providers import provider_of
 from scoring.provider.questions import Question
 from scoring.provider.replies import Reply
 
-# Fees and rounding put a bill a little above its tokens at list price.
-PRICE_TOLERANCE = 1.1
-
 
 def book_reply(call: Call, reply: Reply, question: Question, listing: Listing) -> None:
     cost, listed = billing.cost_of(reply, question, listing), billing.listed_cost(reply, question, listing)
     call.state = Call.State.BILLED
     call.prompt_tokens, call.completion_tokens = reply.prompt_tokens, reply.completion_tokens
     if cost is not None:
-        call.above_list_price = cost > min(call.charge, PRICE_TOLERANCE * (listed or call.charge))
         call.charge = cost
+        call.markup = cost / listed if listed else None
 
 
 def book_failure(call: Call, error: ProviderError) -> None:
     if (cost := billing.cost_of_failure(error)) is not None:
         call.state = Call.State.WASTED if cost else Call.State.UNBILLED
-        call.above_list_price = cost > call.charge
         call.charge = cost
 
 

@@ -146,9 +146,9 @@ class Call(models.Model):
     completion_tokens = models.PositiveIntegerField(null=True)
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    # For the ledger, and not stored: the most calls that its provider takes at once, and what its bill showed.
+    # For the ledger, not stored: the most calls that its provider takes at once, and its bill over list price.
     limit: int | None = None
-    above_list_price = False
+    markup: float | None = None
 
     class Meta:
         indexes = [models.Index(fields=["run", "state"]), models.Index(fields=["model", "suite", "-sent_at"])]

@@ -82,7 +82,7 @@ class Plan:
 
     @property
     def warnings(self) -> list[str]:
-        warnings = [*self.notes, *self.model_warnings()]
+        warnings = [*self.notes, *self.model_warnings(), *self.server_warnings()]
         needed = self.run.committed + self.estimate.low + self.estimate.worst_call
         if self.budget is not None and self.budget < needed:
             warnings.append(
@@ -99,6 +99,19 @@ class Plan:
             if is_local(provider, line.listing) and not (provider.concurrency or self.run.concurrency):
                 setting = provider.setting("CONCURRENCY")
                 yield f"{provider} is local, so it gets one call at a time. If it serves more, set {setting}."
+
+    def server_warnings(self) -> Iterator[str]:
+        """A server may have moved, so this is no refusal."""
+        if self.run.pk:
+            return
+        for contestants, fingerprints in Run.objects.values_list("contestants", "providers"):
+            for name in sorted(set(contestants) & set(self.run.contestants)):
+                provider = provider_of(name)
+                if fingerprints.get(provider.name, provider.fingerprint) != provider.fingerprint:
+                    yield (
+                        f"{name} has attempts from another address, and these will join them. If this is another "
+                        "model, give its server a name of its own in PELICAT_PROVIDERS."
+                    )
 
     def start(self) -> Run:
         if self.obstacle:

@@ -4,7 +4,7 @@ import asyncio
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -100,7 +100,7 @@ class JudgeClient:
             stored, spent, lost = await db(lookup, key, self.since)
             if stored:
                 return stored
-            ask = client.LossLimit(self.ask, lost, on_loss=partial(db, keep_loss, key, judge))
+            ask = client.LossLimit(self.ask, lost, on_loss=lambda fault: db(keep_loss, key, judge, fault))
             for _ in range(spent, TRIES):
                 reply = await client.persist(ask, question)
                 kept = await db(keep, key, judge, reply, form)

@@ -101,6 +101,10 @@ def amended(parameters: dict[str, Any], question: Question, rejection: RequestRe
     return None
 
 
+def cap_in(parameters: dict[str, Any]) -> int | None:
+    return parameters.get("max_tokens") or parameters.get("max_completion_tokens")
+
+
 def recorded(parameters: dict[str, Any]) -> dict[str, Any]:
     """Those that can shape the answer, in brief."""
     kept = {name: value for name, value in parameters.items() if name not in {"stream", "stream_options", "provider"}}

@@ -47,7 +47,7 @@ def test_a_budget_typed_beside_the_estimate_is_the_one_that_starts(provider, adm
     assert Run.objects.get().budget == 0.05
 
 
-@pytest.mark.parametrize("typed", [{"attempts": 9}, {"suite": ["pelican", "cats"]}, {"models": "other/medium"}])
+@pytest.mark.parametrize("typed", [{"attempts": 9}, {"suite": ["cats", "pelican"]}, {"models": "other/medium"}])
 def test_other_work_than_was_estimated_is_estimated_first(provider, admin_client, typed):
     page = press_start(admin_client, admin_client.post(ADD, FORM), **typed)
     assert "Nothing has started" in page.text and not Run.objects.exists()

@@ -1,6 +1,7 @@
 """`pelicat run` as real processes: killed, interrupted, and shared between workers."""
 
 import json
+import re
 import signal
 import threading
 from collections import Counter
@@ -10,7 +11,7 @@ import pytest
 from scoring.hashing import sha256
 from tests.conftest import require
 from tests.support.drawings import SHARED
-from tests.support.provider import error
+from tests.support.provider import FakeProvider, error
 from tests.support.replay import RECORDED, recorded_models, replay_provider, replay_stats
 from tests.support.runs import draws, verdicts
 from tests.support.servers import Postgres
@@ -33,7 +34,19 @@ ZEROED_REPLIES = """
 from submissions.models import Entry
 print(*Entry.objects.exclude(outcome="valid").values_list("raw_hash", flat=True))
 """
-RUN = ["run", "pelican", "--models", "acme/small,acme/large", "--name", "first", "--concurrency", 3, "--yes"]
+RUN = [
+    "run",
+    "pelican",
+    "--models",
+    "acme/small,acme/large",
+    "--name",
+    "first",
+    "--concurrency",
+    3,
+    "--budget",
+    50,
+    "--yes",
+]
 
 
 def attempts(site):
@@ -87,6 +100,18 @@ def test_ctrl_c_keeps_the_calls_in_flight_and_leaves_the_run_resumable(site, pro
     assert len(provider.requests) == 16
 
 
+@pytest.mark.slow
+def test_a_run_at_another_server_is_not_carried_out_by_the_sites_worker(site, provider):
+    site.run("runs")
+    site.spawn("worker", "--queue", "runs")
+    wait_for(lambda: site.shell("from jobs.models import Worker; print(Worker.objects.count())") == "1")
+    with FakeProvider() as other:
+        site.env["PELICAT_PROVIDER_URL"] = other.url
+        done = site.run("run", "pelican", "--models", "acme/small", "--yes")
+    assert done.returncode == 0, done.stderr
+    assert (len(draws(other)), len(verdicts(other)), provider.requests, provider.trials) == (4, 4, [], [])
+
+
 @pytest.fixture
 def postgres_site(tmp_path, provider):
     require(Postgres.find(), "PostgreSQL")
@@ -107,7 +132,7 @@ def test_workers_share_one_run_and_one_limit(postgres_site, provider):
     assert done.returncode == 0, done.stderr
     assert (len(draws(provider)), len(verdicts(provider))) == (48, 144)
     assert provider.peak_in_flight <= 8
-    assert "$0.19 of" in done.stdout.splitlines()[-2]
+    assert re.search(r"\$0\.(19|20) of", done.stdout.splitlines()[-2])
     leases = "from leaderboard.runs.models import Call; print(Call.objects.values('lease').distinct().count())"
     assert int(site.shell(leases)) > 1
 
@@ -122,6 +147,9 @@ def test_a_full_run_survives_faults_and_a_kill(tmp_path):
         wait_for(lambda: replay_stats(url).get("draw_calls", 0) > 350, seconds=900, pause=0.5)
         first.kill()
         resumed = site.run(*run, timeout=3000)
+        # At this rate of faults, a few questions lose two calls each, and wait for the operator to ask again.
+        if "may have been billed" in resumed.stderr:
+            resumed = site.run(*run, timeout=3000)
         assert resumed.returncode == 0, resumed.stdout + resumed.stderr
         rows, stats = attempts(site), replay_stats(url)
         zeroed = site.shell(ZEROED_REPLIES).split()

@@ -31,10 +31,12 @@ def test_each_kind_of_server_draws_and_judges(serve, profile):
     ("profile", "effort", "cap"),
     [(OpenAI, "", 16_384), (Anthropic, "@max", 64_000), (VLLM, "", pytest.approx(8000, abs=150))],
 )
-def test_a_cap_that_the_server_refuses_is_lowered_and_recorded(serve, profile, effort, cap):
+def test_a_cap_that_the_server_refuses_is_lowered_and_recorded(serve, client, profile, effort, cap):
     server = serve(profile)
     worked(start(models=server.model + effort, attempts=1))
-    assert cap_of(Entry.objects.get().call["parameters"]) == cap
+    entry = Entry.objects.get()
+    sent = cap_of(entry.call["parameters"])
+    assert sent == cap and f"{sent:,} tokens" in client.get(entry.get_absolute_url()).text
 
 
 def test_high_effort_gets_room_to_think_unless_a_cap_is_given(provider, client):
@@ -147,6 +149,8 @@ def test_a_call_goes_to_the_server_that_its_run_named_or_waits(provider, setting
 
         settings.PROVIDER_URL = other.url
         assert (worked(run).status, len(other.requests), provider.requests) == ("done", 2, [])
+    settings.PROVIDER_URL = provider.url
+    assert "attempts from another address" in command("run", "pelican", "--models", "acme/small", "--estimate")
 
 
 def test_a_server_that_lists_no_prices_needs_one_unless_it_is_on_this_machine(serve, monkeypatch):
