@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import chain, count
+from statistics import median
 from typing import NamedTuple
 
 from leaderboard.boards.calls import usd
+from leaderboard.boards.tally import Estimate
 
 # The share of an axis that stays empty at each end, and that a column for what is free takes.
 PADDING, FREE = 0.04, 0.12
@@ -23,8 +25,11 @@ def between(low: float, high: float, start: float = PADDING) -> Callable[[float]
     return lambda value: start + (1 - PADDING - start) * (value - low) / (high - low)
 
 
-def score_axis(scores: Sequence[float]) -> Axis:
-    least, most = max(min(scores) - 2, 0), min(max(scores) + 2, 100)
+def score_axis(scores: Sequence[Estimate]) -> Axis:
+    """It has room for a typical interval at each end, so that noise does not look like a large difference."""
+    room = max(2, median((score.high or 0) - (score.low or 0) for score in scores) / 2)
+    values = [score.value for score in scores]
+    least, most = max(min(values) - room, 0), min(max(values) + room, 100)
     step = next(step for step in (1, 2, 5, 10, 20) if most - least <= 6 * step)
     low, high = step * math.floor(least / step), step * math.ceil(most / step)
     share = between(low, high)

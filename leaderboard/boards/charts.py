@@ -29,7 +29,7 @@ class Frame(NamedTuple):
     longest_label: int
 
 
-FRAMES = [Frame("wide", 1040, 460, 9, 30, 40), Frame("narrow", 350, 380, 4, 10, 24)]
+FRAMES = [Frame("wide", 1040, 460, 9, 30, 40), Frame("narrow", 350, 380, 4, 20, 24)]
 
 
 class Box(NamedTuple):
@@ -114,10 +114,11 @@ def places_around(dot: Dot, text: str) -> Iterator[tuple[Box, Label]]:
 
 def place_labels(dots: list[Dot], frame: Frame, area: Box) -> list[Label]:
     """In the order given. One that would cover a dot or another label is left out."""
-    taken = [Box(dot.x - RADIUS + 1, dot.y - RADIUS + 1, dot.x + RADIUS - 1, dot.y + RADIUS - 1) for dot in dots]
+    # A label keeps well clear of other dots, or it would seem to be theirs.
+    taken = [Box(dot.x - 2 * RADIUS, dot.y - RADIUS, dot.x + 2 * RADIUS, dot.y + RADIUS) for dot in dots]
     labels = []
-    for dot in dots[: frame.most_labels]:
-        near = [box for box in taken if abs(box.top - dot.y) < 3 * LINE]
+    for dot, own in zip(dots[: frame.most_labels], taken.copy(), strict=False):
+        near = [box for box in taken if box is not own and abs(box.top - dot.y) < 3 * LINE]
         name = dot.datum.row.name if dot.datum.row.contestant.title else dot.datum.row.name.split("/", 1)[-1]
         for box, label in places_around(dot, Truncator(name).chars(frame.longest_label)):
             if area.holds(box) and not any(map(box.meets, near)):
@@ -128,7 +129,8 @@ def place_labels(dots: list[Dot], frame: Frame, area: Box) -> list[Label]:
 
 
 def lay_out(data: list[Datum], lines: dict[int | None, list[Datum]], across: Axis, frame: Frame) -> Layout:
-    area, up = Box(32, 4, frame.width - 8, frame.height - 48), score_axis([datum.score.value for datum in data])
+    area = Box(32, 4, frame.width - 8, frame.height - 48)
+    up = score_axis([datum.score for datum in data])
 
     def x_at(share: float) -> float:
         return round(area.left + (area.right - area.left) * share, 1)

@@ -49,7 +49,7 @@ def lead_between(one: tuple[Row, Estimate], other: tuple[Row, Estimate]) -> Lead
 def some_names(rows: Sequence[Row]) -> str:
     names = [row.contestant.sourced_label for row in rows]
     if len(names) > NAMED + 1:
-        names[NAMED:] = [f"{len(names) - NAMED} others"]
+        names[NAMED:] = [f"{len(names) - NAMED:,} others"]
     return get_text_list([*names], "and")
 
 
@@ -65,5 +65,6 @@ def who_leads(rows: Sequence[Row]) -> str:
     opening = f"{names} {'leads' if len(leaders) == 1 else 'share the lead'} with {points}"
     rivals = [row for row in ranked[len(leaders) :] if row.place and row.place.best == 1]
     if rivals:
-        return f"{opening}. The lead is not certain: {some_names(rivals)} could also be first."
+        others = some_names(rivals) if len(rivals) <= NAMED else f"{len(rivals):,} other models"
+        return f"{opening}. The lead is not certain: {others} could also be first."
     return f"{opening}, clearly ahead of the rest." if len(ranked) > len(leaders) else f"{opening}."

@@ -50,15 +50,19 @@ class Sheet:
     def box(self, x: float, y: float, width: float, height: float, fill: str) -> None:
         self.shapes.append(f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>')
 
-    def text(self, text: str, box: tuple[float, ...], size: int, fill: str = INK, *, serif: bool = False) -> None:
+    def text(self, text: str, box: tuple[float, ...], size: int, fill: str = INK, *, serif: bool = False) -> float:
+        """Fitted to the box. Returns where it ends."""
         x, y, width, height = box
         lines, size, family = fit(text, width, height, size, serif=serif)
         style = f'font-family="{family}" font-size="{size}" fill="{fill}"'
         for number, line in enumerate(lines):
             self.shapes.append(f'<text x="{x}" y="{y + size * (0.95 + 1.2 * number)}" {style}>{escape(line)}</text>')
+        return y + 1.2 * size * len(lines)
 
-    def figure(self, item: Item, x: float, y: float, size: int) -> None:
+    def figure(self, item: Item, x: float, y: float, width: float, size: float) -> None:
         """On the baseline `y`, with its maximum after it."""
+        natural = width_of(item.figure, 1, SERIF) + 1 / 12 + width_of(f"/{self.maximum}", 0.42, SERIF)
+        size = min(size, width / natural)
         after = x + width_of(item.figure, size, SERIF) + size / 12
         for text, start, points, fill in (item.figure, x, size, INK), (f"/{self.maximum}", after, size * 0.42, MUTED):
             style = f'font-family="{SERIF}" font-size="{points}" fill="{fill}"'
@@ -103,7 +107,7 @@ def draw_one(sheet: Sheet, item: Item, board: str) -> None:
     width = WIDTH - MARGIN - left
     sheet.text("Pelicat", (left, MARGIN - 6, width, 44), 34, BILL, serif=True)
     sheet.text(item.name, (left, 104, width, 132), 54, serif=True)
-    sheet.figure(item, left, 360, 140)
+    sheet.figure(item, left, 360, width, 140)
     sheet.bar(item, left, 392, width)
     sheet.text(item.note, (left, 424, width, 66), 26)
     sheet.text(board, (left, 506, width, 80), 22, MUTED)
@@ -119,14 +123,14 @@ def draw_columns(sheet: Sheet, items: list[Item]) -> None:
             sheet.picture(item, x, 170, side)
             sheet.text(item.name, (x, 504, width, 44), 36, serif=True)
             sheet.text(item.note, (x, 552, width, 30), 22, MUTED)
-            sheet.figure(item, x + side + 20, 440, 64)
+            sheet.figure(item, x + side + 20, 440, width - side - 20, 64)
             sheet.bar(item, x + side + 20, 466, width - side - 20)
         else:
             sheet.picture(item, x, 158, 255)
-            sheet.figure(item, x, 464, 46)
+            sheet.figure(item, x, 464, 255, 46)
             sheet.bar(item, x, 478, 255)
-            sheet.text(item.name, (x, 506, width, 60), 24, serif=True)
-            sheet.text(item.note, (x, 570, width, 40), 18, MUTED)
+            below = sheet.text(item.name, (x, 506, width, 60), 24, serif=True)
+            sheet.text(item.note, (x, below + 4, width, 44), 18, MUTED)
 
 
 def draw_rows(sheet: Sheet, items: list[Item]) -> None:
@@ -134,7 +138,7 @@ def draw_rows(sheet: Sheet, items: list[Item]) -> None:
         y = 180 + number * 104
         sheet.text(item.name, (MARGIN, y, 480, 44), 34, serif=True)
         sheet.text(item.note, (MARGIN, y + 44, 480, 28), 20, MUTED)
-        sheet.figure(item, 560, y + 48, 52)
+        sheet.figure(item, 560, y + 48, 190, 52)
         sheet.bar(item, 770, y + 24, WIDTH - MARGIN - 770)
 
 

@@ -12,9 +12,9 @@ from scoring.hashing import sha256
 from scoring.models import Engine
 from scoring.pipeline import mock_verdict
 from scoring.suite import suites
-from scoring.svg.drawing import read_drawing
 from submissions import progress
 from submissions.models import Board, Contestant, Entry, Origin
+from submissions.names import model_key
 from submissions.storage import create_entry
 from tests.support.drawings import drawing
 
@@ -37,9 +37,7 @@ def rendered_entry(elements=2, **fields):
     Image.new("RGB", (4, 4), f"#{number:06x}").save(picture, "PNG")
     entry = create_entry(drawing(number).encode(), **fields)
     report = {"blank": False, "elements": elements, "render_hash": sha256(picture.getvalue())}
-    return progress.record_rendering(
-        entry, pipeline.Rendering(read_drawing(drawing(number)), picture.getvalue(), report)
-    )
+    return progress.record_rendering(entry, pipeline.Rendering(None, picture.getvalue(), report))
 
 
 def give_score(board, entry, value):
@@ -48,6 +46,7 @@ def give_score(board, entry, value):
     if "vision" in detail:
         detail["vision"] = value - 20
     fields = {"input_hash": entry.raw_hash, "task": f"{entry.suite}/{entry.task}", "value": value, "detail": detail}
+    fields["render_hash"] = entry.render_hash
     progress.record_score(entry, pipeline.save_score(engine=board.engine, measurements=[verdict], **fields), board)
     return Entry.objects.get(pk=entry.pk)
 
@@ -66,6 +65,7 @@ def add_attempt(board, model, task, value, **fields):
 
 def add_upload(board, value, **fields):
     fields |= {"suite": "pelican", "task": "pelican", "origin": Origin.UPLOAD, "sample": board.mock}
+    fields["model_key"] = model_key(fields.get("claimed_model", ""))
     return give_score(board, rendered_entry(**fields), value)
 
 

@@ -16,7 +16,6 @@ from scoring.judges.verdicts import parse
 from scoring.methods.pelican import PelicanVerdict
 from scoring.models import Measurement
 from scoring.suite import suites
-from scoring.svg.drawing import read_drawing
 from submissions import progress
 from submissions.models import Board, Contestant, Entry, Origin
 from submissions.storage import create_entry
@@ -65,9 +64,7 @@ def judged(model=None, marks=(15, 15), *, suite="pelican", task="pelican", mark=
     hashes = {"input_hash": sha256(raw), "render_hash": sha256(picture.getvalue())}
     check = {"key": "parses", "label": "Parses", "points": 20, "maximum": 20, "detail": "Fine."}
     report = {**hashes, "blank": False, "elements": 2, "findings": [], "total": 20, "checks": [check]}
-    entry = progress.record_rendering(
-        entry, pipeline.Rendering(read_drawing(drawing(number)), picture.getvalue(), report)
-    )
+    entry = progress.record_rendering(entry, pipeline.Rendering(None, picture.getvalue(), report))
     verdicts = verdicts_for(engine, suites()[suite], marks, mark)
     value, detail = pipeline.figures(engine, report, [verdict.data for verdict in verdicts])
     detail["verdicts"] = [verdict.key for verdict in verdicts]

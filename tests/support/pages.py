@@ -1,8 +1,20 @@
-"""Checks that every page must pass in Chromium."""
+"""Reading pages, and the checks that every page must pass in Chromium."""
+
+from lxml import html
 
 from tests.support.drawings import ROOT
 
 AXE = ROOT / "scoring/browser/vendor/axe.min.js"
+
+
+def found_in(response, path):
+    assert response.status_code == 200
+    return html.fromstring(response.text).xpath(path)
+
+
+def words(response, path="//main"):
+    """The text of each element at the XPath."""
+    return [" ".join(" ".join(node.itertext()).split()) for node in found_in(response, path)]
 
 
 def problems_on(page):

@@ -9,15 +9,11 @@ from submissions.listing import changing
 from submissions.models import Board, Contestant, Entry
 from submissions.storage import attach
 from tests.support.boards import add_attempt, add_attempts, add_upload, make_board
+from tests.support.pages import words
 from tests.support.runs import start, worked
 
 pytestmark = pytest.mark.django_db
 DEMO = "Development Mock Score"
-
-
-def words(response, path="//main"):
-    assert response.status_code == 200
-    return [" ".join(" ".join(node.itertext()).split()) for node in html.fromstring(response.text).xpath(path)]
 
 
 def names(response):

@@ -1,10 +1,12 @@
 import csv
+from datetime import UTC, datetime
 from io import StringIO
 
 import pytest
 
 from leaderboard.boards import upload_rows
 from tests.support.boards import add_attempt, add_attempts, add_upload, make_board
+from tests.support.endpoints import reads, urls_for
 
 pytestmark = pytest.mark.django_db
 
@@ -72,3 +74,34 @@ def test_a_demo_is_marked_in_both_forms(client):
 def test_errors_have_one_shape(client, path, status):
     response = client.get(f"/api/v1/boards/{path}")
     assert (response.status_code, list(response.json())) == (status, ["detail"])
+
+
+def test_every_endpoint_refuses_an_unknown_filter(client):
+    examples = {"hash": ["0" * 64], "id": ["7", "k3v9x2m7q4w8zt"]}
+    for path, parameters in reads(client).items():
+        # An example that is not valid is refused first, so some choice of them must get as far as the filter.
+        urls = [f"{url}{'&' if '?' in url else '?'}colour=red" for url in urls_for(path, parameters, examples)]
+        replies = [client.get(url) for url in urls]
+        assert {reply.status_code for reply in replies} == {422}, path
+        assert any(reply.json()["detail"].startswith("colour: There is no such") for reply in replies), path
+    assert "page_size, run, since, suite" in client.get("/api/v1/entries?sinse=2030-01-01").json()["detail"]
+    assert client.get("/api/v1/suites/cats?id=cats").status_code == 422
+
+
+def test_entries_are_filtered_by_model_and_date(client):
+    board = make_board("pelican")
+    old = add_attempt(board, "acme/a", "pelican", 50, created_at=datetime(2026, 3, 1, 12, tzinfo=UTC))
+    new = add_attempt(board, "acme/b", "pelican", 60, created_at=datetime(2026, 5, 1, tzinfo=UTC))
+
+    def listed(**query):
+        rows = client.get("/api/v1/entries", query).json()["results"]
+        assert {row["board"] for row in rows} <= {board.slug}
+        return [row["id"] for row in rows]
+
+    assert (
+        listed(since="2030-01-01") == listed(model="acme/a", since="2026-03-01T12:00:01Z") == listed(model="acme") == []
+    )
+    assert listed(since="2026-05-01") == listed(model="acme/b") == [new.public_id]
+    assert listed(since="2026-03-01T14:00:00+02:00") == [new.public_id, old.public_id]
+    for since in "yesterday", "0001-01-01T00:00:00+14:00":
+        assert client.get("/api/v1/entries", {"since": since}).status_code == 422

@@ -61,6 +61,16 @@ def test_animations_keep_within_the_pages_allowance(client):
     assert Entry.objects.filter(animation_hash="").count() == 0
 
 
+def test_a_lost_animation_leaves_the_still_picture(client):
+    board = make_board("pelican")
+    with changing(add_attempt(board, "a", "pelican", 50).pk) as entry:
+        entry.moves, entry.animation_hash = True, "0" * 64
+    for url in "/", "/boards/", "/gallery/", board.get_absolute_url():
+        page = client.get(url).text
+        assert entry.thumbnail_url in page and entry.animation_url not in page
+    assert client.get(entry.animation_url).content == client.get(entry.thumbnail_url).content
+
+
 def test_the_hall_of_shame_gives_reasons(client):
     assert "Nothing to be ashamed of" in client.get("/gallery/shame/").text
     board, shame = make_board(), {"url": "/gallery/shame/", "links": "//h3/a/@href"}
