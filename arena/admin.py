@@ -33,22 +33,22 @@ def name_favourites(voters: Iterable[Voter]) -> None:
 
 def link_to(entry: Entry, request: HttpRequest) -> str | None:
     """A page with the drawing that this member of staff may open."""
-    if entry.visibility == Entry.Visibility.VISIBLE:
-        return entry.get_absolute_url()
-    if entry.visibility != Entry.Visibility.DELETED and admin.site.get_model_admin(Entry).has_view_permission(request):
+    if entry.visibility == Entry.Visibility.DELETED:
+        return None
+    if admin.site.get_model_admin(Entry).has_view_permission(request):
         return reverse("admin:submissions_entry_change", args=[entry.pk])
-    return None
+    return entry.get_absolute_url() if entry.visibility == Entry.Visibility.VISIBLE else None
 
 
 @admin.register(Voter)
 class VoterAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "votes", "signs", "one_side", "one_model", "dissent", "excluded", "last_vote_at"]
+    list_display = ["__str__", "votes", "signs", "one_side", "one_model", "dissent", "status", "last_vote_at"]
     list_filter = ["excluded", "signs"]
     ordering = ["-signs", "-votes", "pk"]
     search_fields = ["^hash"]
     search_help_text = "The start of a voter's hash."
     actions = ["exclude_votes", "count_votes"]
-    fields = ["hash", "votes", "excluded", "one_side", "one_model", "dissent", "last_vote_at"]
+    fields = ["hash", "votes", "status", "one_side", "one_model", "dissent", "last_vote_at"]
     change_form_template = "admin/voter.html"
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
@@ -63,10 +63,14 @@ class VoterAdmin(ReadOnlyAdmin):
 
     def describe(self, voter: Voter, kind: str, wording: str) -> str:
         if not voter.habits:
-            return "Not reviewed"
+            return "Not reviewed yet"
         habit = voter.habits[kind]
         text = wording.format(**habit)
         return format_html("<strong>Sign: {}</strong>", text) if habit["sign"] else text
+
+    @admin.display(ordering="excluded")
+    def status(self, voter: Voter) -> str:
+        return "Excluded" if voter.excluded else "Counted"
 
     def one_side(self, voter: Voter) -> str:
         return self.describe(voter, "side", "{side} in {count} of {of}")

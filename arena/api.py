@@ -72,12 +72,20 @@ def create_vote(request: HttpRequest, vote: schemas.MarkedBallot) -> HttpRespons
 
 
 def describe_side(request: HttpRequest, side: Side) -> dict[str, Any]:
+    entry, contestant = side.entry, side.entry.contestant
     return {
-        **vars(side),
-        "url": request.build_absolute_uri(side.url),
-        "board": side.board and side.board.slug,
-        "maximum": side.maximum,
+        "entry": entry.public_id,
+        "url": request.build_absolute_uri(entry.get_absolute_url()),
+        "contestant": contestant.name if contestant else entry.name,
+        "model": contestant.model if contestant else None,
+        "self_reported": not contestant,
+        "score": side.score,
+        "board": side.board.slug if side.board else None,
+        "maximum": side.board.maximum if side.board else None,
         "mock": side.mock,
+        "elo": side.elo,
+        "change": side.change,
+        "games": side.games,
     }
 
 

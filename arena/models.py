@@ -76,7 +76,9 @@ class Standing(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.entry.name if self.entry else str(self.contestant)
+        if self.contestant:
+            return self.contestant.sourced_label
+        return self.entry.name if self.entry else ""
 
 
 class PoolEntry(models.Model):

@@ -3,31 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from arena.models import Vote
-from scoring.methods import method_of
-from submissions.models import Board, Entry, Result
+from django.db.models import F
 
-ENTRY = ["public_id", "origin", "claimed_model", "contestant__name", "contestant__model"]
-ENTRY += ["pool_entry__standing__elo", "pool_entry__standing__games"]
+from arena.models import Vote
+from submissions.models import Board, Entry, Result
 
 
 @dataclass(frozen=True)
 class Side:
-    entry: str
-    url: str
-    contestant: str
-    model: str | None
-    self_reported: bool
+    entry: Entry
     # The judges' score, and the board that it is from.
     score: float | None
     board: Board | None
     elo: float
     change: float
     games: int
-
-    @property
-    def maximum(self) -> int | None:
-        return method_of(self.board.setup).maximum if self.board else None
 
     @property
     def mock(self) -> bool:
@@ -40,21 +30,22 @@ def reveal(vote: Vote) -> tuple[Side | None, Side | None]:
     # Not -change, which for a tie would print as -0.0.
     changes = {vote.left_id: change, vote.right_id: 0.0 - change}
     results = results_to_show(list(changes))
+    entries = (
+        Entry.objects.filter(pk__in=changes, pool_entry__isnull=False)
+        .select_related("contestant")
+        .only("public_id", "origin", "claimed_model", "example", "contestant")
+        .annotate(elo=F("pool_entry__standing__elo"), games=F("pool_entry__standing__games"))
+    )
     sides = {}
-    for row in Entry.objects.filter(pk__in=changes, pool_entry__isnull=False).values("pk", *ENTRY):
-        entry = Entry(public_id=row["public_id"], origin=row["origin"], claimed_model=row["claimed_model"])
-        result = results.get(row["pk"])
-        sides[row["pk"]] = Side(
-            entry=entry.public_id,
-            url=entry.get_absolute_url(),
-            contestant=row["contestant__name"] or entry.name,
-            model=row["contestant__model"],
-            self_reported=not row["contestant__name"],
+    for entry in entries:
+        result = results.get(entry.pk)
+        sides[entry.pk] = Side(
+            entry=entry,
             score=result.value if result else None,
             board=result.board if result else None,
-            elo=row["pool_entry__standing__elo"],
-            change=changes[row["pk"]],
-            games=row["pool_entry__standing__games"],
+            elo=entry.elo,
+            change=changes[entry.pk],
+            games=entry.games,
         )
     return sides.get(vote.left_id), sides.get(vote.right_id)
 

@@ -28,7 +28,7 @@ def give_up(job: Job) -> None:
     record_failure(job.subject, job.error)
 
 
-# Wider than the bench, so that the browser stays open from one artifact to the next.
+# Wider than the shared judge, so that the browser stays open from one artifact to the next.
 @handler("judge_artifact", window=8, give_up=give_up)
 async def judge_artifact(job: Job) -> None:
     # Playwright is slow to import, and most processes never need it.

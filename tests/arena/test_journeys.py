@@ -40,7 +40,7 @@ def test_back_and_reload_keep_the_reveal_and_the_tabs_keep_the_suite(voter):
     names = choose(voter)
     expect(voter.locator(".sources a")).to_have_text(re.compile("models, judged by"))
     voter.locator(".who a").first.click()
-    voter.wait_for_url("**/attempts/**")
+    voter.wait_for_url("**/attempts/*/?board=*")
     voter.go_back()
     expect(voter.locator(".who a")).to_have_text(names)
     voter.reload()
@@ -125,7 +125,7 @@ def test_on_a_phone_nothing_covers_a_picture_and_next_pair_is_not_under_a_vote(v
         return any(overlap(*pair) for pair in pairs)
 
     voter.set_viewport_size(PHONE)
-    voter.reload()
+    voter.goto(f"{voter.url}&phone")
     buttons = boxes("#ballot button")
     assert not covered()
     choose(voter)
@@ -153,6 +153,8 @@ def test_staff_exclude_a_voter_on_their_page_and_undo_it(stocked, page):
     page.get_by_label("Username").fill("staff")
     page.get_by_label("Password").fill("secret")
     page.get_by_role("button", name="Log in").click()
+    page.wait_for_url("**/voter/")
+    assert problems_on(page) == []
     page.get_by_role("link", name=re.compile("^voter-")).first.click()
     page.get_by_role("button", name="Exclude this voter").click()
     expect(page.get_by_text("Excluded: 1 voter, with 1 vote.")).to_be_visible()
@@ -162,4 +164,4 @@ def test_staff_exclude_a_voter_on_their_page_and_undo_it(stocked, page):
     expect(page.get_by_text("Counted again: 1 voter")).to_be_visible()
     assert votes(stocked) == before
     page.get_by_role("link", name="acme/model-").first.click()
-    page.wait_for_url(re.compile("/attempts/|/submissions/entry/"))
+    page.wait_for_url("**/submissions/entry/**")

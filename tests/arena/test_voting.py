@@ -8,8 +8,10 @@ from arena import schemas
 from arena.ballots import LIFETIME_SECONDS, Ballot
 from arena.models import Vote
 from arena.standings import contestant_ratings, upload_ratings
+from leaderboard.boards.report_cards import refresh_cards
 from submissions import moderation
 from submissions.models import Result
+from submissions.privacy import set_private
 from tests.support.arena import cast, every_page, make_drawing, send, take
 
 pytestmark = pytest.mark.django_db
@@ -180,3 +182,20 @@ def test_a_drawing_on_two_boards_is_revealed_on_the_one_that_its_rival_shares(cl
     Result.objects.create(entry=pair[0], board=newer.board, score=newer.score, value=1)
     sides = send(client, token(*pair)).json()
     assert (sides["left"]["score"], sides["left"]["board"]) == (8, sides["right"]["board"])
+
+
+def test_a_suite_that_turns_private_leaves_every_part_of_the_arena(client, pair):
+    ballot, unspent = token(*pair), token(*pair)
+    send(client, ballot)
+    board = pair[0].results.get().board
+    refresh_cards()
+    set_private("cats", True)
+    assert client.post("/api/v1/arena/ballots").status_code == 404
+    assert send(client, unspent).status_code == 410
+    paths = ["", "standings/", "judges/", f"ballots/{ballot}/", f"ballots/{ballot}/left-picture.png"]
+    urls = [*(f"/arena/{path}" for path in paths), "/api/v1/arena/votes", "/api/v1/arena/standings"]
+    for url in [*urls, *(f"{url}?suite=cats" for url in urls), f"/arena/judges/?board={board.slug}"]:
+        text = client.get(url).text
+        assert not any(word in text for word in ("minimal", "tabby", pair[0].public_id, board.slug)), url
+    set_private("cats", False)
+    assert len(client.get("/api/v1/arena/votes").json()["results"]) == 1 and take(client)

@@ -5,6 +5,8 @@ from lxml import html
 from tests.support.drawings import ROOT
 
 AXE = ROOT / "scoring/browser/vendor/axe.min.js"
+# Preloading copies style sheets into inline styles, which the content security policy refuses.
+OPTIONS = {"resultTypes": ["violations"], "iframes": False, "preload": False}
 
 
 def found_in(response, path):
@@ -24,7 +26,7 @@ def problems_on(page):
     for scheme, width in ("dark", 320), ("light", size["width"]):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({**size, "width": width})
-        violations = page.evaluate("axe.run({resultTypes: ['violations'], iframes: false})")["violations"]
+        violations = page.evaluate("options => axe.run(options)", OPTIONS)["violations"]
         problems += [f"{scheme}: {rule['id']} at {rule['nodes'][0]['html'][:120]}" for rule in violations]
         if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
             problems.append(f"wider than {width} px")

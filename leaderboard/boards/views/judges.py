@@ -14,6 +14,7 @@ from leaderboard.boards import judge_figures
 from leaderboard.boards.judge_figures import Figure
 from leaderboard.boards.lookup import find_board, is_filled, listed_boards, maximum_of
 from leaderboard.boards.models import ReportCard
+from scoring.judges.choice import judge_label
 from submissions.models import Entry
 from submissions.models.suites import private_suites
 
@@ -67,7 +68,7 @@ def describe(judge: dict[str, Any]) -> dict[str, Any]:
     gauges = {name: gauge(judge[name], *scale) for name, scale in scales.items()}
     lean = gauges["lean"]
     plain = lean and max(lean["low"], -lean["high"]) > judge_figures.NEGLIGIBLE_LEAN
-    return {**judge, **gauges, "plain_lean": plain}
+    return {**judge, **gauges, "label": judge_label(judge["name"]), "plain_lean": plain}
 
 
 def ranking(scores: dict[int, float]) -> dict[str, Any] | None:
