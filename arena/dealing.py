@@ -77,7 +77,8 @@ def deal_from(pools: list[Pool], avoiding: Sequence[int]) -> Deal | None:
     for pool in in_random_order({pool: min(pool.attempts + pool.uploads, PLENTY) for pool in pools}):
         for task in random.sample(pool.tasks, len(pool.tasks)):
             if pair := pick_drawings(pool, PoolEntry.objects.filter(task=task).exclude(entry__in=avoiding)):
-                return Deal(Ballot(*random.sample(pair, 2)), pool, task)
+                left, right = random.sample(pair, 2)
+                return Deal(Ballot(left, right), pool, task)
     return None
 
 

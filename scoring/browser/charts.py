@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from scoring.browser.expectations import expect
 from scoring.browser.geometry import Box, Color, Point
-from scoring.browser.reader import Reader, Where
+from scoring.browser.reader import PageReader, Where
 
 Axis = Literal["x", "y"]
 SHORTEST_SCALE = 60
@@ -41,7 +41,7 @@ def fit_scale(axis: Axis, marks: Iterable[tuple[float, float]], what: str) -> Sc
     return scale
 
 
-async def expect_ticks(ui: Reader, target: Where, scale: Scale, fewest: int = 4) -> list[float]:
+async def expect_ticks(ui: PageReader, target: Where, scale: Scale, fewest: int = 4) -> list[float]:
     """Numeric labels are centred on their values. Returns the values."""
     ticks = await ui.numbers(target)
     expect(len(set(ticks)), f"number of different {target} labels").at_least(fewest)
@@ -50,14 +50,14 @@ async def expect_ticks(ui: Reader, target: Where, scale: Scale, fewest: int = 4)
     return ticks
 
 
-async def boxes_by(ui: Reader, target: Where, key: str) -> dict[str, Box]:
+async def boxes_by(ui: PageReader, target: Where, key: str) -> dict[str, Box]:
     """The box of each match, by its `data-<key>`, which is expected to be unique."""
     names = [str(name) for name in await ui.attrs(target, f"data-{key}")]
     expect(len(names) - len(set(names)), f"repeats of a data-{key} among {target}").equals(0)
     return dict(zip(names, await ui.boxes(target), strict=True))
 
 
-async def cross_section(ui: Reader, target: Where, x: float, top: float, bottom: float) -> tuple[int, int] | None:
+async def cross_section(ui: PageReader, target: Where, x: float, top: float, bottom: float) -> tuple[int, int] | None:
     """The highest and lowest y at which a shape's fill or stroke crosses an upright line."""
     heights = range(int(top), int(bottom) + 1)
     covered = list(itertools.compress(heights, await ui.covers_each(target, [(x, y + 0.5) for y in heights])))
