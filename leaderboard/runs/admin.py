@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from jobs.admin import ReadOnlyAdmin
@@ -15,6 +16,7 @@ from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.forms import PlanForm, RescoreForm, ResumeForm, RunForm
 from leaderboard.runs.models import Run
+from leaderboard.runs.plans import Plan
 from leaderboard.runs.progress import failures_of, progress_of, worker_is_alive
 from scoring.provider.prices import dollars
 
@@ -62,29 +64,35 @@ class RunAdmin(ReadOnlyAdmin):
             return self.page(request, "form", title=title, form=form)
         try:
             plan = form.plan()
-            if form.is_agreed(plan):
-                run = plan.start()
-                self.log_change(request, run, f"Started, with the cap {plan.cap}.")
-                return page_of(run)
+            if request.method == "POST":
+                return self.submit(request, form, plan)
             shown = {"plan": plan, "shown_cap": plan.cap, "shown_work": form.work(plan)}
         except RunError as error:
             form.add_error(None, str(error).splitlines())
-            return self.page(request, "form", title=title, form=form)
-        # With its name in the form, a second click cannot start a second run.
-        data = request.POST.copy()
-        data["name"] = plan.run.name
-        form.data = data
-        return self.page(request, "form", title=title, form=form, changed="confirmed" in request.POST, **shown)
+            shown = {}
+        return self.page(request, "form", title=title, form=form, **shown)
+
+    def submit(self, request: HttpRequest, form: PlanForm, plan: Plan) -> HttpResponse:
+        if form.is_agreed(plan):
+            run = plan.start()
+            self.log_change(request, run, f"Started, with the cap {plan.cap}.")
+            return page_of(run)
+        if "confirmed" in request.POST:
+            changed = "Nothing has started, because the work or its cap has changed. This is the new estimate."
+            self.message_user(request, changed, messages.WARNING)
+        # The estimate has an address, so that Back and reload work. With the run's name in it, it starts only once.
+        fields = {name: request.POST.getlist(name) for name in form.fields} | {"name": [plan.run.name]}
+        return redirect(f"{request.path}?{urlencode(fields, doseq=True)}")
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        return self.confirm(request, "New run", RunForm(request.POST or None))
+        return self.confirm(request, "New run", RunForm(request.POST or request.GET or None))
 
     def rescore_view(self, request: HttpRequest) -> HttpResponse:
-        return self.confirm(request, "Rescore stored entries", RescoreForm(request.POST or None))
+        return self.confirm(request, "Rescore stored entries", RescoreForm(request.POST or request.GET or None))
 
     def resume_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         run = get_object_or_404(Run, pk=pk)
-        return self.confirm(request, f"Resume {run}", ResumeForm(request.POST or None, run))
+        return self.confirm(request, f"Resume {run}", ResumeForm(request.POST or request.GET or None, run))
 
     def managed(self, request: HttpRequest, pk: int) -> Run:
         if not self.has_manage_permission(request):

@@ -17,11 +17,11 @@ def press_start(client, page, **typed):
     fields = {}
     for name, value in html.fromstring(page.text).find_class("run")[0].form_values():
         fields.setdefault(name, []).append(value)
-    return client.post(page.request["PATH_INFO"], {**fields, **typed, "confirmed": "1"})
+    return client.post(page.request["PATH_INFO"], {**fields, **typed, "confirmed": "1"}, follow=True)
 
 
 def test_a_run_is_estimated_started_paused_and_resumed(provider, admin_client):
-    page = admin_client.post(ADD, FORM)
+    page = admin_client.post(ADD, FORM, follow=True)
     assert "Budget cap: $" in page.text and not Run.objects.exists()
     for _ in range(2):
         press_start(admin_client, page)
@@ -32,7 +32,7 @@ def test_a_run_is_estimated_started_paused_and_resumed(provider, admin_client):
 
     admin_client.post(f"{url}/pause/")
     assert (worked(run).status, provider.requests) == ("paused", [])
-    page = admin_client.post(f"{url}/resume/", {"concurrency": 2})
+    page = admin_client.post(f"{url}/resume/", {"concurrency": 2}, follow=True)
     assert "2 of 2 attempts are left" in page.text
     press_start(admin_client, page)
     worked(run)
@@ -43,13 +43,13 @@ def test_a_run_is_estimated_started_paused_and_resumed(provider, admin_client):
 
 
 def test_a_budget_typed_beside_the_estimate_is_the_one_that_starts(provider, admin_client):
-    press_start(admin_client, admin_client.post(ADD, FORM), budget="0.05")
+    press_start(admin_client, admin_client.post(ADD, FORM, follow=True), budget="0.05")
     assert Run.objects.get().budget == 0.05
 
 
 @pytest.mark.parametrize("typed", [{"attempts": 9}, {"suite": ["cats", "pelican"]}, {"models": "other/medium"}])
 def test_other_work_than_was_estimated_is_estimated_first(provider, admin_client, typed):
-    page = press_start(admin_client, admin_client.post(ADD, FORM), **typed)
+    page = press_start(admin_client, admin_client.post(ADD, FORM, follow=True), **typed)
     assert "Nothing has started" in page.text and not Run.objects.exists()
     press_start(admin_client, page)
     assert Run.objects.exists()
@@ -57,7 +57,7 @@ def test_other_work_than_was_estimated_is_estimated_first(provider, admin_client
 
 def test_the_form_has_the_apps_tracks_options(provider, admin_client):
     assert 'name="design"' in admin_client.get(ADD).text
-    assert "Did you mean snake" in admin_client.post(ADD, {**FORM, "suite": "apps", "tasks": "snek"}).text
+    assert "Did you mean snake" in admin_client.post(ADD, {**FORM, "suite": "apps", "tasks": "snek"}, follow=True).text
 
 
 def test_cancelling_asks_first(provider, admin_client):
