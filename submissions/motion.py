@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from django.db.models import Q
 
 from jobs.database import db
+from jobs.errors import Retry, Wait
 from jobs.models import Job, after
-from jobs.queue import Retry, Wait, enqueue, handler
+from jobs.queue import enqueue, handler
 from scoring.hashing import digest, sha256
 from scoring.models import Measurement
 from scoring.svg.refusal import Refusal

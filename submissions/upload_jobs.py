@@ -4,8 +4,9 @@ import logging
 from functools import partial
 
 from jobs.database import db
+from jobs.errors import Blocked, Retry, Wait
 from jobs.models import Job, Queue
-from jobs.queue import Blocked, Retry, Wait, enqueue, handler
+from jobs.queue import enqueue, handler
 from scoring.engines import current_engine
 from scoring.judges.choice import NoJudge
 from scoring.judges.verdicts import JudgeClient

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from jobs.database import db
-from jobs.queue import Retry
+from jobs.errors import Retry
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Call, Slot

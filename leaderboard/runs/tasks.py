@@ -10,8 +10,9 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from jobs.database import db
+from jobs.errors import Wait
 from jobs.models import Job
-from jobs.queue import Wait, handler
+from jobs.queue import handler
 from jobs.schedules import scheduled
 from leaderboard.runs import control
 from leaderboard.runs.errors import Halted, RunError

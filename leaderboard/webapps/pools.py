@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from jobs.database import db
-from jobs.queue import Wait
+from jobs.errors import Wait
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.models import Artifact, DesignScore
 from scoring import files

@@ -24,7 +24,7 @@ from scoring.browser import chromium, sandbox
 from tests.conftest import require
 from tests.support.drawings import ROOT
 from tests.support.servers import PgBouncer, Postgres
-from tests.support.site import Site, wait_for
+from tests.support.site import Site
 
 
 def test_help_names_each_of_our_commands_without_loading_django():
@@ -135,8 +135,7 @@ def test_machines_migrate_together_behind_pgbouncer_and_leave_no_lock(tmp_path):
 @pytest.mark.slow
 def test_debug_pages_are_for_a_local_site_that_asks(tmp_path):
     with Site(tmp_path, PELICAT_DEBUG="1") as site:
-        site.server = site.spawn("serve", "--no-workers", "--no-demo", "--processes", 1, "--port", site.port)
-        wait_for(lambda: site.healthy() is not None)
+        site.serve_without_workers("--no-demo")
         assert "URLconf" in site.http.get("/nowhere").text
         site.env["PELICAT_ENV"] = "production"
         assert "PELICAT_DEBUG is not valid" in site.run("check").stderr

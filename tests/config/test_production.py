@@ -6,8 +6,10 @@ from django.core.files.storage import default_storage
 from config.logs import Formatter
 from jobs.models import Job
 from submissions.models import Entry
+from tests.conftest import require
 from tests.support.drawings import PELICAN
 from tests.support.provider import error
+from tests.support.servers import Redis
 from tests.support.site import Site
 from tests.support.work import scored_upload
 
@@ -73,3 +75,13 @@ def test_logs_hold_no_key_or_private_link(settings):
     settings.PROVIDER_KEY = "sk-or-1234567890"
     record = logging.makeLogRecord({"msg": "/entries/abc/manage/s3cr3t-T_k/ with sk-or-1234567890"})
     assert Formatter().format(record) == "/entries/abc/manage/[token]/ with [key]"
+
+
+def test_reads_are_limited_in_redis_and_carry_on_without_it(tmp_path):
+    require(Redis.find(), "Redis")
+    with Redis() as redis, Site(tmp_path, REDIS_URL=redis.url, PELICAT_API_RATE="2/365d") as site:
+        site.serve_without_workers("--no-demo")
+        assert [site.http.get("/api/v1/suites").status_code for _ in range(3)] == [200, 200, 429]
+        redis.stop()
+        assert [site.http.get(path).status_code for path in ("/api/v1/suites", "/")] == [200, 200]
+        assert "Redis: " in site.log.read_text() and "Traceback" not in site.log.read_text()

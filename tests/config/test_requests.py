@@ -10,7 +10,7 @@ import pytest
 
 from config import gateway
 from tests.support.drawings import PELICAN
-from tests.support.site import Site, wait_for
+from tests.support.site import Site
 
 FORM = "--x\r\nContent-Disposition: form-data; name=svg{}\r\n\r\n" + PELICAN + "+2AA-\r\n--x--\r\n"
 
@@ -21,8 +21,7 @@ def served(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("served"), **production, PELICAT_UPLOAD_RATE="999/h") as site:
         # With no worker, the provider is never called.
         site.env |= {"PELICAT_URL": site.url, "PELICAT_PROVIDER_URL": f"{site.url}/v1"}
-        site.server = site.spawn("serve", "--no-workers", "--processes", 1, "--port", site.port)
-        wait_for(lambda: site.healthy() is not None)
+        site.serve_without_workers()
         yield site
         assert "Traceback" not in site.log.read_text()
 

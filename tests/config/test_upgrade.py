@@ -66,11 +66,6 @@ def api(site, path):
     return json.loads(get(site, f"/api/v1/{path}").text.replace(site.url, ""))
 
 
-def serve_without_workers(site, *options):
-    site.server = site.spawn("serve", "--no-workers", "--processes", 1, "--port", site.port, *options)
-    wait_for(lambda: site.healthy() is not None)
-
-
 def refuses(site):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", site.port)) != 0
@@ -131,7 +126,7 @@ def make_queued_work(site, release, provider):
     provider.default = usual
     answer.set()
 
-    serve_without_workers(site, "--no-demo")
+    site.serve_without_workers("--no-demo")
     untouched, deleted = (site.upload(drawing(number)).json() for number in (201, 202))
     site.http.delete(f"/api/v1/submissions/{deleted['id']}", headers={"X-Entry-Token": deleted["token"]})
     succeed(site, "import_run", write_run(site.folder / "run_7"))
@@ -220,7 +215,7 @@ def finish_queued_work(site):
 
 
 def check_upgraded(site, old):
-    serve_without_workers(site, "--no-demo")
+    site.serve_without_workers("--no-demo")
     check_unchanged(site, old)
 
     finish_queued_work(site)
@@ -255,7 +250,7 @@ def test_its_backup_restores(old, tmp_path):
         site.stop()
         # Now over a database that today's migrations have made and filled.
         succeed(site, "restore", old.backup, "--replace")
-        serve_without_workers(site, "--no-demo")
+        site.serve_without_workers("--no-demo")
         check_unchanged(site, old)
 
 
@@ -267,14 +262,14 @@ def test_its_bundle_verifies(old, tmp_path):
 @pytest.mark.parametrize("loaded", [False, True], ids=["queued", "loaded"])
 def test_its_demo_carries_on(release, tmp_path, loaded):
     with Site(tmp_path, command=release) as site:
-        serve_without_workers(site)
+        site.serve_without_workers()
         if loaded:
             site.spawn("worker")
             wait_for(lambda: "load_demo" not in site.shell(JOBS), pause=3)
             vote(site, 1)
         site.stop()
         site.command = TODAY
-        serve_without_workers(site)
+        site.serve_without_workers()
         finish_queued_work(site)
         assert api(site, "boards/cats-v1")["rows"] and len(api(site, "arena/votes")["results"]) == loaded
         for page in "/", "/boards/", "/gallery/", "/apps/", "/arena/standings/":

@@ -6,8 +6,9 @@ from django.utils import timezone
 from django_q.models import Failure
 
 from jobs.database import db
+from jobs.errors import Blocked, Retry, Wait
 from jobs.models import Job
-from jobs.queue import HANDLERS, Blocked, Retry, Wait, enqueue, handler
+from jobs.queue import HANDLERS, enqueue, handler
 from tests.support.work import work
 
 pytestmark = pytest.mark.django_db

@@ -21,7 +21,7 @@ print(all(schedule.success() for schedule in Schedule.objects.all()))
 
 
 def test_qcluster_alone_scores_uploads_and_runs_schedules_and_plain_tasks(site):
-    site.server = site.spawn("serve", "--no-workers", "--no-demo", "--processes", 1, "--port", site.port)
+    site.serve_without_workers("--no-demo")
     site.spawn("qcluster")
     wait_for(site.healthy)
     assert site.finished(site.upload(PELICAN).json()["id"])["score"] == 70

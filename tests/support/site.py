@@ -88,6 +88,10 @@ class Site:
         wait_for(self.healthy)
         return self
 
+    def serve_without_workers(self, *arguments):
+        self.server = self.spawn("serve", "--no-workers", "--processes", 1, "--port", self.port, *arguments)
+        wait_for(lambda: self.healthy() is not None)
+
     def healthy(self):
         assert self.server.poll() is None, self.log.read_text()
         with suppress(httpx.TransportError):

@@ -21,7 +21,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         if Worker.objects.alive().exists():
-            raise CommandError("The site is running. Stop `serve` and every `worker` first.")
+            raise CommandError("The site is running, or was until ten seconds ago. Stop `serve` and every `worker`.")
         if not replace and (Entry.objects.filter(sample=False).exists() or User.objects.exists()):
             raise CommandError("This site already has data. Restore into a new one, or discard it with --replace.")
         try:

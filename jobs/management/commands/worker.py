@@ -17,7 +17,10 @@ class Command(DatabaseCommand):
             "--queue", action="append", choices=Queue.values, default=[], help="only this queue; runs has housekeeping"
         )
 
-    def handle(self, *args: Any, queue: list[str], **options: Any) -> None:
-        names = [*queue, DEFAULT_CLUSTER] if Queue.RUNS in queue else queue
+    def handle(self, *args: Any, **options: Any) -> None:
+        queues = options["queue"]
+        self.supervise([*queues, DEFAULT_CLUSTER] if Queue.RUNS in queues else queues)
+
+    def supervise(self, names: list[str]) -> None:
         self.stdout.write("Workers are running. Stop them with Ctrl-C.")
         Supervisor(clusters(*names)).run()
