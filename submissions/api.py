@@ -55,7 +55,7 @@ class Upload(Schema):
     judge: bool = Field(True, description="False gives the machine score only, unlisted and kept for a day.")
 
 
-class Listing(Schema):
+class ListingChange(Schema):
     listed: bool
 
 
@@ -129,7 +129,7 @@ def get_submission(
 
 @router.patch("/submissions/{id}", response={204: None, frozenset({400, 403, 404, 422}): Error})
 def set_listing(
-    request: HttpRequest, id: Path[PublicId], listing: Listing, token: str = Header(alias="X-Entry-Token")
+    request: HttpRequest, id: Path[PublicId], listing: ListingChange, token: str = Header(alias="X-Entry-Token")
 ) -> Status:
     """List or unlist your upload."""
     moderation.set_listing(find_own_entry(id, token), listing.listed)

@@ -95,9 +95,12 @@ def relist_uploads(twins: QuerySet[Entry]) -> None:
     counted = Q(pk__in=[])
     for board, entry in firsts.items():
         counted |= Q(board=board, entry=entry)
-    Board.objects.filter(pk__in=results.filter(counted | Q(ranked=True)).values("board")).touch()
+    # A board changes only if the picture is, or was, ranked on it.
+    affected = results.filter(counted | Q(ranked=True))
+    Board.objects.filter(pk__in=affected.values("board")).touch()
     results.filter(ranked=True).exclude(counted).update(ranked=False)
     results.filter(counted).update(ranked=True)
+    # The gallery and the arena know no boards, so they show the earliest of all.
     first = {min(firsts.values())} if firsts else set()
     shown = set(twins.filter(shown=True).values_list("pk", flat=True))
     set_shown(list(shown - first), False)

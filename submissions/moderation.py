@@ -114,8 +114,7 @@ def complain(entry: Entry, *, reason: str, address: str) -> None:
     """Ask staff to look. The entry stays up, or anyone could take down a rival."""
     # Not `changing`: a report moves nothing on a board, and must not empty its caches.
     with locked("entries"):
-        sender = {"entry": entry, "address_hash": address, "dismissed": False}
-        complaint, _ = Complaint.objects.get_or_create(**sender)
+        complaint, _ = Complaint.objects.get_or_create(entry=entry, address_hash=address, dismissed=False)
         if reason:
             complaint.reason = reason
             complaint.save()

@@ -5,7 +5,8 @@ from typing import Annotated
 from ninja import Schema
 from pydantic import Field
 
-PAGE, LARGEST_PAGE = 100, 500
+PAGE = 100
+LARGEST_PAGE = 500
 
 PublicId = Annotated[str, Field(pattern=r"^[a-z0-9]+$", max_length=40)]
 

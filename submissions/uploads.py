@@ -32,7 +32,7 @@ SUITE = TASK = "pelican"
 CHECK_ONLY_LIFETIME = timedelta(days=1)
 
 
-class Receipt(NamedTuple):
+class Accepted(NamedTuple):
     entry: Entry
     token: str
 
@@ -46,9 +46,9 @@ def secret_for(*facts: str) -> str:
     return urlsafe_b64encode(hmac.digest(salt(), digest(facts).encode(), "sha256")[:24]).decode()
 
 
-def receipt_for(token: str) -> Receipt | None:
+def accepted_under(token: str) -> Accepted | None:
     entry = Entry.objects.filter(token_hash=sha256(token.encode())).first()
-    return Receipt(entry, token) if entry else None
+    return Accepted(entry, token) if entry else None
 
 
 def judges(*, sample: bool = False) -> list[str]:
@@ -75,7 +75,7 @@ def submit(
     address: str = "",
     sample: bool = False,
     token: str = "",
-) -> Receipt:
+) -> Accepted:
     """Raises Declined. A `token` that an entry already has gives that entry, and makes no other."""
     token, raw_hash = token or new_secret(), sha256(raw)
     paid = judge and needs_place(raw_hash, sample=sample)
@@ -85,7 +85,7 @@ def submit(
         raise Declined(413 if refusal.code == "too_large" else 422, str(refusal)) from refusal
     token_hash = sha256(token.encode())
     with locked(token_hash):
-        if earlier := receipt_for(token):
+        if earlier := accepted_under(token):
             return earlier
         if paid and not places.held_for(raw_hash).exists():
             # Refuse before the file is stored, which could not be rolled back.
@@ -114,13 +114,13 @@ def submit(
             entry.judge_on = places.reserve(raw_hash, address).day
         entry.save()
         queue_rendering(entry, large=len(raw) > LARGE_FILE_BYTES)
-    return Receipt(entry, token)
+    return Accepted(entry, token)
 
 
-def receive(request: HttpRequest, form: UploadForm, *, token: str = "", rate: str = "") -> Receipt:
+def receive(request: HttpRequest, form: UploadForm, *, token: str = "", rate: str = "") -> Accepted:
     """Submit a visitor's form, within the rate for their address. A repeat is not counted. Raises Declined."""
     data = form.valid_data()
-    if token and (earlier := receipt_for(token)):
+    if token and (earlier := accepted_under(token)):
         return earlier
     too_many = "That is a lot of pelicans from one address. Try again in {minutes} min."
     limit(request, "upload", rate or settings.UPLOAD_RATE, too_many)

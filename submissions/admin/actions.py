@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin import helpers
@@ -39,9 +40,9 @@ def all_uploads_of(entries: Iterable[Entry]) -> list[Entry]:
 class ModerationAdmin(ReadOnlyAdmin):
     actions = ["approve", "hold", "hide", "unhide", "block", "unblock", "clear_model", "clear_author", "erase", "retry"]
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Entry]) -> HttpResponse | None:
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
         """The buttons on an entry's own page lead back to it."""
-        response = super().response_action(request, queryset)
+        response = super().response_action(request, *args, **kwargs)
         if "stay" in request.POST and (response is None or response.status_code == 302):
             return redirect("admin:submissions_entry_change", request.POST.get(helpers.ACTION_CHECKBOX_NAME))
         return response

@@ -43,8 +43,13 @@ def bar(value: float, maximum: float, low: float | None = None, high: float | No
 
     whisker = ""
     if low is not None and high is not None:
-        lines = '<line x1="{0}" x2="{1}" y1="50%" y2="50%"/><line x1="{0}" x2="{0}" y2="100%"/><line x1="{1}" x2="{1}" y2="100%"/>'  # noqa: E501
-        whisker = format_html(lines, share(low), share(high))
+        whisker = format_html(
+            '<line x1="{low}" x2="{high}" y1="50%" y2="50%"/>'
+            '<line x1="{low}" x2="{low}" y2="100%"/>'
+            '<line x1="{high}" x2="{high}" y2="100%"/>',
+            low=share(low),
+            high=share(high),
+        )
     return format_html(
         '<svg class="bar" aria-hidden="true"><rect class="track" y="20%" width="100%" height="60%"/>'
         '<rect class="fill" y="20%" width="{}" height="60%"/>{}</svg>',
