@@ -1,5 +1,6 @@
 """The one standing entry that "Try an example" opens."""
 
+import itertools
 from pathlib import Path
 
 from jobs.database import locked
@@ -22,10 +23,15 @@ def standing_example() -> Entry:
         engine = describe(suites()[SUITE], upload=True)
     except NoJudge as error:
         raise Declined(503, str(error)) from error
-    public_id = "example" + digest(engine)[:7]
-    with locked(public_id):
-        if entry := Entry.objects.filter(public_id=public_id).first():
-            return entry
+    with locked("example"):
+        # One that staff deleted is replaced. One that they hid stays hidden.
+        for number in itertools.count():
+            public_id = "example" + digest([engine, number])[:7]
+            entry = Entry.objects.filter(public_id=public_id).first()
+            if not entry:
+                break
+            if not entry.deleted:
+                return entry
         fields = {"suite": SUITE, "task": TASK, "origin": Origin.UPLOAD, "wants_listing": False}
         entry = create_entry(DRAWING.read_bytes(), public_id=public_id, example=True, **fields)
         queue_rendering(entry)

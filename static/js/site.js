@@ -60,7 +60,16 @@ if (upload) {
   });
 
   // The button stays live, for a request that stalls: the server makes one entry of any number of presses.
-  upload.addEventListener("submit", () => (send.textContent = "Sending…"));
+  upload.addEventListener("submit", async (event) => {
+    send.textContent = "Sending…";
+    if (navigator.onLine) return;
+    // The browser's own error page would take the place of the form. But a local site answers with no network.
+    event.preventDefault();
+    const answered = await fetch(upload.action, { method: "HEAD" }).then(Boolean, () => false);
+    upload.querySelector(".offline").hidden = answered;
+    if (answered) upload.submit();
+    else send.textContent = sendLabel;
+  });
   // Back restores the fields without any event of theirs, and sometimes just after this one.
   window.addEventListener("pageshow", () => {
     send.textContent = sendLabel;

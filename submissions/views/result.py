@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from scoring.judges.choice import is_free, judge_label
 from scoring.methods.pelican import DIMENSIONS
 from submissions.listing import uploads_of
 from submissions.models import Entry, Origin
@@ -47,7 +49,10 @@ def stage_of(entry: Entry) -> Stage | None:
 
 
 def is_being_recorded(entry: Entry) -> bool:
-    return entry.moves is None and check_motion.jobs.filter(subject=entry.pk).exists()
+    if not (entry.score and entry.report and entry.report.data.get("animated")) or entry.moves is not None:
+        return False
+    # The judging job queues the recording just after it has saved the score.
+    return any(work.jobs.filter(subject=entry.pk).exists() for work in (judge_upload, check_motion))
 
 
 def verdict_context(entry: Entry) -> dict[str, Any]:
@@ -62,6 +67,14 @@ def verdict_context(entry: Entry) -> dict[str, Any]:
         "placing": placing_of(entry),
         "first_upload": repeated and uploads_of(entry.render_hash).filter(shown=True).first(),
     }
+
+
+def preview_title(entry: Entry) -> str:
+    if not entry.score:
+        return "A pelican on a bicycle"
+    judges = entry.score.engine.description["judges"]
+    label = f" ({judge_label(judges[0])})" if is_free(judges) else ""
+    return f"A pelican on a bicycle: {entry.score.value:g}/100{label}"
 
 
 def withheld(request: HttpRequest, entry: Entry) -> HttpResponse:
@@ -85,21 +98,24 @@ def result(request: HttpRequest, public_id: str) -> HttpResponse:
     if entry.origin != Origin.UPLOAD:
         return redirect(entry)
     # A link from an older board shows the score that the entry has there.
-    if "board" in request.GET:
+    if board := request.GET.get("board"):
         results = entry.results.select_related("board")
-        entry.score = next((one.score for one in results if one.board.slug == request.GET["board"]), entry.score)
+        entry.score = next((one.score for one in results if one.board.slug == board), entry.score)
+    share_url = entry.image_url("share") + (f"?{urlencode({'board': board})}" if board else "")
     stage, recording = stage_of(entry), is_being_recorded(entry)
     awaited = request.GET.get("for", "") if "HX-Request" in request.headers else None
     if (stage and awaited == stage.name) or (recording and awaited == "animation"):
         return HttpResponse(status=204)
     if awaited == "animation":
-        return render(request, "submissions/picture.html", {"entry": entry})
+        return render(request, "submissions/picture.html", {"entry": entry, "share_url": share_url})
     token = owner_token(request, entry)
     context = {
         "entry": entry,
         "stage": stage,
         "recording": recording,
         "token": token,
+        "share_url": share_url,
+        "preview_title": preview_title(entry),
         "quoted": bool(token) or request.user.has_perm("submissions.view_entry"),
         **verdict_context(entry),
     }

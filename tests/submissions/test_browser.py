@@ -112,6 +112,10 @@ def test_the_form_sends_what_it_says_even_after_back(page, served):
 def test_the_result_arrives_through_a_failing_judge_and_network(page, served, judge):
     judge.script.append(error(503, headers={"Retry-After": 12}))
     fill(page, served, drawing(5, MOVING + '<image href="file:///private.png"/>'), "patient")
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Score it").click()
+    expect(page.get_by_text("You are offline")).to_be_visible()
+    page.context.set_offline(False)
     page.get_by_role("button", name="Score it").click()
     expect(page.get_by_text("The judge is not answering")).to_be_visible()
     page.context.set_offline(True)

@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from jobs.models import Job
+from submissions import moderation
 from submissions.models import Entry, Place
 from tests.support.drawings import PELICAN, drawing
 from tests.support.provider import error
@@ -89,6 +90,8 @@ def test_the_example_is_one_entry_and_takes_no_place(client, provider):
     page = client.get(url).text
     assert "An example" in page and 'id="score"' in page and "typed-name" not in page and "manage/" not in page
     assert (Entry.objects.count(), Place.objects.count(), len(provider.requests)) == (1, 0, 1)
+    moderation.delete(Entry.objects.get())
+    assert "An example" in client.post("/upload/", {"example": "1"}, follow=True).text
 
 
 def test_deleting_cancels_the_work_and_frees_the_place():
