@@ -52,10 +52,6 @@ class EstimateLine:
     worst_call: float = 0
 
     @property
-    def work(self) -> str:
-        return f"{Call.Purpose(self.demand.purpose).label.lower()}, {self.demand.suite}"
-
-    @property
     def basis(self) -> str:
         return "past calls" if self.from_past else "typical use"
 
@@ -73,6 +69,17 @@ class EstimateLine:
 @dataclass(frozen=True)
 class Estimate:
     lines: list[EstimateLine]
+    headings = ("Model", "To", "Calls", "Output cap", "Cost", "Tokens from")
+
+    def rows(self) -> list[list[str]]:
+        """Under `headings`. The suite is named only where there are several."""
+        several = len({line.demand.suite for line in self.lines}) > 1
+        rows = []
+        for line in self.lines:
+            demand = line.demand
+            work = f"{demand.purpose} {demand.suite}" if several else str(demand.purpose)
+            rows.append([demand.name, work, f"{line.calls:,}", f"{line.output_cap:,}", line.cost_text, line.basis])
+        return rows
 
     @property
     def low(self) -> float:

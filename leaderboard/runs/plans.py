@@ -258,6 +258,8 @@ def plan_resume(run: Run, *, budget: float | None = None, concurrency: int | Non
             f"Resume it with {provider.url_setting} as it was then, or start a new run."
         )
     set_limits(run, budget, concurrency, prices)
+    if left and budget is not None and budget < run.committed:
+        raise RunError(f"The budget is for the whole run, which has already used {dollars(run.committed)}.")
     summary = f"Resuming {run.name}: {len(left):,} of {run.slots.count():,} attempts are left."
     notes = [note for suite in run.suites for note in runner_for(suite).preflight()]
     return Plan(run, summary, demands_of(left, run.max_tokens), notes=notes)

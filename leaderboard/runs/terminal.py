@@ -82,13 +82,11 @@ class PaidCommand(DatabaseCommand):
         self.conclude(run)
 
     def show(self, plan: Plan) -> None:
-        table = Table("Model", "To", "Calls", "Output cap", "Cost", "Tokens from", box=None, pad_edge=False)
+        table = Table(*plan.estimate.headings, box=None, pad_edge=False)
         table.columns[0].overflow = "fold"
         table.columns[2].justify = table.columns[3].justify = "right"
-        for line in plan.estimate.lines:
-            table.add_row(
-                line.demand.name, line.work, f"{line.calls:,}", f"{line.output_cap:,}", line.cost_text, line.basis
-            )
+        for row in plan.estimate.rows():
+            table.add_row(*row)
         self.console.print(plan.summary)
         if table.rows:
             self.console.print(table, soft_wrap=False)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from leaderboard.runs.errors import RunError
 from leaderboard.runs.plans import plan_resume
 from leaderboard.runs.progress import progress_of
 from submissions.models import Entry
@@ -45,6 +46,8 @@ def test_an_overshoot_is_one_call_and_is_said(provider):
     run = worked(start(attempts=9, budget=0.5))
     assert (run.status, len(draws(provider))) == ("paused", 1)
     assert "$0.60 of $0.50 spent (over the budget" in progress_of(run).money
+    with pytest.raises(RunError, match=r"already used \$0.60"):
+        plan_resume(run, budget=0.55)
 
 
 def test_empty_replies_are_booked_and_bought_only_twice(provider):
