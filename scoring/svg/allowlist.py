@@ -60,6 +60,7 @@ PROPERTIES = (
     | GEOMETRY
     | TRANSFORMS
     | words("""font font-kerning marker mix-blend-mode isolation background background-color background-image
+    background-position background-size background-repeat
     white-space text-transform text-decoration-line animation animation-name animation-duration animation-delay
     animation-direction animation-fill-mode animation-iteration-count animation-play-state animation-timing-function
     animation-composition""")

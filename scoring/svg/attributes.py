@@ -10,7 +10,7 @@ from scoring.svg.limits import LONGEST_PLAIN_VALUE
 from scoring.svg.paths import NUMBER, number
 from scoring.svg.sheet import Declaration
 from scoring.svg.tree import Element
-from scoring.svg.values import SIZES
+from scoring.svg.values import NEVER_NEGATIVE, SIZES
 
 # These are long for a reason. They are parsed once for each copy, and copies have a limit on their total size.
 BULK = words("d points values tableValues kernelMatrix dx dy rotate href")
@@ -32,11 +32,15 @@ def read_attributes(element: Element) -> Attributes:
             properties.append(Declaration(name, value))
         elif name in SIZES and element.tag in TEXT and PLAIN_LENGTHS.fullmatch(value):
             plain[name] = value  # a place for each letter
-        elif name in SIZES and not PLAIN_LENGTH.fullmatch(value):
+        elif name in SIZES and not _is_plain_length(name, value):
             properties.append(Declaration(name, value))
         elif name not in ("style", "class", "id"):
             plain[name] = shortened(name, value)
     return Attributes(properties, plain)
+
+
+def _is_plain_length(name: str, value: str) -> bool:
+    return bool(PLAIN_LENGTH.fullmatch(value)) and not (name in NEVER_NEGATIVE and value.startswith("-"))
 
 
 def shortened(name: str, value: str) -> str:

@@ -30,6 +30,12 @@ def tokenize(text: str) -> list[Token]:
     raise Refusal("too_complex", f"The drawing's CSS nests brackets more than {MAX_CSS_DEPTH} deep. Simplify it.")
 
 
+def check_blocks(sheet: str) -> None:
+    if sheet.count("{") > MAX_CSS_BLOCKS:
+        message = f"A style sheet has more than {MAX_CSS_BLOCKS:,} blocks. Merge or remove some rules."
+        raise Refusal("too_complex", message)
+
+
 def terms(text: str) -> list[Token]:
     return significant(tokenize(text))
 
@@ -138,10 +144,7 @@ class Cleaner:
         self.line = line
 
     def sheet(self, text: str) -> str:
-        if text.count("{") > MAX_CSS_BLOCKS:
-            raise Refusal(
-                "too_complex", f"A style sheet has more than {MAX_CSS_BLOCKS:,} blocks. Merge or remove some rules."
-            )
+        check_blocks(text)
         return "\n".join(self._clean(rules(tokenize(text))))
 
     def declarations(self, text: str) -> str:

@@ -41,9 +41,10 @@ def decode(raw: bytes | str) -> str:
             f"The file is larger than the limit of {MAX_BYTES // 1024} KB. Simplify the drawing or round its numbers.",
         )
     text = (data.decode() if isinstance(raw, str) else _text(raw)).lstrip("\ufeff")
+    text = unwrap(text)
     if not text.strip():
         raise Refusal("empty", "The file is empty. Send an SVG file, or a reply that holds one.")
-    return unwrap(text).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _text(raw: bytes) -> str:

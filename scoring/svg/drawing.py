@@ -9,7 +9,6 @@ from scoring.svg.findings import Finding, Findings
 from scoring.svg.flatten import flatten
 from scoring.svg.geometry import Size
 from scoring.svg.judge_source import judge_source
-from scoring.svg.page import adopt_page_styles
 from scoring.svg.parse import parse
 from scoring.svg.refusal import Refusal
 from scoring.svg.reply import find_drawing
@@ -49,13 +48,18 @@ def read_drawing(raw: bytes | str) -> Drawing:
 def inspect(raw: bytes | str) -> Drawing:
     findings = Findings()
     text, found = find_drawing(decode(raw))
-    written = parse(text, found, findings)
+    if found.page is None:
+        source, page_sheet = text[found.start : found.end], ""
+        written = parse(text, found, findings)
+        root = sanitize(written, findings)
+    else:
+        from scoring.svg.pages.reading import read_page  # slow to import, and most drawings are not on a page
+
+        source, written, page_sheet, root = read_page(text, found, findings)
     elements = sum(1 for _ in written.iterdescendants())
-    root = sanitize(written, findings, in_page=found.in_page)
-    page_sheet = adopt_page_styles(root, text, found) if found.in_page else ""
     markup, size = flatten(root, findings)
     return Drawing(
-        source=text[found.start : found.end],
+        source=source,
         judge_source=judge_source(written, page_sheet),
         safe=serialize(root),
         markup=markup,

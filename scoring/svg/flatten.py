@@ -182,7 +182,7 @@ class _Flattener:
         if not link or source.tag != "use":
             return link
         target = resolve(reference, self.ids)
-        if target.tag in NOT_DRAWN:
+        if target is None or target.tag in NOT_DRAWN:
             return None
         if own.scope is self.top.scope and not self.cascade.depends_on_place(target):
             return link

@@ -6,6 +6,7 @@ MAX_BYTES = 500 * 1024
 MAX_ELEMENTS = 10_000
 MAX_ATTRIBUTES = 200  # on one element
 MAX_DEPTH = 100  # of elements, also through `use`
+MAX_PAGE_DEPTH = 200  # of an HTML page, with its drawing
 MAX_EXPANDED = 50_000  # elements once `use` is expanded
 MAX_CSS_BLOCKS = 4_000  # in one style sheet
 MAX_SELECTORS = 2_000
@@ -43,4 +44,11 @@ def style_steps() -> Allowance:
     return Allowance(
         MAX_STYLE_STEPS,
         f"Applying the drawing's styles takes more than {MAX_STYLE_STEPS:,} steps. Use fewer or simpler CSS rules.",
+    )
+
+
+def page_steps() -> Allowance:
+    return Allowance(
+        MAX_STYLE_STEPS,
+        f"Reading the page's styles and scripts takes more than {MAX_STYLE_STEPS:,} steps. Send the <svg> by itself.",
     )

@@ -1,7 +1,6 @@
 """Parses a drawing as strict XML, and explains what is wrong when it is not."""
 
 import re
-from html.entities import html5
 
 from lxml import etree
 
@@ -17,7 +16,6 @@ STANDARD_DOCTYPE = re.compile(
     re.X,
 )
 HTML_DOCTYPE = re.compile(r"<!DOCTYPE\s+html[^>\[]*>", re.I)
-HTML_TEXT = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(#?\w+;)?", re.S)
 # libxml2's error names, with the cause and the fix in our words.
 FAULTS = {
     "ERR_UNDECLARED_ENTITY": ("an undefined entity", "Write the character itself, or a number such as &#160;."),
@@ -39,24 +37,16 @@ FAULTS = {
 
 def parse(text: str, found: Found, findings: Findings) -> Element:
     """The author's tree, with line numbers that count from the top of `text`."""
-    _check_prolog(text, found, findings)
+    check_prolog(text, found, findings)
+    check_encoding(text, found.start, found.end)
     line = line_at(text, found.start)
-    source = text[found.start : found.end]
-    if undecoded := re.search("[\ud800-\udfff]", source):
-        raise Refusal(
-            "malformed",
-            f"The text on line {line_at(text, found.start + undecoded.start())} is not UTF-8, and the file declares "
-            "no other encoding. Save the file as UTF-8.",
-        )
-    if found.in_page:
-        source = HTML_TEXT.sub(_as_xml, source)
-    source = _with_namespaces(source, Findings() if found.in_page else findings, line)
+    source = _with_namespaces(text[found.start : found.end], findings, line)
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False)
     try:
         root = etree.fromstring(("\n" * (line - 1) + source).encode(), parser)
     except etree.XMLSyntaxError as error:
         raise _malformed(parser, error) from None
-    _check_size(root)
+    check_size(root)
     return root
 
 
@@ -64,7 +54,7 @@ def too_deep(line: int | None) -> Refusal:
     return Refusal("too_complex", f"Elements are nested more than {MAX_DEPTH} deep on line {line}. Use fewer groups.")
 
 
-def _check_prolog(text: str, found: Found, findings: Findings) -> None:
+def check_prolog(text: str, found: Found, findings: Findings) -> None:
     if found.linked_sheet is not None:
         findings.add("prohibited", "a link to an external style sheet", line_at(text, found.linked_sheet))
     if found.doctype is None:
@@ -82,15 +72,13 @@ def _check_prolog(text: str, found: Found, findings: Findings) -> None:
         )
 
 
-def _as_xml(match: re.Match[str]) -> str:
-    """A page may use HTML's named characters, bare ampersands and any comment."""
-    if match[0].startswith("<!--"):
-        return "<!--" + "\n" * match[0].count("\n") + "-->"
-    if match[0].startswith("<") or (match[1] or "").startswith("#"):
-        return match[0]
-    if match[1] in html5:
-        return "".join(f"&#{ord(character)};" for character in html5[match[1]])
-    return "&amp;" + match[0][1:]
+def check_encoding(text: str, start: int, end: int) -> None:
+    if undecoded := re.search("[\ud800-\udfff]", text[start:end]):
+        raise Refusal(
+            "malformed",
+            f"The text on line {line_at(text, start + undecoded.start())} is not UTF-8, and the file declares "
+            "no other encoding. Save the file as UTF-8.",
+        )
 
 
 def _with_namespaces(source: str, findings: Findings, line: int) -> str:
@@ -122,7 +110,7 @@ def _malformed(parser: etree.XMLParser, error: etree.XMLSyntaxError) -> Refusal:
     return Refusal("malformed", message, brief(detail.strip(), 90))
 
 
-def _check_size(root: Element) -> None:
+def check_size(root: Element) -> None:
     depth, count = 0, -1
     for event, element in etree.iterwalk(root, events=("start", "end")):
         depth += 1 if event == "start" else -1

@@ -13,7 +13,8 @@ Units = Mapping[str, float]
 
 NUMBERS: Units = {"": 1}
 SHARES: Units = {"": 1, "%": 0.01}
-LENGTHS: Units = {**PIXELS, **FONT_PIXELS, **dict.fromkeys(["vw", "vh", "vmin", "vmax"], WINDOW.width / 100)}
+WINDOW_UNITS = [kind + side for kind in ("v", "sv", "dv", "lv") for side in ("w", "h", "min", "max")]
+LENGTHS: Units = {**PIXELS, **FONT_PIXELS, **dict.fromkeys(WINDOW_UNITS, WINDOW.width / 100)}
 ANGLES: Units = {"deg": math.tau / 360, "grad": math.tau / 400, "rad": 1, "turn": math.tau}
 TIMES: Units = {"s": 1, "ms": 0.001}
 FUNCTIONS: dict[str, Callable[..., float]] = {

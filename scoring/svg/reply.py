@@ -14,25 +14,33 @@ FENCE = re.compile(r"^[ \t]*+(?:```|~~~)", re.M)
 MARK = re.compile(
     rf"""(?P<open><{SVG_NAME}(?![^\s/>]))|(?P<close></{SVG_NAME}\s*>)|(?P<fence>{FENCE.pattern})
     |(?P<opaque><!--|<!\[CDATA\[|<script\b)|(?P<doctype><!DOCTYPE\s)|(?P<sheet><\?xml-stylesheet\b)
-    |(?P<page><(?:html|head|body|div|main|section|figure|style)(?=[\s>]))""",
+    |(?P<page><(?:html|head|body|div|main|section|article|figure|style|canvas|meta|center)(?=[\s>]))""",
     re.I | re.M | re.X,
 )
 OPAQUE_ENDS = {"<!--": "-->", "<![cdata[": "]]>", "<script": "</script"}
 MORE_MARKUP = re.compile(r"\s*+(?:<|\Z)")
+PAGE_GOES_ON = re.compile(r"\s*+<(?:script|style)\b", re.I)
+PAGE_END = re.compile(r"</html\s*>(?!\s*+<(?:script|style)\b)", re.I)
+CLOSES_BOX = re.compile(r"</(?:div|main|section|figure|body|html)\s*>", re.I)
 STRAY_SHAPE = re.compile(
     r"(?:\s++|<!--.*?-->)*+(?=<(?:path|rect|circle|ellipse|line|polyline|polygon|g|use|text)\s)", re.S
 )
+ONLY_A_DRAFT = "the only <svg> is a draft inside the model's reasoning. Send the final answer, or the draft by itself"
+ESCAPED = "the SVG code has been escaped. Send the code itself, starting with <svg"
+NO_SVG = "there is no <svg> element. Send an SVG file, or a reply that holds one"
 
 
 @dataclass
 class Found:
-    """Where a drawing lies in the text, and what stands before it in the same code block."""
+    """Where a drawing lies in the text, and what stands before it in the same code block.
+
+    On a page it is only a first guess, and is empty if the page has no svg element.
+    """
 
     start: int
     end: int
-    block: int = 0
     finished: bool = True
-    in_page: bool = False
+    page: int | None = None  # where the HTML around it starts
     doctype: int | None = None
     linked_sheet: int | None = None
 
@@ -51,8 +59,13 @@ def find_drawing(text: str) -> tuple[str, Found]:
     answer = _hide_reasoning(text, keep_places=True)
     drawings = list(_drawings(answer))
     if not drawings:
-        raise _no_drawing(text, answer)
+        return answer, _page_without_drawing(text, answer)
     found = _final(answer, drawings)
+    if found.page is None and PAGE_GOES_ON.match(answer, found.end):
+        found.page = found.start
+    # In HTML, the end of a box also ends a drawing that was left open inside it.
+    if found.page is not None and (found.finished or CLOSES_BOX.search(answer, found.start, found.end)):
+        return answer, found
     if not found.finished:
         raise Refusal(
             "cut_off",
@@ -65,6 +78,39 @@ def find_drawing(text: str) -> tuple[str, Found]:
             f"Shapes follow the closing </svg>, on line {line_at(answer, stray.end())}. Move them inside the drawing.",
         )
     return answer, found
+
+
+def page_end(text: str, found: Found) -> int:
+    """At its closing tag, or at the end of its code block."""
+    fence = next((mark.start() for mark in _marks(text, found.start) if mark.lastgroup == "fence"), len(text))
+    closing = PAGE_END.search(text, found.start, fence)
+    return closing.end() if closing else fence
+
+
+def drawing_end(text: str, start: int) -> int:
+    """Of the svg element that starts there."""
+    return start + next((found.end for found in _drawings(text[start:])), 0)
+
+
+def _page_without_drawing(text: str, answer: str) -> Found:
+    start = next((mark.start() for mark in _marks(answer) if _opens_page(answer, mark)), None)
+    if start is None:
+        raise _why_no_drawing(text, answer)
+    lowered = answer.lower()
+    in_head = lowered.rfind("<style") > lowered.rfind("</style") or lowered.rfind("<head>") > lowered.rfind("</head>")
+    if in_head and "</html" not in lowered and "<body" not in lowered:
+        raise Refusal(
+            "cut_off",
+            f"The reply was cut off on line {line_at(answer, len(answer.rstrip()))}, before the page's picture. "
+            "Copy the whole reply, or ask again with a higher output limit.",
+        )
+    return Found(start, start, page=start)
+
+
+def _opens_page(text: str, mark: re.Match[str]) -> bool:
+    if mark.lastgroup == "doctype":
+        return text[mark.end() : mark.end() + 4].lower() == "html" and not _quoted(text, mark)
+    return mark.lastgroup == "page" and _starts_markup(text, mark)
 
 
 def _reasoning(text: str) -> Iterator[tuple[int, int]]:
@@ -95,9 +141,9 @@ def _hide_reasoning(text: str, *, keep_places: bool) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _marks(text: str) -> Iterator[re.Match[str]]:
+def _marks(text: str, position: int = 0) -> Iterator[re.Match[str]]:
     """Tags and fences, apart from those in comments, CDATA and scripts."""
-    position, unclosed = 0, set()
+    unclosed = set()
     while mark := MARK.search(text, position):
         position = mark.end()
         if mark.lastgroup != "opaque":
@@ -130,10 +176,10 @@ def _drawings(text: str) -> Iterator[Found]:
         elif kind == "fence" and not (depth and found.start == first):
             if depth:
                 yield Found(found.start, mark.start(), finished=False)
-            depth, found = 0, Found(0, 0, block=mark.end())
+            depth, found = 0, Found(0, 0)
         elif not depth and (_starts_markup(text, mark) or (kind != "page" and not _quoted(text, mark))):
-            if kind == "page" or (kind == "doctype" and text[mark.end() : mark.end() + 4].lower() == "html"):
-                found.in_page = True
+            if _opens_page(text, mark) and (found.page is None or kind == "doctype"):
+                found.page = mark.start()
             if kind == "doctype" and found.doctype is None:
                 found.doctype = mark.start()
             elif kind == "sheet":
@@ -163,7 +209,7 @@ def _mentioned(text: str, mark: re.Match[str], tag: re.Match[str] | None) -> boo
 
 
 def _final(text: str, drawings: list[Found]) -> Found:
-    """The last real attempt in a reply, or the largest drawing on a page. Snippets and icons are passed over."""
+    """The last real attempt in a reply. Snippets and icons are passed over."""
     last = drawings[-1]
     sizes = [text.count("<", found.start, found.end) for found in drawings]
     if not last.finished and last.end == len(text) and sizes[-1] > 1:
@@ -173,13 +219,10 @@ def _final(text: str, drawings: list[Found]) -> Found:
     attempts = [(size, found) for size, found in finished if size >= enough]
     if not attempts:
         return drawings[sizes.index(max(sizes))]
-    final = attempts[-1][1]
-    if final.in_page:
-        return max((pair for pair in attempts if pair[1].block == final.block), key=lambda pair: pair[0])[1]
-    return final
+    return attempts[-1][1]
 
 
-def _no_drawing(text: str, answer: str) -> Refusal:
+def _why_no_drawing(text: str, answer: str) -> Refusal:
     if answer != text and not answer.strip() and not re.search(r"/[\w:]+[>\]▷]\s*\Z", text[-100:].replace("/svg", "")):
         return Refusal(
             "cut_off",
@@ -187,9 +230,9 @@ def _no_drawing(text: str, answer: str) -> Refusal:
             "Ask again with a higher output limit.",
         )
     if any(_drawings(text)):
-        cause = "the only <svg> is a draft inside the model's reasoning. Send the final answer, or the draft by itself"
-    elif "&lt;svg" in text or "\\u003csvg" in text:
-        cause = "the SVG code has been escaped. Send the code itself, starting with <svg"
-    else:
-        cause = "there is no <svg> element. Send an SVG file, or a reply that holds one"
+        return no_drawing(ONLY_A_DRAFT)
+    return no_drawing(ESCAPED if "&lt;svg" in text or "\\u003csvg" in text else NO_SVG)
+
+
+def no_drawing(cause: str) -> Refusal:
     return Refusal("no_drawing", f"No drawing was found: {cause}.")

@@ -20,17 +20,15 @@ from scoring.svg.findings import Fault, Findings
 from scoring.svg.tree import SVG, XHTML, XLINK, XML, XML_SPACE, Element, append_text, split_name
 
 MAY_REFER = re.compile(r"(?:url|src|image|set|fade|expression)\(|\\", re.I)
-HTML_SPELLINGS = {name.lower(): name for name in ELEMENTS | ATTRIBUTES}
 
 
-def sanitize(root: Element, findings: Findings, *, in_page: bool = False) -> Element:
-    return _Sanitizer(findings, in_page).copy(root, "svg", None)
+def sanitize(root: Element, findings: Findings) -> Element:
+    return _Sanitizer(findings).copy(root, "svg", None)
 
 
 class _Sanitizer:
-    def __init__(self, findings: Findings, in_page: bool) -> None:
+    def __init__(self, findings: Findings) -> None:
         self.findings = findings
-        self.in_page = in_page
         self.styles: dict[str, str] = {}
 
     def copy(self, source: Element, tag: str, parent: Element | None, in_text: bool = False) -> Element:
@@ -53,13 +51,8 @@ class _Sanitizer:
             copy.text = css.Cleaner(self.findings, source.sourceline).sheet("".join(pieces)) or None
         return copy
 
-    def _spelling(self, name: str) -> str:
-        """HTML ignores the case of names."""
-        return HTML_SPELLINGS.get(name.lower(), name) if self.in_page else name
-
     def _allowed_tag(self, element: Element) -> str | None:
         namespace, tag = split_name(element.tag)
-        tag = self._spelling(tag)
         if namespace not in (SVG, "") or tag in DESCRIPTIONS or tag.lower() in PROHIBITED_ELEMENTS:
             return None
         if tag in UNDRAWABLE_ELEMENTS:
@@ -72,7 +65,7 @@ class _Sanitizer:
 
     def _is_safe_animation(self, element: Element) -> bool:
         """An animation may set only what the author could have written directly."""
-        written = {self._spelling(name): value for name, value in element.items()}
+        written = element.attrib
         target = written.get("attributeName", "transform").strip().rpartition(":")[2]
         values = [value for name in ("from", "to", "by", "values") for value in written.get(name, "").split(";")]
         if fault := next(filter(None, (_prohibited(target, value) for value in values)), None):
@@ -109,7 +102,7 @@ class _Sanitizer:
                 self.findings.add("prohibited", "an external base address (xml:base)", element.sourceline)
             if name == f"{{{XLINK}}}href":
                 name = "href"
-            elif name[0] == "{" or is_inert_attribute(name := self._spelling(name)):
+            elif name[0] == "{" or is_inert_attribute(name):
                 continue
             if name == "style":
                 if style := self._style(value, element.sourceline):

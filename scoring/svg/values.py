@@ -4,6 +4,7 @@ import re
 
 from scoring.svg import css, lettering, transforms
 from scoring.svg.allowlist import GEOMETRY, words
+from scoring.svg.background import background_colour
 from scoring.svg.clips import clip_shape
 from scoring.svg.colours import colour
 from scoring.svg.css import Token
@@ -116,7 +117,8 @@ class Values:
         if name == "marker":
             return dict.fromkeys(MARKERS, self._value("marker-start", text, tokens, current))
         if name == "background":
-            return {"background-color": _background_colour(tokens, current), "background-image": text}
+            reset = {f"background-{part}": UNSET for part in ("position", "size", "repeat")}
+            return {"background-color": background_colour(tokens, current), "background-image": text, **reset}
         return {name.removesuffix("-line"): self._value(name, text, tokens, current)}
 
     def _value(self, name: str, text: str, tokens: list[Token], current: str) -> str:
@@ -222,12 +224,3 @@ class Values:
         else:
             raise ValueError(name)
         return f"{name}({' '.join(parts)})"
-
-
-def _background_colour(tokens: list[Token], current: str) -> str:
-    for token in css.split(tokens)[-1]:
-        try:
-            return colour(token, current)
-        except ValueError:
-            continue
-    return UNSET

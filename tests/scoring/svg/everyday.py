@@ -231,6 +231,11 @@ BODIES = {
     "baseline from a group": f'<g dominant-baseline="hanging">{label("")}</g>',
     "upper-case text": label('style="text-transform: uppercase"', "a<tspan fill='red'>b</tspan>c"),
     "link in text": label("", "a<a href='#x' fill='red'>b</a><title>no</title>c"),
+    "shadow without units": box('filter="drop-shadow(25 12.5 0 red)"'),
+    "inherited overflow of a marker": '<g overflow="visible"><marker id="m" overflow="inherit"><circle r="4" fill="red"/></marker></g><path d="M20 20L60 60" stroke="teal" stroke-width="5" marker-end="url(#m)"/>',
+    "origin of a gradient": '<linearGradient id="g" gradientUnits="userSpaceOnUse" gradientTransform="scale(.3)" transform-origin="center"><stop stop-color="red"/><stop offset="1" stop-color="blue"/></linearGradient><rect width="100" height="100" fill="url(#g)"/>',
+    "origin of a pattern": '<pattern id="p" patternUnits="userSpaceOnUse" width="50" height="50" patternTransform="scale(2)" transform-origin="25 12.5"><rect width="25" height="25"/></pattern><rect width="100" height="100" fill="url(#p)"/>',
+    "long transform": box(f'transform="{"rotate(.5) " * 40}"'),
     "text on a path": '<path id="p" d="M10 90L90 10"/>' + label("", '<textPath href="#p">Wave</textPath>').replace('x="10" y="60" ', ""),
 }  # fmt: skip
 ROOTS = {

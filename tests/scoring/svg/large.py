@@ -47,6 +47,9 @@ PAST_A_LIMIT = {
     "declarations times elements": lambda: styled("* {" + "fill: red;" * 2_000 + "}", DOT * 9_000),
     "long value times elements": lambda: styled(f"* {{ d: path('M0 0{'h1' * 50_000}') }}", "<path/>" * 9_000),
     "keyframes times elements": lambda: styled("* { animation: a 1s infinite } @keyframes a {" + each(99, "{n}% {{ opacity: 0 }}") + "}", DOT * 9_000),
+    "attributes on a page": lambda: "<html><p " + each(60_000, "a{n} ") + f">{svg(DOT)}",
+    "depth of a page": lambda: "<div>" * 90_000 + svg(DOT),
+    "nested functions": lambda: f"<html>{svg(DOT)}<script>{'(()=>{a;b;c;' * 30_000}{'})()' * 30_000}",
     "CSS brackets": lambda: styled("a { fill: " + "(" * 200_000 + "}"),
 }  # fmt: skip
 

@@ -70,7 +70,7 @@ TWINS = {
     "page selectors": page("body.dark h1 + #scene > svg .a { fill: teal } rect.a { fill: red } p rect { fill: red }"),
     "page variables": page(":root { --a: red } #scene { --a: teal } svg rect { fill: var(--a) }"),
     "page animation": page(".a { animation: a 1s both } @keyframes a { to { fill: teal } }"),
-    "page layout": page("@import 'a.css'; body { background: url(a.png) red } svg { width: 80vw; height: 9px; transform: translate(-50%, -50%) }", INLINE),
+    "page layout": page("@import 'a.css'; body { margin: 9px } svg { width: 80vw; height: 90px; transform: translate(-50%, -50%) }", INLINE),
     "nested": svg(f'<svg viewBox="0 0 100 100">{SHAPES}</svg>'),
     "prefix": CLEAN.replace("<", "<s:").replace("<s:/", "</s:").replace("xmlns", "xmlns:s"),
     "descriptions": svg(f'<title>A</title><desc>B</desc><g data-a="1" aria-label="C" role="img" xml:lang="en">{SHAPES}</g>'),

@@ -13,6 +13,7 @@ from scoring.svg.paths import read_path
 from scoring.svg.refusal import Refusal
 from tests.scoring.svg.everyday import DRAWINGS
 from tests.scoring.svg.helpers import svg
+from tests.scoring.svg.pages import DRAWN, REFUSED
 from tests.scoring.svg.test_intake import TWINS
 from tests.scoring.svg.test_sanitize import PROHIBITED
 from tests.scoring.svg.test_still_frame import STILLS
@@ -20,6 +21,8 @@ from tests.scoring.svg.test_still_frame import STILLS
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 SEEDS = [
     *DRAWINGS.values(),
+    *DRAWN.values(),
+    *(page for page, _ in REFUSED.values()),
     *map(svg, PROHIBITED),
     *(svg(animated) for animated, _ in STILLS.values()),
     *(twin for twin in TWINS.values() if isinstance(twin, str)),

@@ -74,6 +74,37 @@ def test_other_faults_have_their_kind(body, kind):
     assert kinds(body) == [kind]
 
 
+@pytest.mark.parametrize(
+    "attribute",
+    ['r="{radius}"', 'r="-4"', 'cx="50+20"', 'stroke="blak"', 'fill="${colour}"', 'transform="rotate(NaN)"'],
+)
+def test_a_value_that_hides_or_misplaces_a_shape_is_reported(attribute):
+    name, value, _ = attribute.split('"')
+    (finding,) = read_drawing(svg(f"<circle {attribute}/>")).findings
+    assert (finding.kind, finding.what, finding.quote) == ("repaired", f"an unreadable value of {name[:-1]}", value)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(body.replace("evil", "secret") for body in PROHIBITED),
+        "<secret/><g secret='' onsecret='' id='secret'/><g id='secret' fill='url(#secret2)'/><circle r='secret'/>",
+        "<style>@secret {} g { secret: 1; --secret: ) }</style><set attributeName='secret'/><polygon points='secret'/>",
+        "<secret xmlns='http://www.w3.org/1999/xhtml'/><style>svg { background: secret-gradient(red) }</style>",
+    ],
+)
+def test_only_a_findings_quote_holds_text_from_the_file(body):
+    findings = read_drawing(svg(body)).findings
+    assert findings
+    assert "secret" not in " ".join(finding.what for finding in findings)
+
+
+def test_only_a_refusals_quote_holds_text_from_the_file():
+    refusal = refusal_of(svg("<secret></g>"))
+    assert "secret" in str(refusal)
+    assert "secret" not in refusal.message
+
+
 def test_harmless_mentions_are_not_faults():
     assert (
         kinds("<text>url(a) &lt;script> onload=a Ωж—</text><style>/* @import url(a); */</style><!-- <image/> -->") == []
