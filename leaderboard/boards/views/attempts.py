@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards.calls import call_record
@@ -84,6 +85,7 @@ def siblings_of(entry: Entry) -> list[str]:
 
 
 @require_safe
+@cache_control(private=True)  # Staff see a private suite's attempts here.
 def attempt(request: HttpRequest, public_id: str) -> HttpResponse:
     entries = Entry.objects.open_to(request.user).select_related("contestant", "report", "score__engine")
     entry = get_object_or_404(entries, public_id=public_id, visibility=Entry.Visibility.VISIBLE)

@@ -66,6 +66,7 @@ def test_collected_drawings_rank_beside_a_run_and_apart_from_the_same_model(impo
         ("acme/small", 4),
         ("o1", 1),
     ]
+    assert "collected by Ann&#x27;s blog" in client.get(Entry.objects.earliest("pk").get_absolute_url()).text
     command("export_board", board.slug, path := tmp_path / "bundle.zip")
     assert "Scores recomputed: 7." in command("verify", path)
     sources = sorted(row.get("source", "") for row in lines_of(unzipped(path.read_bytes()), "rows.jsonl"))
