@@ -4,7 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Max, Q, Sum
+from django.db.models import Count, Max, Q, Sum
 from django.utils import timezone
 
 from jobs.database import db, locked
@@ -16,7 +16,7 @@ from scoring.provider.replies import Reply
 from submissions.models import Charge
 from submissions.places import today
 
-# A provider can bill past a reservation, so each call in flight holds back this many times its own.
+# A provider can bill past a reservation, so each call in flight holds back this many times the largest bill.
 MARGIN = 5
 # A call that is still open after this long was lost with its worker. Its reservation stands as spent.
 IN_FLIGHT = timedelta(minutes=5)
@@ -39,12 +39,14 @@ def reserve(worst_case: float, *, priced: bool) -> Charge | None:
         day = Charge.objects.filter(day=today()).aggregate(
             spent=Sum("amount", filter=~in_flight, default=0.0),
             reserved=Sum("amount", filter=in_flight, default=0.0),
-            largest=Max("amount", default=0.0),
+            flying=Count("pk", filter=in_flight),
+            largest=Max("amount", filter=Q(settled=True), default=0.0),
         )
         amount = max(worst_case, day["largest"])
         if day["spent"] + amount > settings.DAILY_BUDGET:
             raise OverBudget
-        if day["spent"] + MARGIN * day["reserved"] + amount > settings.DAILY_BUDGET:
+        held_back = max(day["reserved"], day["flying"] * MARGIN * (day["largest"] or amount))
+        if day["spent"] + held_back + amount > settings.DAILY_BUDGET:
             return None
         return Charge.objects.create(day=today(), amount=amount, priced=priced)
 

@@ -163,7 +163,7 @@ async def score(job: Job) -> None:
     async with pausing(job, slot.run):
         runner = await db(pinned_runner, slot)
         try:
-            if slot.entry and slot.entry.visibility != Entry.Visibility.DELETED:
+            if slot.entry and not slot.entry.deleted:
                 async with meter:
                     await runner.score(slot.entry, slot, JudgeClient(ask=meter.ask, since=job.created_at))
         except PassingFault as fault:

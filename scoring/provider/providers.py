@@ -1,6 +1,7 @@
 """The OpenAI-compatible servers that the settings name. `lab::MODEL` is at `lab`, and a bare id at the default one."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -11,6 +12,14 @@ from scoring.provider.errors import ProviderBlocked
 
 SEPARATOR = "::"
 THIS_MACHINE = {"localhost", "host.docker.internal"}
+
+
+@cache
+def ip_of(host: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(host)
+    except ValueError:
+        return None
 
 
 @dataclass(frozen=True)
@@ -31,22 +40,15 @@ class Provider:
         return urlsplit(self.url).hostname or ""
 
     @property
-    def ip(self) -> IPv4Address | IPv6Address | None:
-        try:
-            return ip_address(self.host)
-        except ValueError:
-            return None
-
-    @property
     def on_this_machine(self) -> bool:
-        if self.ip:
-            return self.ip.is_loopback or self.ip.is_unspecified
+        if ip := ip_of(self.host):
+            return ip.is_loopback or ip.is_unspecified
         return self.host in THIS_MACHINE
 
     @property
     def on_this_network(self) -> bool:
-        if self.ip:
-            return self.ip.is_private
+        if ip := ip_of(self.host):
+            return ip.is_private
         return "." not in self.host or self.host.endswith((".local", ".lan", ".internal"))
 
     @property

@@ -35,6 +35,7 @@ def tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
+@cache
 def proxy_for(provider: Provider) -> str | None:
     """From the environment alone. httpx would also ask macOS for the system's proxy, which crashes a forked process."""
     address, proxies = urlsplit(provider.url), request.getproxies_environment()
