@@ -29,8 +29,8 @@ if (upload) {
   const sendLabel = send.textContent;
 
   const describeChoice = (chosen, pasted) => {
-    if (chosen) return `Sending the file ${chosen.name}${pasted ? ", not the pasted text" : ""}.`;
-    return pasted ? "Sending the pasted text." : "";
+    if (chosen) return `To be sent: the file ${chosen.name}${pasted ? ", not the pasted text" : ""}.`;
+    return pasted ? "To be sent: the pasted text." : "";
   };
   const showChoice = () => {
     const [chosen] = file.files;

@@ -89,7 +89,7 @@ def test_the_form_sends_what_it_says_even_after_back(page, served):
     from_file = score(page)
     page.go_back()
     page.fill("[name=svg]", drawing(4))
-    expect(page.get_by_role("status")).to_contain_text("Sending the pasted text")
+    expect(page.get_by_role("status")).to_contain_text("sent: the pasted text")
     pasted = score(page)
     assert picture_at(served, pasted) != picture_at(served, from_file)
 
