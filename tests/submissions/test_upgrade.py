@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.config.test_upgrade import JOBS, TODAY, api, get, release, serve_without_workers, succeed  # noqa: F401
+from tests.config.test_upgrade import JOBS, TODAY, api, get, release, succeed  # noqa: F401
 from tests.support.drawings import drawing
 from tests.support.evidence import lines_of, unzipped
 from tests.support.provider import pelican_verdict
@@ -42,7 +42,7 @@ def test_quotes_become_private_while_fingerprints_and_decisions_stand(release, p
         site.stop()
 
         site.command = TODAY
-        serve_without_workers(site, "--no-demo")
+        site.serve_without_workers("--no-demo")
         (snapshot,) = api(site, "snapshots")["results"]
         for source, pinned, gaps in [
             (f"snapshots/{snapshot['id']}", ["--fingerprint", fingerprint], 3),
