@@ -10,6 +10,7 @@ from leaderboard.imports.drawings.collection import CollectedDrawing, Collection
 from leaderboard.imports.drawings.folders import read_by_names, read_folder
 from leaderboard.imports.drawings.llm_logs import read_log
 from leaderboard.imports.drawings.plans import DrawingImport
+from leaderboard.imports.drawings.releases import fill_release_dates
 from leaderboard.imports.files import BrokenInput
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.models import Run
@@ -98,6 +99,7 @@ class Command(PaidCommand):
             collection = read_collection(options["path"], suite, options["task"])
         except BrokenInput as error:
             raise CommandError(f"Nothing was imported.\n{error}") from error
+        fill_release_dates(collection.drawings)
         batch = DrawingImport(collection.drawings, suite, source)
         self.show_understood(collection, len(batch.new))
         if batch.new:

@@ -17,7 +17,8 @@ from scoring.suite import suites
 from submissions import moderation
 from submissions.models import Board, Contestant, Entry
 from tests.support.drawings import drawing
-from tests.support.evidence import lines_of, unzipped
+from tests.support.evidence import lines_of, unzipped, with_fresh_hashes, with_lines, zipped
+from tests.support.provider import listing
 from tests.support.runs import command, draws, start, verdicts, worked
 from tests.support.work import work
 
@@ -120,6 +121,31 @@ def test_the_same_command_resumes_an_import_that_was_interrupted(imported, monke
         imported(folder)
     imported(folder)
     assert Run.objects.get().status == "done" and Entry.objects.listed().count() == 2
+
+
+def test_release_dates_come_from_the_catalogue_where_the_name_is_clear(imported, provider, tmp_path):
+    provider.models += [listing(model, created=1_767_225_600) for model in ("acme/opus-4.5", "acme/twin")]
+    provider.models.append(listing("other/twin", created=1_700_000_000))
+    imported(folder_of(tmp_path, ["Opus-4-5.svg", "opus-45.svg", "twin.svg"]))
+    dates = dict(Contestant.objects.values_list("model", "released"))
+    assert dates == {"Opus-4-5": date(2026, 1, 1), "opus-45": None, "twin": None}
+
+
+def test_with_no_provider_the_built_in_judge_scores_them_and_the_bundle_verifies(
+    transactional_db, weights, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(terminal.Follower, "follow", lambda follower: worked(follower.run))
+    folder = folder_of(tmp_path / "in", ["a.svg", "b.svg"])
+    command("import_drawings", folder, "--suite", "cats", "--task", "minimal", "--source", "Ann", "--yes")
+    command("export_board", Board.objects.get(setup__judges=["builtin"]).slug, path := tmp_path / "bundle.zip")
+    said = command("verify", path)
+    assert "Scores recomputed: 2." in said and "built-in judge" in said
+
+    files = unzipped(path.read_bytes())
+    results = lines_of(files)
+    results[0]["evidence"]["score"]["verdicts"][0]["data"]["aesthetic"] += 0.5
+    with pytest.raises(CommandError, match="does not fit its hash"):
+        command("verify", zipped(with_fresh_hashes(with_lines(files, results)), path))
 
 
 def test_the_mock_judges_no_import(db, tmp_path):
