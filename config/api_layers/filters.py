@@ -21,9 +21,11 @@ def parameter_names(arguments: dict[str, Any]) -> set[str]:
 def refusing_unknown_filters(endpoint: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(endpoint)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
-        known = set()
         if request.method == "GET" and request.resolver_match:
             known = parameter_names(arguments) - request.resolver_match.kwargs.keys()
+        else:
+            # A write's other arguments come from its body.
+            known = parameter_names({"where": arguments["where"]}) if "where" in arguments else set()
         if unknown := sorted(request.GET.keys() - known):
             offered = f"Those here are {', '.join(sorted(known))}." if known else "This endpoint takes none."
             raise Declined(422, f"{unknown[0]:.60}: There is no such query parameter. {offered}")
