@@ -148,6 +148,8 @@ def is_assumed(board: Sequence[Samples]) -> bool:
 
 def mostly_fails(zeros: int, count: int) -> bool:
     """Whether it is 95% sure, from a flat prior, that most attempts are zeros."""
+    if 2 * zeros <= count:
+        return False
     if count > 100:
         return zeros - count / 2 > ONE_SIDED[0] * math.sqrt(count) / 2
     return sum(math.comb(count + 1, more) for more in range(zeros + 1, count + 2)) < 0.05 * 2 ** (count + 1)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest
 
 from leaderboard.boards.standings import size_of
@@ -31,9 +31,11 @@ def drawing_boards() -> list[Board]:
     """Every board, the current ones first."""
     # The top value, since asking only whether there is one does not make SQLite use the index of ranked results.
     top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
-    private = Exists(private_suites().filter(pk=OuterRef("suite")))
     found = Board.objects.public().exclude(suite__in=claimed_suites())
-    boards = list(found.annotate(top_value=Subquery(top), withheld=private))
+    boards: list[Board] = list(found.annotate(top_value=Subquery(top)))
+    private = set(private_suites())
+    for board in boards:
+        board.withheld = board.suite in private
     current = current_boards(boards)
     boards.sort(key=succession, reverse=True)
     return sorted(boards, key=lambda one: (not is_filled(one), one.mock, one not in current, not has_uploads(one)))
@@ -131,7 +133,3 @@ def find_board(name: str, boards: list[Board] | None = None) -> Board:
     if not (meant := [board for board in boards if name in short_names(board)]):
         raise Http404
     return current_among([board for board in meant if series_of(board) == series_of(meant[0])])
-
-
-def maximum_of(board: Board) -> int:
-    return board.maximum

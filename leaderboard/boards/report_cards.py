@@ -10,7 +10,7 @@ from arena.exclusion import excluded_voters
 from arena.log import Log, read_log
 from arena.models import Pool
 from leaderboard.boards import judge_figures as figures
-from leaderboard.boards.lookup import drawing_boards, maximum_of
+from leaderboard.boards.lookup import drawing_boards
 from leaderboard.boards.models import ReportCard
 from scoring.methods import method_of
 from scoring.models import Measurement, Score
@@ -51,7 +51,7 @@ class VotedDrawings:
         rows = self.results.order_by("entry").values_list("entry", "entry__pool_entry__standing", "score", "value")
         table = np.array(list(rows), float).reshape(-1, 4)
         self.entries, self.standings, self.score_ids = table[:, :3].T.astype(np.int64)
-        self.scores = table[:, 3] * 100 / maximum_of(board)
+        self.scores = table[:, 3] * 100 / board.maximum
 
         contestants = pool.standings.filter(contestant__isnull=False)
         makers = {pk: maker_of(model) for pk, model in contestants.values_list("pk", "contestant__model")}
@@ -91,7 +91,7 @@ class VotedDrawings:
             drawing = dispute.pop("drawing")
             dispute |= {
                 "entry": int(self.entries[drawing]),
-                "score": self.scores[drawing] * maximum_of(self.board) / 100,
+                "score": self.scores[drawing] * self.board.maximum / 100,
             }
         return {
             "votes": len(self.log.id),

@@ -27,7 +27,7 @@ def standing(row: Row, board: Board) -> str:
     place = f"{ordinal(row.place.rank)} of {size_of(board).ranked}" if row.place else "Not ranked yet"
     attempts = f"{row.tally.attempts:,} attempt{pluralize(row.tally.attempts)}"
     source = row.contestant.source and f"from {row.contestant.source}"
-    return " · ".join(filter(None, [place, attempts, source, row.contestant.sample and "a sample"]))
+    return " · ".join(filter(None, [place, attempts, source, "a sample" if row.contestant.sample else ""]))
 
 
 def row_items(board: Board, rows: Sequence[Row]) -> list[Item]:

@@ -1,10 +1,10 @@
 """The rows of a board of contestants. After a change, only the contestants whose results changed are read again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db.models import QuerySet
 
@@ -14,6 +14,8 @@ from leaderboard.boards.rules import full_tasks, rules_of
 from leaderboard.boards.tally import Count, Estimate, Place, Rules, Tally
 from scoring.suite import Task
 from submissions.models import Board, Contestant, Entry, Origin, Result
+
+T = TypeVar("T")
 
 
 class Attempt(NamedTuple):
@@ -86,6 +88,7 @@ class Standings(NamedTuple):
     summaries: dict[int, Summary]  # by contestant id
     rows: tuple[Row, ...]
     size: Size
+    derived: dict[Any, Any]
 
 
 def count_kept(checks: Iterable[bool | None]) -> Compliance:
@@ -159,7 +162,7 @@ def standings(board: Board) -> Standings:
         else:
             summaries = summaries_of(board, board.results.all())
         rows = rank(board, summaries)
-        return Standings(summaries, rows, measure(rows, rules_of(board)))
+        return Standings(summaries, rows, measure(rows, rules_of(board)), {})
 
     return standings_of(board, board.setup, count)
 
@@ -172,6 +175,14 @@ def board_rows(board: Board) -> tuple[Row, ...]:
     if board.withheld:
         return tuple(replace(row, best_drawing=None, best_by_task={}, within_limit={}, moving={}) for row in rows)
     return rows
+
+
+def derived(board: Board, make: Callable[[Sequence[Row]], T]) -> T:
+    """`make(rows)`, kept for as long as the rows are. For what is too slow to make in each request at 300 models."""
+    kept, key = standings(board).derived, (make, board.withheld)
+    if key not in kept:
+        kept[key] = make(board_rows(board))
+    return cast(T, kept[key])
 
 
 def size_of(board: Board) -> Size:

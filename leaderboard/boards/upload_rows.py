@@ -78,11 +78,10 @@ def model_groups(board: Board, words: str = "") -> list[ModelGroup]:
 
 def best_of_groups(board: Board, groups: list[ModelGroup], words: str = "") -> dict[str, str]:
     """By key, the public id of the first upload with the group's best score."""
-    bests = Q(pk__in=[])
-    for one in groups:
-        bests |= Q(entry__model_key=one.key, value=one.best)
-    latest_first = matching(board, words).filter(bests).order_by("-entry")
-    return dict(latest_first.values_list("entry__model_key", "entry__public_id"))
+    bests = {one.key: one.best for one in groups}
+    found = matching(board, words).filter(value__in=set(bests.values())).order_by("-entry")
+    columns = found.values_list("entry__model_key", "value", "entry__public_id")
+    return {key: public_id for key, value, public_id in columns if bests.get(key) == value}
 
 
 def upload_page(

@@ -8,6 +8,7 @@ from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import freeze
 from leaderboard.tracks import track_of
 from submissions.models import Board
+from submissions.models.boards import BoardQuerySet
 
 
 @admin.register(Board)
@@ -17,7 +18,7 @@ class BoardAdmin(ReadOnlyAdmin):
     actions = ["take_snapshot", "mark_ready"]
 
     @admin.action(description="Make current, although it ranks fewer than the board before", permissions=["manage"])
-    def mark_ready(self, request: HttpRequest, boards: QuerySet[Board]) -> None:
+    def mark_ready(self, request: HttpRequest, boards: BoardQuerySet) -> None:
         boards.update(ready=True)
         boards.touch()
         self.message_user(request, "Each now replaces the earlier boards of its suite, once it ranks anything.")

@@ -23,7 +23,7 @@ def snapshot_card(snapshot: Snapshot) -> Card:
     pictures = dict(entries.values_list("public_id", "render_hash"))
 
     def item(row: Json) -> Item:
-        place = ordinal(row["rank"]) if row["rank"] else "Not ranked"
+        place = str(ordinal(row["rank"])) if row["rank"] else "Not ranked"
         source = "self-reported" if uploads else row.get("source") and f"from {row['source']}"
         return Item(
             name=row["label"] or "Withdrawn since",

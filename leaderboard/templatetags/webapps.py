@@ -11,7 +11,6 @@ from markdown_it import MarkdownIt
 from leaderboard.webapps.attempts import State
 from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.roster import roster
-from submissions.models import Contestant
 
 register = template.Library()
 
@@ -51,12 +50,6 @@ def coverage(row: ContestantAttempts) -> SafeString:
     ticks = format_html_join("", '<path class="{}" d="{}"/>', ((mark, "".join(d)) for mark, d in paths.items()))
     markup = '<svg class="coverage" viewBox="0 0 {} 1" preserveAspectRatio="none" aria-hidden="true">{}</svg>'
     return format_html(markup, 3 * len(roster()), ticks)
-
-
-@register.filter
-def label(contestant: Contestant) -> str:
-    """A maker's title is the same for every configuration of its model, so it cannot tell them apart."""
-    return contestant.title if contestant.sample and contestant.title else contestant.name
 
 
 @register.filter

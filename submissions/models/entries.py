@@ -215,6 +215,7 @@ class Entry(models.Model):
             models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
             models.Index(fields=["id"], condition=models.Q(sample=True, wants_listing=True), name="entry_sample"),
             models.Index(fields=["status"]),
+            models.Index(fields=["created_at"], name="entry_created"),
         ]
 
     def __str__(self) -> str:

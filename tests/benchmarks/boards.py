@@ -9,6 +9,7 @@ import random
 import statistics
 import time
 import tracemalloc
+from datetime import date, timedelta
 
 import django
 
@@ -26,7 +27,7 @@ from submissions.models import Board, Contestant, Entry, Origin, Result  # noqa:
 from tests.support.boards import add_attempt, add_upload, make_board  # noqa: E402
 
 ENTRIES, MODELS = 100_000, 300
-P95_TARGET_MS, GROWTH_TARGET = 50, 1.5
+P95_TARGET_MS, GROWTH_TARGET, AFTER_A_CHANGE_MS = 50, 1.5, 150
 REPEATS = int(os.environ.get("REPEATS", 40))
 client = Client(headers={"host": "localhost"})
 
@@ -49,6 +50,9 @@ def seed(cats, uploads, models, count):
     """As many uploads as attempts, so that each kind of board has the full size."""
     chance, tasks = random.Random(count), list(cats.setup["tasks"])
     contestants = [(Contestant.objects.configured(f"maker{n % 12}/model-{n}"), chance.uniform(2, 9)) for n in models]
+    for contestant, skill in contestants:
+        contestant.released = date(2023, 1, 1) + timedelta(100 * skill + chance.uniform(0, 400))
+        contestant.save()
 
     def attempt(number):
         contestant, skill = contestants[number * len(contestants) // count]
@@ -58,7 +62,12 @@ def seed(cats, uploads, models, count):
         return round(4 * min(max(chance.gauss(skill, 1), 0), 10)) / 4, fields
 
     grow(cats, add_attempt(cats, "maker0/model-0", "minimal", 5), count, attempt)
-    grow(uploads, add_upload(uploads, 50), count, lambda _: (round(chance.triangular(10, 100, 70)), {}))
+
+    def upload(number):
+        name = f"model{number % 200}"
+        return round(chance.triangular(10, 100, 70)), {"claimed_model": name, "model_key": name}
+
+    grow(uploads, add_upload(uploads, 50), count, upload)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")
 
@@ -68,11 +77,16 @@ def urls(cats, uploads):
     last = uploads.results.order_by("value", "-entry")[120]
     cursor, board = f"{last.value}_{last.entry_id}", cats.get_absolute_url()
     return {
+        "home": "/",
+        "list of models": "/models/",
         "list of boards": "/boards/",
         "board": board,
         "board, sorted, last page": f"{board}?sort=task-style&page=99",
         "uploads": uploads.get_absolute_url(),
         "uploads, last pages": f"{uploads.get_absolute_url()}?after={cursor}",
+        "uploads, searched": f"{uploads.get_absolute_url()}?q=model17",
+        "uploads, no match": f"{uploads.get_absolute_url()}?q=nobody",
+        "uploads, grouped": f"{uploads.get_absolute_url()}?group=model",
         "model": f"/models/{slugs[1]}/",
         "side by side": f"{board}compare/?model={'&model='.join(slugs)}",
         "attempt": Entry.objects.order_by("pk").first().get_absolute_url(),
@@ -92,6 +106,9 @@ def urls(cats, uploads):
         "hall of shame, model": f"/gallery/shame/?model={slugs[1]}",
         "API, boards": "/api/v1/boards",
         "API, board": f"/api/v1/boards/{cats.slug}",
+        "API, entries": "/api/v1/entries",
+        "API, entries of a model": "/api/v1/entries?model=maker1/model-1",
+        "API, entries, none since": "/api/v1/entries?since=2099-01-01",
         "API, uploads": f"/api/v1/boards/{uploads.slug}",
         "API, uploads, last pages": f"/api/v1/boards/{uploads.slug}?cursor={cursor}",
     }
@@ -141,10 +158,12 @@ def main():
     finally:
         connection.creation.destroy_test_db(original, verbosity=0)
     print(f"On {connection.vendor}. Targets: 95th percentile {P95_TARGET_MS} ms, growth {GROWTH_TARGET} times.")
+    print(f"The first request after a change may take {AFTER_A_CHANGE_MS} ms.")
     print(f"{'':28} median    p95    CPU  growth  CPU growth  queries")
     for name, (median, p95, cpu, queries) in large.items():
         growth, cpu_growth = median / small[name][0], cpu / small[name][2]
-        missed = "  missed" if p95 > P95_TARGET_MS or growth > GROWTH_TARGET else ""
+        met = p95 <= AFTER_A_CHANGE_MS if "after a" in name else p95 <= P95_TARGET_MS and growth <= GROWTH_TARGET
+        missed = "" if met else "  missed"
         print(f"{name:28} {median:6.1f} {p95:6.1f} {cpu:6.1f} {growth:7.2f} {cpu_growth:11.2f} {queries:8}{missed}")
 
 

@@ -72,8 +72,10 @@ def admin_lists(site):
 
 def milliseconds(site, url):
     began = time.perf_counter()
-    # The admin takes an unknown parameter for a filter, and reuses nothing anyway.
-    site.http.get(url if url.startswith("/admin/") else httpx.URL(url).copy_add_param("_", began)).raise_for_status()
+    # The admin and the API refuse an unknown parameter, and reuse nothing anyway.
+    site.http.get(
+        url if url.startswith(("/admin/", "/api/")) else httpx.URL(url).copy_add_param("_", began)
+    ).raise_for_status()
     return 1000 * (time.perf_counter() - began)
 
 

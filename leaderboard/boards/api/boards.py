@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
@@ -8,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from leaderboard.boards.api.rows import as_table, describe_row, describe_upload
 from leaderboard.boards.lookup import current_boards, drawing_boards, find_board, listed_boards
-from leaderboard.boards.standings import board_rows
+from leaderboard.boards.standings import Row, derived
 from leaderboard.boards.upload_rows import upload_page
 from leaderboard.paging import CURSOR, Cursor
 from leaderboard.spreadsheets import csv_response
@@ -105,6 +106,10 @@ def describe(request: HttpRequest, board: Board, current: list[Board]) -> dict[s
     }
 
 
+def contestant_rows(rows: Sequence[Row]) -> list[BoardRow]:
+    return [BoardRow(**describe_row(row)) for row in rows]
+
+
 @router.get("/boards", response=BoardList)
 def list_boards(request: HttpRequest) -> dict[str, Any]:
     """The boards of the drawing suites, the current ones first."""
@@ -132,12 +137,12 @@ def get_board(
     board, next_url = find_board(slug, boards), None
     if board.origin == Origin.UPLOAD:
         uploads, following = upload_page(board, Cursor.parse(cursor), page_size)
-        rows = list(map(describe_upload, uploads))
+        rows = [BoardRow(**describe_upload(upload)) for upload in uploads]
         if following:
             query = {"page_size": str(page_size), "cursor": str(following)}
             next_url = request.build_absolute_uri(reverse("api:get_board", args=[board.slug], query=query))
     else:
-        rows = list(map(describe_row, board_rows(board)))
+        rows = derived(board, contestant_rows)
     detail = {**describe(request, board, current_boards(boards)), "rows": rows, "next": next_url}
     # A row has only the fields of its kind.
     body = BoardDetail.model_validate(detail).model_dump_json(exclude_unset=True)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from itertools import product
 from typing import Any, Literal
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Count, Min, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Query, Router
@@ -71,7 +71,7 @@ class EntryFilter(ById):
         return since.replace(tzinfo=since.tzinfo or UTC) if since else None
 
 
-def as_rows(entries: QuerySet[Entry]) -> QuerySet[Entry, dict[str, Any]]:
+def as_rows(entries: QuerySet[Entry]) -> QuerySet[Any]:
     """What `describe` takes."""
     newest = Result.objects.filter(entry=OuterRef("pk")).order_by("-pk").values("board__slug")[:1]
     return entries.annotate(board=Subquery(newest)).values(*COLUMNS)
@@ -112,8 +112,13 @@ def candidates(where: EntryFilter) -> QuerySet[Entry]:
     """Enough entries to fill the page."""
     if not (boards := boards_for(where)):
         return Entry.objects.none()
-    narrowing = given(sample=where.demo, task=where.task, created_at__gte=where.since, pk__lt=where.cursor)
-    entries = Entry.objects.listed().filter(**narrowing)
+    entries = Entry.objects.listed().filter(**given(sample=where.demo, task=where.task, pk__lt=where.cursor))
+    if where.since:
+        # The first id bounds the search, which would otherwise go back through every entry to fill its page.
+        recent = Entry.objects.filter(created_at__gte=where.since).aggregate(size=Count("pk"), first=Min("pk"))
+        if not recent["size"]:
+            return Entry.objects.none()
+        entries = entries.filter(created_at__gte=where.since, pk__gte=recent["first"])
     if where.contestant or where.model or where.run:
         if where.contestant or where.model:
             contestants = Contestant.objects.filter(**given(slug=where.contestant, model=where.model))

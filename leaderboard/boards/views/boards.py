@@ -1,8 +1,10 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards import intervals, lookup
@@ -11,7 +13,7 @@ from leaderboard.boards.gallery import limit_animations
 from leaderboard.boards.leads import who_leads
 from leaderboard.boards.reuse import reused
 from leaderboard.boards.sharing import board_card
-from leaderboard.boards.standings import Row, best_drawings, board_rows, results_of, size_of
+from leaderboard.boards.standings import Row, best_drawings, board_rows, derived, results_of, size_of
 from leaderboard.boards.upload_rows import upload_page
 from leaderboard.boards.views.table import Table, choose, makers_of
 from leaderboard.boards.views.uploads import uploads_context
@@ -58,6 +60,10 @@ def boards(request: HttpRequest) -> HttpResponse:
     return render(request, "boards/boards.html", context)
 
 
+def draw_charts(rows: Sequence[Row]) -> str:
+    return render_to_string("boards/parts/charts.html", {"by_date": release_chart(rows), "by_cost": cost_chart(rows)})
+
+
 def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
     rows, table = board_rows(board), Table(board)
     orders = table.orders()
@@ -80,8 +86,7 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
         "ticked": ticked,
         "ticked_elsewhere": [row for row in rows if row.contestant.slug in ticked - on_page],
         "leaders": [] if board.withheld else leaders(board, PODIUM),
-        "release_chart": release_chart(rows),
-        "cost_chart": cost_chart(rows),
+        "charts": derived(board, draw_charts),
     }
 
 

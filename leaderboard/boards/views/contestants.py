@@ -28,13 +28,14 @@ def attempts_context(request: HttpRequest, board: Board, row: Row) -> dict[str, 
     page = Paginator(attempts, PAGE).get_page(request.GET.get("page"))
     results = results_of(board, [attempt.public_id for attempt in page])
     sections = [(cell, [result for result in results if result.entry.task == cell.task.id]) for cell in line.cells]
+    points = figure(row.score.value if row.score else None)
     return {
         "board": board,
         "table": table,
         "line": line,
         "row": row,
         "ranked": size_of(board).ranked,
-        "summary": f"{figure(row.score and row.score.value)} out of 100, {standing(row, board)}. {board.name}.",
+        "summary": f"{points} out of 100, {standing(row, board)}. {board.name}.",
         "image": reverse("contestant-image", args=[row.contestant.slug], query={"board": board.slug}),
         "page": page,
         "sections": [section for section in sections if section[1]],

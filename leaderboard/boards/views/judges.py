@@ -12,7 +12,7 @@ from arena.models import Standing
 from arena.views.voting import asked_suite
 from leaderboard.boards import judge_figures
 from leaderboard.boards.judge_figures import Figure
-from leaderboard.boards.lookup import find_board, is_filled, listed_boards, maximum_of
+from leaderboard.boards.lookup import find_board, is_filled, listed_boards
 from leaderboard.boards.models import ReportCard
 from scoring.judges.choice import judge_label
 from submissions.models import Entry
@@ -42,7 +42,7 @@ def judges(request: HttpRequest) -> HttpResponse:
         board = max(matching, key=lambda board: (votes.get(board.pk, -1), len(board.setup["judges"])))
     else:
         return render(request, "arena/judges.html", {"suite": suite, "boards": boards})
-    context = {"board": board, "boards": boards, "suite": suite, "maximum": maximum_of(board)}
+    context = {"board": board, "boards": boards, "suite": suite, "maximum": board.maximum}
     if card := ReportCard.objects.filter(board=board).first():
         context |= {
             "card": card,
