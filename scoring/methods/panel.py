@@ -13,7 +13,7 @@ from scoring.arithmetic import Verdict, exact
 from scoring.hashing import sha256
 from scoring.methods.base import WORDS_EARN_NOTHING, Description, Figures, Line, Method, flags_in, up_to
 from scoring.svg.drawing import Drawing
-from scoring.svg.machine import is_blank
+from scoring.svg.pixels import is_blank
 from scoring.svg.render import Canvas
 
 if TYPE_CHECKING:

@@ -95,11 +95,6 @@ class MachineReport:
         return sum(check.points for check in self.checks)
 
 
-def is_blank(png: bytes) -> bool:
-    """Whether the picture shows nothing but a plain or gradient backdrop."""
-    return measure(png).blank
-
-
 def machine_report(drawing: Drawing, png: bytes) -> MachineReport:
     content = measure(png)
     geometry = Geometry(deserialize(drawing.markup))

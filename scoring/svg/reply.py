@@ -209,7 +209,7 @@ def _mentioned(text: str, mark: re.Match[str], tag: re.Match[str] | None) -> boo
 
 
 def _final(text: str, drawings: list[Found]) -> Found:
-    """The last real attempt in a reply. Snippets and icons are passed over."""
+    """The last real attempt in a reply, or the largest drawing on a page. Snippets and icons are passed over."""
     last = drawings[-1]
     sizes = [text.count("<", found.start, found.end) for found in drawings]
     if not last.finished and last.end == len(text) and sizes[-1] > 1:
@@ -219,7 +219,11 @@ def _final(text: str, drawings: list[Found]) -> Found:
     attempts = [(size, found) for size, found in finished if size >= enough]
     if not attempts:
         return drawings[sizes.index(max(sizes))]
-    return attempts[-1][1]
+    final = attempts[-1][1]
+    if final.page is None:
+        return final
+    on_its_page = [(size, found) for size, found in attempts if found.page == final.page]
+    return max(on_its_page, key=lambda pair: pair[0])[1]
 
 
 def _why_no_drawing(text: str, answer: str) -> Refusal:

@@ -12,6 +12,7 @@ from tests.support.work import work
 
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
+EXPECTED_PAGES = json.loads((CASES / "pages/expected.json").read_text())
 
 
 def through_page(client, path, tmp_path):
@@ -52,3 +53,31 @@ def test_case(client, tmp_path, name):
     picture = Image.open(io.BytesIO(outcome)).convert("RGB")
     for x, y, colour in EXPECTED[name]["pixels"]:
         assert picture.getpixel((x, y)) == pytest.approx(ImageColor.getrgb(colour), abs=4)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", EXPECTED_PAGES)
+def test_page_case(client, tmp_path, name):
+    path, expected = CASES / "pages" / name, EXPECTED_PAGES[name]
+    (outcome,) = {send(client, path, tmp_path) for send in (through_page, through_api, through_command)}
+    if expected["outcome"] == "refused":
+        assert expected["says"] in outcome
+        return
+    picture = Image.open(io.BytesIO(outcome)).convert("RGB")
+    for x, y, colour in expected.get("pixels", []):
+        assert picture.getpixel((x, y)) == pytest.approx(ImageColor.getrgb(colour), abs=4)
+
+
+@pytest.mark.django_db
+def test_a_value_that_hides_a_shape_is_named_to_the_sender(client):
+    path = CASES / "pages/unfilled-template.svg"
+    with path.open("rb") as file:
+        result = client.post("/upload/", {"file": file, "mode": "check"}).url
+        file.seek(0)
+        reply = client.post("/api/v1/submissions", {"file": file, "judge": "false"}).json()
+    work()
+    output = io.StringIO()
+    call_command("score", path, "--no-judge", stdout=output)
+    owned = client.get(f"/api/v1/submissions/{reply['id']}", headers={"Authorization": f"Bearer {reply['token']}"})
+    for told in (client.get(result).text, owned.text, output.getvalue()):
+        assert "{radius}" in told

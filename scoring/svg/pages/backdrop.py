@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from scoring.svg.background import MOST_LAYERS, Layer, layers_of
 from scoring.svg.pages.choice import is_positioned
-from scoring.svg.pages.document import Page, Style
+from scoring.svg.pages.document import HtmlPage, Style
 from scoring.svg.tree import Element
 
 NEUTRAL = "#808080"  # white and black both show on it
@@ -19,7 +19,7 @@ WIDE = 0.9  # a box with this share of the width is a backdrop or a band of one,
 UTILITY_CLASS = re.compile(r"(?:^|\s)bg-")
 FONT_SERVICE = re.compile(r"font|icon", re.I)
 
-Child = tuple[Element, str | None]  # an element, or its pseudo-element
+PageBox = tuple[Element, str | None]  # an element, or its pseudo-element
 
 
 class Band(NamedTuple):
@@ -30,7 +30,7 @@ class Band(NamedTuple):
 
 
 class Backdrop:
-    def __init__(self, page: Page, svgs: list[Element], repainted: set[Element]) -> None:
+    def __init__(self, page: HtmlPage, svgs: list[Element], repainted: set[Element]) -> None:
         self._page = page
         self._svgs = svgs
         self._repainted = repainted
@@ -76,15 +76,15 @@ class Backdrop:
         under = [children[index] for z_index, index in ranks if (z_index, index) < (level, place) and index != place]
         yield from self._bands(box, under, in_flow_too=floats)
 
-    def _children(self, box: Element) -> list[Child]:
-        children: list[Child] = [(child, None) for child in box if not self._page.is_hidden(child)]
+    def _children(self, box: Element) -> list[PageBox]:
+        children: list[PageBox] = [(child, None) for child in box if not self._page.is_hidden(child)]
         if "content" in self._page.style(box, "before"):
             children.insert(0, (box, "before"))
         if "content" in self._page.style(box, "after"):
             children.append((box, "after"))
         return children
 
-    def _bands(self, box: Element, children: list[Child], *, in_flow_too: bool) -> Iterator[Layer | None]:
+    def _bands(self, box: Element, children: list[PageBox], *, in_flow_too: bool) -> Iterator[Layer | None]:
         width, height = self._page.size(box, "width"), self._page.size(box, "height")
         flowed = 0.0
         for child, pseudo in children:

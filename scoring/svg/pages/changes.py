@@ -11,7 +11,7 @@ from tree_sitter import Node
 from scoring.svg.allowlist import TEXT, words
 from scoring.svg.css import NOT_XML
 from scoring.svg.pages import refusals
-from scoring.svg.pages.document import Page
+from scoring.svg.pages.document import HtmlPage
 from scoring.svg.pages.scripts import Elements, Scripts, literal, split_call, split_member, text
 from scoring.svg.sheet import Declaration
 from scoring.svg.tree import Element
@@ -41,7 +41,7 @@ class ClassChange(NamedTuple):
 class Changes:
     """What the scripts do at load. Raises Refusal if the drawings in `svgs` depend on them."""
 
-    def __init__(self, page: Page, source: str, svgs: list[Element], *, has_libraries: bool) -> None:
+    def __init__(self, page: HtmlPage, source: str, svgs: list[Element], *, has_libraries: bool) -> None:
         self.canvas_line: int | None = None  # where they make a canvas
         self.svg_line: int | None = None  # or another drawing
         self.repainted: set[Element] = set()  # boxes whose background they set

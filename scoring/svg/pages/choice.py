@@ -8,7 +8,7 @@ from itertools import takewhile
 from scoring.svg.allowlist import SHAPES, words
 from scoring.svg.limits import MAX_EXPANDED, MAX_PAGE_DEPTH
 from scoring.svg.pages import refusals
-from scoring.svg.pages.document import Page
+from scoring.svg.pages.document import HtmlPage
 from scoring.svg.tree import Element
 
 
@@ -58,10 +58,10 @@ def draws_subject(script: str) -> bool:
     return len(PEN_CALL.findall(script)) >= 10 and len(SUBJECT.findall(spaced(script))) >= 5
 
 
-class Candidate:
+class InlineSvg:
     """An outermost svg element. `wrappers` are the boxes around it that hold no other, innermost first."""
 
-    def __init__(self, page: Page, element: Element, wrappers: list[Element], shapes: int) -> None:
+    def __init__(self, page: HtmlPage, element: Element, wrappers: list[Element], shapes: int) -> None:
         self.element = element
         self.shapes = shapes
         # A wrapper with other content, such as the whole scene, says nothing about this part of it.
@@ -103,8 +103,8 @@ def _overlaps(style: dict[str, str]) -> bool:
     return is_positioned(style) or "grid-area" in style or pulled
 
 
-class Choice:
-    def __init__(self, page: Page) -> None:
+class PictureFinder:
+    def __init__(self, page: HtmlPage) -> None:
         self.page = page
         self.shown = list(page.shown())
         self._shapes: dict[Element, int] = {}
@@ -158,7 +158,7 @@ class Choice:
             if is_other and (box.tag in ("img", "object", "embed") or SUBJECT.search(names_of(box))):
                 raise refusals.only_decoration(best.element.sourceline)
 
-    def layers(self) -> list[Candidate]:
+    def layers(self) -> list[InlineSvg]:
         """The drawing and those that lie exactly over or under it. Refuses a subject that is laid out in pieces."""
         best = self.best
         assert best
@@ -170,9 +170,9 @@ class Choice:
                 raise refusals.in_pieces(other.element.sourceline)
         return layers
 
-    def _candidate(self, svg: Element) -> Candidate:
+    def _candidate(self, svg: Element) -> InlineSvg:
         wrappers = [box for box in svg.iterancestors() if self._svgs_in[box] == 1 and box.tag not in ("html", "body")]
-        return Candidate(self.page, svg, wrappers, self._count_shapes(svg))
+        return InlineSvg(self.page, svg, wrappers, self._count_shapes(svg))
 
     def _count_shapes(self, element: Element, depth: int = 0) -> int:
         if element not in self._shapes and depth < MAX_PAGE_DEPTH:
@@ -215,18 +215,18 @@ class Choice:
                 return True
         return False
 
-    def _is_on_other_screen(self, drawing: Candidate, canvases: list[Element]) -> bool:
+    def _is_on_other_screen(self, drawing: InlineSvg, canvases: list[Element]) -> bool:
         """Such as a loading screen, in front of the canvas."""
         shared = {box for canvas in canvases for box in canvas.iterancestors()}
         own = (box for box in drawing.element.iterancestors() if box not in shared and box.tag not in ("html", "body"))
         names = " ".join(map(names_of, own))
         return bool(INTERFACE.search(names) or SCREENS.search(names))
 
-    def _rivals(self, canvas: Element, drawing: Candidate) -> bool:
+    def _rivals(self, canvas: Element, drawing: InlineSvg) -> bool:
         longer_side = max(self.page.size(canvas, "width"), self.page.size(canvas, "height"))
         return longer_side > drawing.pixels / 2 and not SCENERY.search(names_of(canvas))
 
-    def _coincide(self, one: Candidate, other: Candidate) -> bool:
+    def _coincide(self, one: InlineSvg, other: InlineSvg) -> bool:
         same_parent = one.boxes[-1].getparent() is other.boxes[-1].getparent()
         if not (one.frame and one.frame == other.frame and same_parent):
             return False
@@ -236,6 +236,6 @@ class Choice:
         same_width = self.page.size(one.element, "width") == self.page.size(other.element, "width")
         return (one.floats or other.floats) and in_place and same_width
 
-    def _is_piece(self, other: Candidate, best: Candidate) -> bool:
+    def _is_piece(self, other: InlineSvg, best: InlineSvg) -> bool:
         is_rival = not best.names_subject and other.shapes >= min(8, best.shapes / 2)
         return not other.is_interface and (other.names_subject or is_rival)

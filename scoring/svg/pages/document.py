@@ -32,7 +32,7 @@ HEAD_TAGS = words("title meta link base style script")
 NEVER_SHOWN = words("head script style template noscript textarea dialog iframe")
 
 
-class Page:
+class HtmlPage:
     def __init__(self, text: str, start: int, end: int, linked_files: str = "") -> None:
         self.root = _parse(text, start, end, linked_files)
         self.comments = _take_comments(self.root)

@@ -11,8 +11,8 @@ from scoring.svg.geometry import Size
 from scoring.svg.pages import refusals
 from scoring.svg.pages.backdrop import Backdrop
 from scoring.svg.pages.changes import Changes
-from scoring.svg.pages.choice import SCENERY, Choice, names_of
-from scoring.svg.pages.document import START, Page, as_xml
+from scoring.svg.pages.choice import SCENERY, PictureFinder, names_of
+from scoring.svg.pages.document import START, HtmlPage, as_xml
 from scoring.svg.pages.styles import PageStyles, write_rule
 from scoring.svg.parse import check_encoding, check_prolog, check_size
 from scoring.svg.refusal import Refusal
@@ -39,7 +39,7 @@ class PageDrawing(NamedTuple):
 def read_page(text: str, found: Found, findings: Findings) -> PageDrawing:
     check_prolog(text, found, findings)
     page = _open(text, found)
-    choice = Choice(page)
+    choice = PictureFinder(page)
     svgs, repainted = _picture(page, choice)
     start = int(svgs[0].get(START))
     end = drawing_end(text, int(svgs[-1].get(START)))
@@ -64,7 +64,7 @@ def read_page(text: str, found: Found, findings: Findings) -> PageDrawing:
     return PageDrawing(text[start:end], written, cleaner.sheet(styles.sheet(pinned=False)), root)
 
 
-def _open(text: str, found: Found) -> Page:
+def _open(text: str, found: Found) -> HtmlPage:
     """A reply may give the page's style sheet and script as files of their own, in later code blocks."""
     assert found.page is not None
     end = page_end(text, found)
@@ -76,10 +76,10 @@ def _open(text: str, found: Found) -> Page:
             extensions.remove(extension)
             lines_between = text.count("\n", end, block.start(2)) - linked.count("\n")
             linked += "\n" * lines_between + f"<{tag}>{block[2]}</{tag}>"
-    return Page(text, found.page, end, linked)
+    return HtmlPage(text, found.page, end, linked)
 
 
-def _picture(page: Page, choice: Choice) -> tuple[list[Element], set[Element]]:
+def _picture(page: HtmlPage, choice: PictureFinder) -> tuple[list[Element], set[Element]]:
     """The svg elements that make the picture, and the boxes whose background a script sets."""
     source = _script_source(page)
     has_libraries = bool(page.root.xpath("//script[@src]") or re.search(r"^[ \t;]*+import\b", source, re.M))
@@ -101,7 +101,7 @@ def _picture(page: Page, choice: Choice) -> tuple[list[Element], set[Element]]:
     return svgs, changes.repainted if changes else set()
 
 
-def _script_source(page: Page) -> str:
+def _script_source(page: HtmlPage) -> str:
     """All the page's scripts as one, each on its own lines."""
     pieces: list[str] = []
     line = 1
@@ -123,7 +123,7 @@ def _check_finished(svgs: list[Element]) -> None:
             raise refusals.by_script("builds", part.sourceline)
 
 
-def _no_picture(page: Page, source: str, has_libraries: bool) -> Refusal:
+def _no_picture(page: HtmlPage, source: str, has_libraries: bool) -> Refusal:
     if canvas := re.search(r"getContext\(", source):
         return refusals.on_canvas(line_at(source, canvas.start()))
     if maker := MAKES_MARKUP.search(source) or re.search("<svg", source):
@@ -135,7 +135,7 @@ def _no_picture(page: Page, source: str, has_libraries: bool) -> Refusal:
     return no_drawing(ESCAPED if page.root.xpath("(//text() | //@srcdoc)[contains(., '<svg')]") else NO_SVG)
 
 
-def _report(backdrop: Backdrop, choice: Choice, findings: Findings) -> None:
+def _report(backdrop: Backdrop, choice: PictureFinder, findings: Findings) -> None:
     if backdrop.is_unclear:
         findings.add("undrawable", "the page's background, so a neutral grey stands in for it", None)
     scenery = [box for box in choice.painted_boxes if box not in backdrop.boxes and SCENERY.search(names_of(box))]
@@ -143,7 +143,7 @@ def _report(backdrop: Backdrop, choice: Choice, findings: Findings) -> None:
         findings.add("undrawable", "scenery that the page makes of HTML boxes", scenery[0].sourceline)
 
 
-def _root_style(page: Page, svg: Element, backdrop: Backdrop) -> str:
+def _root_style(page: HtmlPage, svg: Element, backdrop: Backdrop) -> str:
     """The rule that stands in for the page around the drawing."""
     style, block = page.style(svg), []
     if background := backdrop.css():
@@ -166,7 +166,7 @@ def _merge_layers(svgs: list[Element]) -> None:
         group.extend(list(layer))
 
 
-def _borrow_definitions(page: Page, svg: Element) -> None:
+def _borrow_definitions(page: HtmlPage, svg: Element) -> None:
     """Ids belong to the whole page, so a drawing may use a symbol or a gradient from another svg element."""
     inside, unread, borrowed = set(svg.iter()), [svg], None
     while unread:

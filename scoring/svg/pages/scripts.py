@@ -13,7 +13,7 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 from scoring.svg.allowlist import words
-from scoring.svg.pages.document import Page
+from scoring.svg.pages.document import HtmlPage
 from scoring.svg.selectors import Selectors
 from scoring.svg.tree import Element
 
@@ -73,7 +73,7 @@ def split_call(call: Node) -> tuple[Node | None, str, list[Node]]:
 
 
 class Scripts:
-    def __init__(self, page: Page, source: str) -> None:
+    def __init__(self, page: HtmlPage, source: str) -> None:
         self._page = page
         self._tree = Parser(Language(tree_sitter_javascript.language())).parse(source.encode(errors="replace"))
         self._top = Function(None)

@@ -4,7 +4,7 @@ import re
 
 import tinycss2
 
-from scoring.svg.pages.document import Page
+from scoring.svg.pages.document import HtmlPage
 from scoring.svg.sheet import Declaration, Rule
 from scoring.svg.tree import Element
 
@@ -15,7 +15,7 @@ ROOT = ":where(:root)"
 class PageStyles:
     """What the page's own sheets say about the drawing `svg`."""
 
-    def __init__(self, page: Page, svg: Element) -> None:
+    def __init__(self, page: HtmlPage, svg: Element) -> None:
         self._page = page
         self._svg = svg
         self._own_sheets = set(svg.iter("style"))  # these travel with the drawing

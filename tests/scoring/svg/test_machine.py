@@ -1,10 +1,12 @@
 import json
+import random
 from dataclasses import asdict
 
 import pytest
 
 from scoring.svg.drawing import read_drawing
-from scoring.svg.machine import CHECKS, is_blank, machine_report
+from scoring.svg.machine import CHECKS, machine_report
+from scoring.svg.pixels import is_blank, measure
 from scoring.svg.refusal import Refusal
 from tests.scoring.svg.helpers import DATA, XMLNS, needs_data, png_of, svg
 
@@ -71,6 +73,19 @@ def test_blank_means_nothing_but_a_backdrop():
     assert is_blank(png_of(svg()))
     assert is_blank(png_of(svg(BACKDROP, 'viewBox="0 0 100 57"'), 512))
     assert not is_blank(png_of(svg('<rect x="9" y="9" width="9" height="9"/>')))
+
+
+def test_the_quick_blank_check_agrees_with_the_whole_measurement():
+    generator, answers = random.Random(1), set()
+    for _ in range(60):
+        x, y, width, height = (generator.choice([0, 0.3, 1, 20, 27, 60, 100]) for _ in range(4))
+        fill = generator.choice(["#000", "#fafafa", "url(#g)"])
+        body = f'{SKY}<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>'
+        view = generator.choice(["100 100", "100 57", "30 100"])
+        png = png_of(svg(body, f'viewBox="0 0 {view}"'), generator.choice([3, 100, 515]))
+        assert is_blank(png) == measure(png).blank
+        answers.add(is_blank(png))
+    assert answers == {True, False}
 
 
 @needs_data
