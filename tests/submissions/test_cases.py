@@ -78,6 +78,6 @@ def test_a_value_that_hides_a_shape_is_named_to_the_sender(client):
     work()
     output = io.StringIO()
     call_command("score", path, "--no-judge", stdout=output)
-    owned = client.get(f"/api/v1/submissions/{reply['id']}", headers={"Authorization": f"Bearer {reply['token']}"})
+    owned = client.get(f"/api/v1/submissions/{reply['id']}", headers={"X-Entry-Token": reply["token"]})
     for told in (client.get(result).text, owned.text, output.getvalue()):
         assert "{radius}" in told
