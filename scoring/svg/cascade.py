@@ -7,8 +7,8 @@ from scoring.svg.allowlist import GEOMETRY, PRESENTATION, SHAPES
 from scoring.svg.attributes import Attributes, read_attributes, shortened
 from scoring.svg.geometry import IDENTITY, Matrix
 from scoring.svg.limits import Allowance
-from scoring.svg.sheet import Declaration, Rule, Sheet, declarations
-from scoring.svg.tracks import Timing, Track
+from scoring.svg.sheet import Declaration, StyleRule, StyleSheet, declarations
+from scoring.svg.timelines import Timeline, Timing
 from scoring.svg.tree import Element
 from scoring.svg.values import NOT_INHERITED, SIZES, UNSET, Values
 from scoring.svg.variables import Scope
@@ -20,7 +20,7 @@ SIZED = {
 }
 RESTING = {"transform": "none", "opacity": "1", "fill-opacity": "1", "stroke-opacity": "1", "stroke-dashoffset": "0"}
 
-Matches = dict[Element, list[Rule]]
+Matches = dict[Element, list[StyleRule]]
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Cascade:
     def __init__(self, root: Element, values: Values, steps: Allowance) -> None:
         self.values = values
         self.steps = steps
-        self.sheet = Sheet()
+        self.sheet = StyleSheet()
         for style in root.iter("style"):
             self.sheet.add(style, style.text or "")
         self.animations = smil.animations_by_target(root, values.ids, steps)
@@ -172,6 +172,6 @@ class Cascade:
                 ends = dict.fromkeys((0.0, 1.0), base or RESTING.get(name, ""))
                 times, values = zip(*sorted((ends | frames).items()), strict=True)
                 resolved = [own.scope.substitute(value) or "" for value in values]
-                value = Track(name, list(times), resolved, timing).still(phase, base is not None)
+                value = Timeline(name, list(times), resolved, timing).still(phase, base is not None)
                 if value and (value != ends[0] or value in frames.values()):
                     self._set(own, name, value)

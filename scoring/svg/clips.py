@@ -4,13 +4,13 @@ from lxml import etree
 
 from scoring.svg import css
 from scoring.svg.css import Token
-from scoring.svg.geometry import Box, Size
+from scoring.svg.geometry import Bounds, Size
 from scoring.svg.quantities import Undrawable, lengths, quantity
 from scoring.svg.transforms import position
 from scoring.svg.tree import Element
 
 
-def clip_shape(text: str, box: Box) -> Element:
+def clip_shape(text: str, box: Bounds) -> Element:
     """`box` is what the shape's lengths start from."""
     try:
         shape = next(token for token in css.terms(text) if token.type == "function")

@@ -7,7 +7,7 @@ from lxml import etree
 
 from scoring.svg.allowlist import SHAPES
 from scoring.svg.findings import Findings
-from scoring.svg.geometry import Box, Geometry, Size, pixels, union
+from scoring.svg.geometry import Bounds, Geometry, Size, pixels, union
 from scoring.svg.paths import numbers
 from scoring.svg.tree import Element, inherited
 
@@ -47,7 +47,7 @@ def _linear_light(light: Element) -> None:
         light.set("lighting-color", "#" + bytes(round(share * 255) for share in linear).hex())
 
 
-def _take_root_of_scale(displacement: Element, box: Box | None) -> None:
+def _take_root_of_scale(displacement: Element, box: Bounds | None) -> None:
     """resvg multiplies by the scale twice, and in bounding-box units by the mean side each time."""
     scale = math.sqrt(abs(pixels(displacement.get("scale"))))
     if box and sum(box.size) > 0:
@@ -62,6 +62,7 @@ def _prepare_map(displacement: Element, name: str) -> None:
         previous.set("result", f"before-{name}")
     before = "SourceGraphic" if previous is None else previous.get("result")
     sign = -1 if pixels(displacement.get("scale")) < 0 else 1
+    # A colour matrix that moves the two chosen channels into red and green.
     rows = [
         [sign * (displacement.get(selector, "A") == channel) for channel in "RGBA"] + [int(sign < 0)]
         for selector in ("xChannelSelector", "yChannelSelector")

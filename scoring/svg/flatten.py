@@ -15,7 +15,7 @@ from scoring.svg.expansion import check_expansion
 from scoring.svg.filters import mend_filters
 from scoring.svg.findings import Findings
 from scoring.svg.frame import WINDOW, absolute, declared_size, measured_size
-from scoring.svg.geometry import IDENTITY, Box, Geometry, Size, fit, pixels, shapes_of, translation, union, view_box
+from scoring.svg.geometry import IDENTITY, Bounds, Geometry, Size, fit, pixels, shapes_of, translation, union, view_box
 from scoring.svg.lettering import mend_text
 from scoring.svg.limits import MAX_STYLE_STEPS, MAX_STYLED_BYTES, Allowance, style_steps
 from scoring.svg.paths import NUMBER
@@ -55,7 +55,8 @@ def flatten(root: Element, findings: Findings) -> tuple[str, Size]:
 
 
 def _share_in_view(picture: Element, size: Size) -> float:
-    shares = [box.share_inside(size) * any(box.size) for box in shapes_of(Geometry(picture), size)]
+    # A shape that is scaled to nothing is not in view.
+    shares = [box.share_inside(size) if any(box.size) else 0 for box in shapes_of(Geometry(picture), size)]
     return fmean(shares) if shares else 0
 
 
@@ -117,10 +118,11 @@ class _Flattener:
         picture.sourceline = self.root.sourceline
         paint_background(picture, self.top.style, size, self.findings)
         style = {"transform-origin": "center"} | {name: value for name, value in self.top.style.items() if value}
-        matrix = transforms.placed(style, Geometry(picture).transform(self.root), Box(0, 0, *size))
+        matrix = transforms.placed(style, Geometry(picture).transform(self.root), Bounds(0, 0, *size))
         view = {name: window.get(name) for name in ("viewBox", "preserveAspectRatio") if window.get(name)}
         turned = etree.SubElement(picture, "g", transform=str(matrix))
-        etree.SubElement(turned, "svg", sized | (view if view_box(window) else {})).append(content)
+        viewport = etree.SubElement(turned, "svg", sized | view if view_box(window) else sized)
+        viewport.append(content)
         return picture
 
     def _copy(self, source: Element, parent: Element, outer: Computed, cloning: bool) -> Element:
@@ -201,11 +203,12 @@ class _Flattener:
         if matrix is not IDENTITY or style.keys() - {"transform-origin", "transform-box"}:
             self.steps.spend(20 + sum(map(len, style.values())) / 4)
             viewport = self._viewport_around(element, viewport)
-            box = Box(0, 0, *viewport)
+            box = Bounds(0, 0, *viewport)
             if style.get("transform-box", "view-box") != "view-box":
                 box = union(geometry.boxes(element, viewport)) or box
                 if element.tag == "use":  # its x and y come after the transform
-                    box = translation(*(-pixels(element.get(name), viewport.along(name)) for name in "xy")).move(box)
+                    x, y = pixels(element.get("x"), viewport.width), pixels(element.get("y"), viewport.height)
+                    box = translation(-x, -y).move(box)
             matrix = transforms.placed(style, matrix, box)
         elif attribute != "transform":  # without one of its own, it may take the transform of its href
             return
@@ -223,7 +226,7 @@ class _Flattener:
         text = element.get("clip-path")
         self.steps.spend(20 + len(text))
         box = None if "view-box" in text else union(geometry.boxes(element, viewport))
-        etree.SubElement(self.spare, "clipPath", id=name).append(clip_shape(text, box or Box(0, 0, *viewport)))
+        etree.SubElement(self.spare, "clipPath", id=name).append(clip_shape(text, box or Bounds(0, 0, *viewport)))
         element.set("clip-path", f"url(#{name})")
 
 
@@ -233,27 +236,33 @@ def _attributes(own: Computed) -> dict[str, str]:
         for name, value in own.style.items()
         if name not in TRANSFORMS and not name.startswith(("animation", "background"))
     }
-    if styled := [
-        f"{name}:{value}" for name in ONLY_IN_STYLE if (value := attributes.pop(name, "")).replace("-", "").isalpha()
-    ]:
-        attributes["style"] = ";".join(styled)
+    styled = {name: attributes.pop(name) for name in ONLY_IN_STYLE if name in attributes}
+    # Only a keyword, so that no value can add declarations of its own.
+    keywords = [f"{name}:{value}" for name, value in styled.items() if value.replace("-", "").isalpha()]
+    if keywords:
+        attributes["style"] = ";".join(keywords)
     return {name: value for name, value in attributes.items() if value and (value != "none" or name not in GEOMETRY)}
 
 
 def _size_symbols(content: Element, ids: dict[str, Element]) -> None:
     """resvg reads a symbol's place and size only from its use."""
     for use in content.iter("use"):
-        if (symbol := resolve(use.get("href"), ids)) is not None and symbol.tag == "symbol":
-            for name in Size._fields:
-                if name in symbol.attrib and name not in use.attrib:
-                    use.set(name, f"{pixels(symbol.get(name), 100):g}{'%' * symbol.get(name).endswith('%')}")
-            for name in "xy":
-                if name in symbol.attrib:
-                    use.set(name, str(pixels(use.get(name)) + pixels(symbol.get(name))))
+        symbol = resolve(use.get("href"), ids)
+        if symbol is None or symbol.tag != "symbol":
+            continue
+        for name in Size._fields:
+            if name in symbol.attrib and name not in use.attrib:
+                unit = "%" if symbol.get(name).endswith("%") else ""
+                use.set(name, f"{pixels(symbol.get(name), 100):g}{unit}")
+        for name in "xy":
+            if name in symbol.attrib:
+                use.set(name, str(pixels(use.get(name)) + pixels(symbol.get(name))))
 
 
 def _zoom(window: Element, size: Size) -> float:
     """A drawing with one fixed side is shown at that size, and one with none fills the window."""
-    box = view_box(window)
-    fixed = [side / whole for name, whole in size._asdict().items() if (side := absolute(window.get(name)))]
-    return fit(window, size)[0].a * min(fixed, default=1) if box else 1
+    if not view_box(window):
+        return 1
+    scales = [side / whole for name, whole in size._asdict().items() if (side := absolute(window.get(name)))]
+    placement, _ = fit(window, size)
+    return placement.a * min(scales, default=1)

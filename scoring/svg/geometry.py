@@ -30,7 +30,7 @@ class Size(NamedTuple):
         return math.hypot(*self) / math.sqrt(2)
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     left: float
     top: float
     right: float
@@ -60,13 +60,13 @@ class Matrix(NamedTuple):
     def __str__(self) -> str:
         return f"matrix({' '.join(f'{value:.9g}' for value in self)})"
 
-    def move(self, box: Box) -> Box:
+    def move(self, box: Bounds) -> Bounds:
         a, b, c, d, e, f = self
         x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
         width, height = box.right - x, box.bottom - y
         dx, dy = abs(a * width) + abs(c * height), abs(b * width) + abs(d * height)
         x, y = a * x + c * y + e, b * x + d * y + f
-        return Box(x - dx, y - dy, x + dx, y + dy)
+        return Bounds(x - dx, y - dy, x + dx, y + dy)
 
 
 IDENTITY = Matrix()
@@ -112,12 +112,12 @@ def pixels(text: str | None, whole: float = 0, default: float = 0) -> float:
     return number(found[1]) * (whole / 100 if found[2] == "%" else UNITS.get(found[2].lower(), 0))
 
 
-def view_box(element: Element) -> Box | None:
+def view_box(element: Element) -> Bounds | None:
     parts = element.get("viewBox", "").replace(",", " ").split()
     if len(parts) != 4 or not all(re.fullmatch(NUMBER, part, re.A) for part in parts):
         return None
     x, y, width, height = map(number, parts)
-    return Box(x, y, x + width, y + height) if min(width, height) >= 0 else None
+    return Bounds(x, y, x + width, y + height) if min(width, height) >= 0 else None
 
 
 def fit(element: Element, size: Size) -> tuple[Matrix, Size]:
@@ -133,10 +133,10 @@ def fit(element: Element, size: Size) -> tuple[Matrix, Size]:
     return Matrix(x, 0, 0, y, left - box.left * x, top - box.top * y), box.size
 
 
-def union(boxes: Iterable[Box]) -> Box | None:
+def union(boxes: Iterable[Bounds]) -> Bounds | None:
     if not (sides := list(zip(*boxes, strict=True))):
         return None
-    return Box(min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3]))
+    return Bounds(min(sides[0]), min(sides[1]), max(sides[2]), max(sides[3]))
 
 
 def _is_hidden(element: Element) -> bool:
@@ -155,10 +155,12 @@ class Geometry:
         self.ids = index_ids(root)
         self.steps = steps or Allowance(math.inf, "")
         self.paths: dict[str, Outline] = {}
-        self._boxes: dict[Element, Box | None] = {}
+        self._boxes: dict[Element, Bounds | None] = {}
         self._transforms: dict[str, Matrix] = {}
 
-    def boxes(self, element: Element, viewport: Size, matrix: Matrix = IDENTITY, use: Element = None) -> Iterator[Box]:
+    def boxes(
+        self, element: Element, viewport: Size, matrix: Matrix = IDENTITY, use: Element = None
+    ) -> Iterator[Bounds]:
         """A box for each shape that `element` draws, before its own transform."""
         self.steps.spend(4)
         tag = element.tag
@@ -221,15 +223,15 @@ class Geometry:
             drawn = [child for child in drawn if "requiredExtensions" not in child.attrib][:1]
         return drawn
 
-    def _box(self, element: Element, viewport: Size) -> Box | None:
+    def _box(self, element: Element, viewport: Size) -> Bounds | None:
         if element not in self._boxes:
             points = [point for line in self.outline(element, viewport).lines for point in line]
             xs, ys = [point.real for point in points], [point.imag for point in points]
-            self._boxes[element] = Box(min(xs), min(ys), max(xs), max(ys)) if len(points) > 1 else None
+            self._boxes[element] = Bounds(min(xs), min(ys), max(xs), max(ys)) if len(points) > 1 else None
         return self._boxes[element]
 
 
-def shapes_of(geometry: Geometry, size: Size) -> list[Box]:
+def shapes_of(geometry: Geometry, size: Size) -> list[Bounds]:
     """The shapes of a flattened picture, without its CSS background."""
     content = geometry.root.find("g")
     return list(geometry.boxes(content, size, geometry.transform(content)))

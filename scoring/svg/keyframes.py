@@ -7,7 +7,7 @@ from scoring.svg import css
 from scoring.svg.allowlist import words
 from scoring.svg.css import Token
 from scoring.svg.quantities import NUMBERS, TIMES, quantity
-from scoring.svg.tracks import Timing
+from scoring.svg.timelines import Timing
 
 DEFAULTS = {
     "name": "none",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoring.svg.drawing import Drawing
 from scoring.svg.findings import MISSING_XLINK, MISSING_XMLNS, Finding
-from scoring.svg.geometry import Box, Geometry, Size, shapes_of
+from scoring.svg.geometry import Bounds, Geometry, Size, shapes_of
 from scoring.svg.pixels import Content, measure
 from scoring.svg.tree import deserialize
 
@@ -20,10 +20,10 @@ SHAPES = (3, 8)
 MOST_SHAPES = 3_000
 SCENERY = 0.95  # a shape that crosses this share of the picture's width or height may run off it
 
-Result = tuple[int, str]
+Points = tuple[int, str]  # and why
 
 
-class Rule(NamedTuple):
+class CheckRule(NamedTuple):
     key: str
     label: str
     maximum: int
@@ -31,42 +31,42 @@ class Rule(NamedTuple):
 
 
 CHECKS = (
-    Rule("parses", "Parses", 2, "The drawing is well-formed XML within the limits."),
-    Rule("sanitizes", "Sanitizes", 2, "Removing prohibited and unsupported content still leaves a shape to draw."),
-    Rule("renders", "Renders", 3, "The drawing renders within the CPU and memory limits."),
-    Rule(
+    CheckRule("parses", "Parses", 2, "The drawing is well-formed XML within the limits."),
+    CheckRule("sanitizes", "Sanitizes", 2, "Removing prohibited and unsupported content still leaves a shape to draw."),
+    CheckRule("renders", "Renders", 3, "The drawing renders within the CPU and memory limits."),
+    CheckRule(
         "pixels",
         "Meaningful, non-blank pixels",
         3,
         f"A point each when {DETAIL[0]:.1%}, {DETAIL[1]:.1%} and {DETAIL[2]:.1%} of the pixels lie on an edge; "
         "backdrops, horizons and borders do not count.",
     ),
-    Rule(
+    CheckRule(
         "viewport",
         "Content inside the viewport",
         2,
         f"A point each when on average {INSIDE[0]:.0%} and {INSIDE[1]:.0%} of a shape's bounding box is in view; "
         "scenery that crosses the whole picture does not count.",
     ),
-    Rule(
+    CheckRule(
         "canvas",
         "Use of the canvas",
         2,
         f"A point each when the visible content spans {SPAN[0]:.0%} and {SPAN[1]:.0%} of the canvas's width or height.",
     ),
-    Rule(
+    CheckRule(
         "complexity",
         "Reasonable complexity",
         2,
         f"A point each for {SHAPES[0]} and {SHAPES[1]} shapes in view, less one above {MOST_SHAPES:,}.",
     ),
-    Rule(
+    CheckRule(
         "clean",
         "Nothing prohibited or unsupported",
         2,
         "Unsupported content costs one point and prohibited content both.",
     ),
-    Rule(
+    CheckRule(
         "technical",
         "Technical quality",
         2,
@@ -77,7 +77,7 @@ CHECKS = (
 
 
 @dataclass(frozen=True)
-class Check:
+class MachineCheck:
     key: str
     label: str
     points: int
@@ -87,7 +87,7 @@ class Check:
 
 @dataclass(frozen=True)
 class MachineReport:
-    checks: list[Check]
+    checks: list[MachineCheck]
     blank: bool
 
     @property
@@ -110,11 +110,11 @@ def machine_report(drawing: Drawing, png: bytes) -> MachineReport:
         "clean": _clean(drawing),
         "technical": _technical(drawing, all(outline.readable for outline in geometry.paths.values())),
     }
-    checks = [Check(key, label, results[key][0], maximum, results[key][1]) for key, label, maximum, _ in CHECKS]
+    checks = [MachineCheck(key, label, results[key][0], maximum, results[key][1]) for key, label, maximum, _ in CHECKS]
     return MachineReport(checks, content.blank)
 
 
-def _graded(value: float, thresholds: tuple[float, ...], found: str, style: str) -> Result:
+def _graded(value: float, thresholds: tuple[float, ...], found: str, style: str) -> Points:
     points = sum(value >= threshold for threshold in thresholds)
     return points, f"{found}." if points == len(thresholds) else f"{found}; full points need {thresholds[-1]:{style}}."
 
@@ -130,19 +130,19 @@ def _listed(findings: list[Finding]) -> str:
     return "; ".join(named[:3]) + ("; and more" if len(named) > 3 else "")
 
 
-def _sanitizes(drawing: Drawing, boxes: list[Box]) -> Result:
+def _sanitizes(drawing: Drawing, boxes: list[Bounds]) -> Points:
     if not _of_kind(drawing, "prohibited", "unsupported"):
         return 2, "Nothing had to be removed."
     return (2, "The drawing survived sanitizing.") if boxes else (0, "No shape was left after sanitizing.")
 
 
-def _pixels(content: Content) -> Result:
+def _pixels(content: Content) -> Points:
     if not content.detail:
         return 0, "The picture is blank, or only a backdrop."
     return _graded(content.detail, DETAIL, f"{content.detail:.2%} of the pixels lie on an edge", ".1%")
 
 
-def _viewport(content: Content, boxes: list[Box], size: Size) -> Result:
+def _viewport(content: Content, boxes: list[Bounds], size: Size) -> Points:
     subject = [box for box in boxes if not _is_scenery(box, size)] or (boxes if content.detail >= DETAIL[0] else [])
     if not content.detail or not subject:
         return 0, "Nothing but a backdrop is in view."
@@ -150,19 +150,19 @@ def _viewport(content: Content, boxes: list[Box], size: Size) -> Result:
     return _graded(inside, INSIDE, f"On average {inside:.0%} of a shape is in view", ".0%")
 
 
-def _is_scenery(box: Box, size: Size) -> bool:
+def _is_scenery(box: Bounds, size: Size) -> bool:
     across = min(box.right, size.width) - max(box.left, 0)
     down = min(box.bottom, size.height) - max(box.top, 0)
     return min(across, down) >= 0 and max(across / size.width, down / size.height) >= SCENERY
 
 
-def _canvas(content: Content) -> Result:
+def _canvas(content: Content) -> Points:
     if content.detail < DETAIL[0]:
         return 0, "Too little is visible to make use of the canvas."
     return _graded(content.span, SPAN, f"The content spans {content.span:.0%} of the canvas", ".0%")
 
 
-def _complexity(content: Content, boxes: list[Box], size: Size) -> Result:
+def _complexity(content: Content, boxes: list[Bounds], size: Size) -> Points:
     if not content.detail:
         return 0, "No shape stands out from the backdrop."
     count = sum(box.share_inside(size) > 0 for box in boxes)
@@ -171,15 +171,19 @@ def _complexity(content: Content, boxes: list[Box], size: Size) -> Result:
     return _graded(count, SHAPES, f"{count:,} {'shape is' if count == 1 else 'shapes are'} in view", "d")
 
 
-def _clean(drawing: Drawing) -> Result:
+def _clean(drawing: Drawing) -> Points:
     if removed := _of_kind(drawing, "prohibited", "unsupported"):
-        return int(not _of_kind(drawing, "prohibited")), f"Removed: {_listed(removed)}."
+        points = 0 if _of_kind(drawing, "prohibited") else 1
+        return points, f"Removed: {_listed(removed)}."
     return 2, "Nothing prohibited or unsupported."
 
 
-def _technical(drawing: Drawing, paths_readable: bool) -> Result:
+def _technical(drawing: Drawing, paths_readable: bool) -> Points:
     repairs = _of_kind(drawing, "repaired")
     if not paths_readable:
         repairs.append(Finding("repaired", "path data that is drawn only up to an error", None))
-    lost = len({repair.what in (MISSING_XMLNS, MISSING_XLINK) for repair in repairs})
-    return 2 - lost, f"Worked around: {_listed(repairs)}." if lost else "Nothing needed repair."
+    if not repairs:
+        return 2, "Nothing needed repair."
+    lacks_namespace = any(repair.what in (MISSING_XMLNS, MISSING_XLINK) for repair in repairs)
+    has_other_faults = any(repair.what not in (MISSING_XMLNS, MISSING_XLINK) for repair in repairs)
+    return 2 - lacks_namespace - has_other_faults, f"Worked around: {_listed(repairs)}."

@@ -41,13 +41,20 @@ def measure(png: bytes) -> Content:
     blank = not (across.any() or down.any())
     if blank:
         return Content(blank=True, detail=0, span=0)
-    edges = (across & (across.mean(axis=0) < BAND)) | (down & (down.mean(axis=1) < BAND)[:, None])
+    borders = across.mean(axis=0) >= BAND
+    horizons = down.mean(axis=1) >= BAND
+    edges = (across & ~borders) | (down & ~horizons[:, None])
     ys, xs = np.nonzero(edges)
     if not len(xs):
         return Content(blank=False, detail=0, span=0)
     height, width = pixels.shape[1:]
-    wide, tall = (float(np.ptp(np.quantile(at, [STRAY, 1 - STRAY]))) / side for at, side in ((xs, width), (ys, height)))
-    return Content(blank=False, detail=len(xs) / (width * height), span=max(wide, tall))
+    span = max(_extent(xs) / width, _extent(ys) / height)
+    return Content(blank=False, detail=len(xs) / (width * height), span=span)
+
+
+def _extent(places: np.ndarray) -> float:
+    first, last = np.quantile(places, [STRAY, 1 - STRAY])
+    return float(last - first)
 
 
 def _sample(png: bytes) -> np.ndarray:

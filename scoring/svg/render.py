@@ -10,7 +10,7 @@ from pathlib import Path
 import resvg_py
 
 from scoring.svg.drawing import Drawing
-from scoring.svg.geometry import Box, Matrix, Size
+from scoring.svg.geometry import Bounds, Matrix, Size
 from scoring.svg.lanes import CORES, Lanes
 from scoring.svg.limits import MAX_ASPECT, RENDER_CPU_SECONDS, RENDER_MEMORY_BYTES
 from scoring.svg.processes import Program, RenderFault
@@ -41,14 +41,14 @@ class Canvas:
     def height_for(self, size: Size) -> int:
         return self.height or max(1, round(self.width * min(size.height / size.width, MAX_ASPECT)))
 
-    def place(self, size: Size) -> Box:
+    def place(self, size: Size) -> Bounds:
         """Where a drawing lies when it is fitted and centred."""
         room = self.height_for(size)
         if not self.height and room < self.width * MAX_ASPECT:
-            return Box(0, 0, self.width, room)
+            return Bounds(0, 0, self.width, room)
         scale = min(self.width / size.width, room / size.height)
         left, top = (self.width - size.width * scale) / 2, (room - size.height * scale) / 2
-        return Box(left, top, self.width - left, room - top)
+        return Bounds(left, top, self.width - left, room - top)
 
 
 async def render(drawing: Drawing, canvas: Canvas, *, gives_way: bool = False, owner: str = "") -> bytes:

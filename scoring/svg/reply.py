@@ -115,10 +115,9 @@ def _opens_page(text: str, mark: re.Match[str]) -> bool:
 
 def _reasoning(text: str) -> Iterator[tuple[int, int]]:
     """Spans of reasoning. Some providers drop the opening tag, and a reply that was cut off lacks the closing one."""
-    if re.match(rf"\s*<(\?xml|!--|!DOCTYPE|html|{SVG_NAME})", text, re.I) and not re.search(
-        r"^</think>", text, re.M | re.I
-    ):
-        return  # a file, in which such a tag is the author's own text
+    is_file = re.match(rf"\s*<(\?xml|!--|!DOCTYPE|html|{SVG_NAME})", text, re.I)
+    if is_file and not re.search(r"^</think>", text, re.M | re.I):
+        return  # such a tag is then the author's own text
     start, name, last = 0, "", 0
     for tag in REASONING_TAG.finditer(text):
         slash, word = (group for group in tag.groups() if group is not None)
@@ -227,7 +226,9 @@ def _final(text: str, drawings: list[Found]) -> Found:
 
 
 def _why_no_drawing(text: str, answer: str) -> Refusal:
-    if answer != text and not answer.strip() and not re.search(r"/[\w:]+[>\]▷]\s*\Z", text[-100:].replace("/svg", "")):
+    only_reasoning = answer != text and not answer.strip()
+    ends_in_closing_tag = re.search(r"/[\w:]+[>\]▷]\s*\Z", text[-100:].replace("/svg", ""))
+    if only_reasoning and not ends_in_closing_tag:
         return Refusal(
             "cut_off",
             f"The reply was cut off on line {line_at(text, len(text.rstrip()))}, while the model was still reasoning. "

@@ -19,15 +19,15 @@ class Declaration(NamedTuple):
     important: bool = False
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
     selector: str
     declarations: list[Declaration]
     layer: int
 
 
-class Sheet:
+class StyleSheet:
     def __init__(self) -> None:
-        self.rules: list[Rule] = []
+        self.rules: list[StyleRule] = []
         self.keyframes: dict[str, dict[str, dict[float, str]]] = {}  # by animation, property and offset
         self.initial: dict[str, str] = {}  # of variables registered with @property
         self.definitions: list[Token] = []  # the at-rules behind those two
@@ -42,11 +42,11 @@ class Sheet:
         if style.get("type", "").lower() in ("", "text/css") and media.applies(css.tokenize(style.get("media", ""))):
             self._read(css.rules(css.tokenize(text)), "", UNLAYERED)
 
-    def matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, list[Rule]]]:
+    def matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, list[StyleRule]]]:
         """Each element with its rules, weakest first."""
         return ((element, rules) for element, pseudo, rules in self.all_matches(root, steps) if not pseudo)
 
-    def all_matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, str | None, list[Rule]]]:
+    def all_matches(self, root: Element, steps: Allowance) -> Iterator[tuple[Element, str | None, list[StyleRule]]]:
         """The same, with `before` and `after` too."""
         if not self.rules:
             return
@@ -62,7 +62,7 @@ class Sheet:
     def _read(self, nodes: list[Token], selector: str, layer: int) -> None:
         if selector and (own := declarations(nodes)):
             self._room.spend(selector.count(",") + 1)
-            self.rules.append(Rule(selector, own, layer))
+            self.rules.append(StyleRule(selector, own, layer))
         for node in nodes:
             if node.type == "qualified-rule":
                 self._read(css.contents(node.content), _nested(node.prelude, selector), layer)

@@ -8,7 +8,7 @@ from scoring.svg.allowlist import ANIMATIONS
 from scoring.svg.geometry import IDENTITY, Matrix, rotation, translation
 from scoring.svg.limits import LONGEST_PLAIN_VALUE, Allowance
 from scoring.svg.paths import NUMBER, number, numbers, read_path
-from scoring.svg.tracks import Timing, Track
+from scoring.svg.timelines import Timeline, Timing
 from scoring.svg.tree import Element, resolve
 
 CLOCK = re.compile(rf"(?:(?:(\d{{1,4}}):)?(\d\d):)?({NUMBER})(h|min|s|ms|)", re.A)
@@ -68,7 +68,7 @@ class Animation:
         if len(times) != len(values):
             intervals = len(values) if discrete else max(1, len(values) - 1)
             times = [index / intervals for index in range(len(values))]
-        return Track(self.name, times, values, self._timing, discrete).still(phase, base is not None)
+        return Timeline(self.name, times, values, self._timing, discrete).still(phase, base is not None)
 
     def _motion(self, phase: float) -> Matrix:
         timing, attributes = self._timing, self._attributes

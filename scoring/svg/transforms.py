@@ -5,14 +5,14 @@ from collections.abc import Mapping
 
 from scoring.svg import css
 from scoring.svg.css import Token
-from scoring.svg.geometry import IDENTITY, Box, Matrix, Size, rotation, translation
+from scoring.svg.geometry import IDENTITY, Bounds, Matrix, Size, rotation, translation
 from scoring.svg.quantities import ANGLES, NUMBERS, SHARES, Undrawable, lengths, quantity
 
 SIDES = {"left": 0, "top": 0, "center": 0.5, "right": 1, "bottom": 1}
 AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1)}
 
 
-def placed(style: Mapping[str, str], attribute: Matrix, box: Box) -> Matrix:
+def placed(style: Mapping[str, str], attribute: Matrix, box: Bounds) -> Matrix:
     """The element's whole transform. `box` is what its origin and percentages refer to."""
     matrix = IDENTITY
     for name in ("translate", "rotate", "scale"):

@@ -9,7 +9,7 @@ from scoring.svg.clips import clip_shape
 from scoring.svg.colours import colour
 from scoring.svg.css import Token
 from scoring.svg.findings import Findings
-from scoring.svg.geometry import Box, Size
+from scoring.svg.geometry import Bounds, Size
 from scoring.svg.keyframes import animation_shorthand
 from scoring.svg.limits import LONGEST_PLAIN_VALUE, Allowance
 from scoring.svg.quantities import ANGLES, LENGTHS, NUMBERS, SHARES, Undrawable, lengths, quantity
@@ -140,7 +140,7 @@ class Values:
         if name in SIZES or name == "stroke-dasharray":
             return self._sizes(name, word, tokens)
         if name == "clip-path" and css.url_of(tokens[0]) is None:
-            clip_shape(text, Box(0, 0, *ANY_SIZE))
+            clip_shape(text, Bounds(0, 0, *ANY_SIZE))
             return text
         if name in TARGETS:
             return self._reference(name, tokens[0])
@@ -198,10 +198,9 @@ class Values:
         if unit in ("%", "em", "ex"):  # resvg knows what these are relative to
             value = quantity(token, {unit: 1})
         else:
-            value, unit = (
-                quantity(token, {**lengths(16 if name == "font-size" else self.viewport.along(name)), "": 1}),
-                "",
-            )
+            whole = 16 if name == "font-size" else self.viewport.along(name)
+            value = quantity(token, {**lengths(whole), "": 1})
+            unit = ""
         if value < 0 and name in NEVER_NEGATIVE:
             raise ValueError(token)
         return f"{value:.9g}{unit}"

@@ -22,7 +22,7 @@ FONT_SERVICE = re.compile(r"font|icon", re.I)
 PageBox = tuple[Element, str | None]  # an element, or its pseudo-element
 
 
-class Band(NamedTuple):
+class Span(NamedTuple):
     """As shares of the picture's height."""
 
     top: float = 0
@@ -60,7 +60,7 @@ class Backdrop:
         if any(not FONT_SERVICE.search(link) for link in links):
             yield None
         for depth, box in enumerate(path):
-            yield from self._paint(box, None, Band())
+            yield from self._paint(box, None, Span())
             if box is not svg:
                 yield from self._behind(box, path[depth + 1 :])
 
@@ -97,7 +97,7 @@ class Backdrop:
             else:
                 across = (self._page.length(style.get("width"), width) or width) / width
                 down = (self._page.length(style.get("height"), height) or 0) / height
-                band = Band(flowed, down if in_flow_too else 0)
+                band = Span(flowed, down if in_flow_too else 0)
                 flowed += down
             if across >= WIDE and band.height > 0:
                 yield from self._paint(child, pseudo, band)
@@ -107,7 +107,7 @@ class Backdrop:
             if (covers or is_only_a_group) and not pseudo and child.tag not in ("svg", "canvas"):
                 yield from self._bands(box, self._children(child), in_flow_too=covers)
 
-    def _span(self, style: Style, near: str, far: str, side: str, whole: float) -> Band:
+    def _span(self, style: Style, near: str, far: str, side: str, whole: float) -> Span:
         """Where a positioned box lies along one axis, cut to its parent."""
         insets = style.get("inset", "auto").split()[:4]
         insets = [*insets, insets[1]] if len(insets) == 3 else (insets * 4)[:4]
@@ -118,7 +118,7 @@ class Backdrop:
         if start is None:
             start = 0 if end is None else whole - end - size
         first, last = max(0, start), min(whole, start + size)
-        return Band(first / whole, (last - first) / whole)
+        return Span(first / whole, (last - first) / whole)
 
     def _is_faint(self, style: Style) -> bool:
         """A texture, a glow, or a night sky that is yet to fade in."""
@@ -127,7 +127,7 @@ class Backdrop:
             (opacity is not None and opacity < 0.5) or "mix-blend-mode" in style or style.get("visibility") == "hidden"
         )
 
-    def _paint(self, box: Element, pseudo: str | None, band: Band) -> Iterator[Layer | None]:
+    def _paint(self, box: Element, pseudo: str | None, band: Span) -> Iterator[Layer | None]:
         style = self._page.style(box, pseudo)
         self._page.steps.spend(sum(len(value) for name, value in style.items() if name.startswith("background")) / 4)
         self.boxes.add(box)

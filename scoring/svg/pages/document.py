@@ -12,12 +12,12 @@ from scoring.svg.frame import WINDOW
 from scoring.svg.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, page_steps
 from scoring.svg.quantities import lengths, quantity
 from scoring.svg.refusal import Refusal
-from scoring.svg.sheet import Declaration, Rule, Sheet, declarations
+from scoring.svg.sheet import Declaration, StyleRule, StyleSheet, declarations
 from scoring.svg.tree import SVG, XLINK, XML_SPACE, Element, append_text
 from scoring.svg.variables import Scope
 
 Style = dict[str, str]
-Matches = dict[tuple[Element, str | None], list[Rule]]  # by element and pseudo-element
+Matches = dict[tuple[Element, str | None], list[StyleRule]]  # by element and pseudo-element
 
 START = "pelicat-start"  # marks where in the text an svg element begins, which the parser does not say
 SVG_TAG = re.compile(r"<svg(?=[\s/>])", re.I)
@@ -40,7 +40,7 @@ class HtmlPage:
         for svg in self.root.xpath("//svg[not(ancestor::svg)]"):
             _mend(svg)
         self.ids = {element.get("id"): element for element in reversed(self.root.xpath("//*[@id]"))}
-        self.sheet = Sheet()
+        self.sheet = StyleSheet()
         self.sheet_of: dict[int, Element] = {}  # the style element behind each rule, by the rule's id()
         for style in self.root.iter("style"):
             known = len(self.sheet.rules)

@@ -5,7 +5,7 @@ import re
 import tinycss2
 
 from scoring.svg.pages.document import HtmlPage
-from scoring.svg.sheet import Declaration, Rule
+from scoring.svg.sheet import Declaration, StyleRule
 from scoring.svg.tree import Element
 
 INHERITED = re.compile(r"--|color$|fill|stroke|font|letter-spacing|text-anchor|paint-order")
@@ -41,7 +41,7 @@ class PageStyles:
             blocks.append(write_rule(f":where(.page-{number}):is(*, {selector})" if pinned else selector, declared))
         return "\n".join(blocks)
 
-    def _rules(self, element: Element) -> list[Rule]:
+    def _rules(self, element: Element) -> list[StyleRule]:
         matched = self._page.matches.get((element, None), [])
         return [rule for rule in matched if self._page.sheet_of[id(rule)] not in self._own_sheets]
 

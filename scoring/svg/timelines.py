@@ -31,7 +31,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Track:
+class Timeline:
     name: str
     times: list[float]
     values: list[str]
