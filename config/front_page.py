@@ -22,7 +22,7 @@ from submissions.upload_jobs import judge_upload
 MOST_CAUSES = 5
 
 
-class Item(NamedTuple):
+class FrontPageRow(NamedTuple):
     label: str
     value: object
     url: str = ""
@@ -35,36 +35,40 @@ def link(request: HttpRequest, model: type[Model], rest: str = "") -> str:
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist") + rest
 
 
-def troubles(request: HttpRequest) -> Iterator[Item]:
+def troubles(request: HttpRequest) -> Iterator[FrontPageRow]:
     failing = Job.objects.filter(queue=Queue.UPLOADS).failing()
     for cause, count in failing.values_list("error").annotate(count=Count("*")).order_by("-count")[:MOST_CAUSES]:
-        yield Item(f"Uploads waiting: {count:,}", cause, link(request, Job, "?failing_since__isempty=0"))
+        yield FrontPageRow(f"Uploads waiting: {count:,}", cause, link(request, Job, "?failing_since__isempty=0"))
     judging = judge_upload.jobs.values("subject")
     if booked := Entry.objects.filter(pk__in=judging, judge_on__gt=places.today()).count():
         cause = "Today's places or money are used up. PELICAT_DAILY_UPLOADS and PELICAT_DAILY_BUDGET set them."
-        yield Item(f"Uploads put off until tomorrow: {booked:,}", cause)
+        yield FrontPageRow(f"Uploads put off until tomorrow: {booked:,}", cause)
     if Charge.objects.filter(day=places.today(), priced=False).exists():
-        yield Item("The judge has no price", "The daily budget cannot hold until PELICAT_PRICES gives one.")
+        yield FrontPageRow("The judge has no price", "The daily budget cannot hold until PELICAT_PRICES gives one.")
     for run in Run.objects.filter(status__in=[Run.Status.PAUSED, Run.Status.RUNNING]).order_by("-pk"):
         if cause := run.pause_notice or trouble_of(run):
-            yield Item(f"{run.name} is {run.status}", cause, link(request, Run, f"{run.pk}/change/"))
+            yield FrontPageRow(f"{run.name} is {run.status}", cause, link(request, Run, f"{run.pk}/change/"))
 
 
-def figures(request: HttpRequest) -> Iterator[Item]:
+def figures(request: HttpRequest) -> Iterator[FrontPageRow]:
     for queue in Queue:
         jobs = Job.objects.filter(queue=queue).count()
         workers = Worker.objects.alive().filter(queue=queue).count()
         value = f"{jobs:,} waiting or running; workers alive: {workers or 'NONE'}"
-        yield Item(f"{queue.label} queue", value, link(request, Job, f"?queue__exact={queue}"))
-    yield Item("Entries to review", Entry.objects.filter(needs_review=True).count(), link(request, ReviewEntry))
-    yield Item("Jobs being retried", Job.objects.failing().count(), link(request, Job, "?failing_since__isempty=0"))
+        yield FrontPageRow(f"{queue.label} queue", value, link(request, Job, f"?queue__exact={queue}"))
+    yield FrontPageRow("Entries to review", Entry.objects.filter(needs_review=True).count(), link(request, ReviewEntry))
+    yield FrontPageRow(
+        "Jobs being retried", Job.objects.failing().count(), link(request, Job, "?failing_since__isempty=0")
+    )
     failed = Entry.objects.filter(status=Entry.Status.FAILED).exclude(visibility=Entry.Visibility.DELETED)
-    yield Item("Failed entries", failed.count(), link(request, Entry, "?status__exact=failed"))
+    yield FrontPageRow("Failed entries", failed.count(), link(request, Entry, "?status__exact=failed"))
     booked = Place.objects.filter(day=places.today()).count()
-    yield Item("Uploads booked for today", f"{booked:,} of {settings.DAILY_UPLOADS:,}")
-    yield Item("Spent today on uploads", f"{dollars(spending.spent_today())} of {dollars(settings.DAILY_BUDGET)}")
+    yield FrontPageRow("Uploads booked for today", f"{booked:,} of {settings.DAILY_UPLOADS:,}")
+    yield FrontPageRow(
+        "Spent today on uploads", f"{dollars(spending.spent_today())} of {dollars(settings.DAILY_BUDGET)}"
+    )
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    yield Item("Spent today on runs", dollars(spent_since(midnight)), link(request, Run))
+    yield FrontPageRow("Spent today on runs", dollars(spent_since(midnight)), link(request, Run))
 
 
 def front_page(request: HttpRequest) -> dict[str, Any]:

@@ -91,7 +91,7 @@ class RunAdmin(ReadOnlyAdmin):
         return self.confirm(request, "Rescore stored entries", RescoreForm(request.POST or request.GET or None))
 
     def resume_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        run = get_object_or_404(Run, pk=pk)
+        run = self.managed(request, pk)
         return self.confirm(request, f"Resume {run}", ResumeForm(request.POST or request.GET or None, run))
 
     def managed(self, request: HttpRequest, pk: int) -> Run:

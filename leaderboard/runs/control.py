@@ -76,7 +76,8 @@ def try_again(run: Run) -> None:
 
 def reopen(slot: Slot) -> None:
     Entry.objects.filter(slots=slot, status=Entry.Status.FAILED).update(status=Entry.Status.QUEUED, reason="")
-    slot.state, slot.reason = Slot.State.DRAW if slot.needs_reply else Slot.State.SCORE, ""
+    slot.state = Slot.State.DRAW if slot.needs_reply else Slot.State.SCORE
+    slot.reason = ""
     slot.save(update_fields=["state", "reason"])
 
 
@@ -157,10 +158,12 @@ def keep_reply(slot: Slot, prompt: Prompt, reply: Reply) -> None:
         if slot.state == Slot.State.CANCELLED:
             status, reason = Entry.Status.FAILED, CANCELLED
         else:
-            status, reason, slot.state = Entry.Status.QUEUED, "", Slot.State.SCORE
+            status, reason = Entry.Status.QUEUED, ""
+            slot.state = Slot.State.SCORE
             queue(run, slot.state, [slot.pk])
         call = {**reply.record(), "prompt_hash": digest(prompt)}
-        attach(entry_for(slot, raw_hash=sha256(raw), call=call, cost=reply.cost, status=status, reason=reason), raw)
+        entry = entry_for(slot, raw_hash=sha256(raw), call=call, cost=reply.cost, status=status, reason=reason)
+        attach(entry, raw)
         slot.save(update_fields=["entry", "state"])
 
 
@@ -179,7 +182,8 @@ def fail(job: Job, reason: str, *, by_judge: bool = False) -> None:
         Job.objects.filter(pk=job.pk).delete()
         if slot := Slot.objects.filter(pk=job.subject, state__in=Slot.OPEN).first():
             record_failure(slot.entry_id or entry_for(slot).pk, reason)
-            slot.state, slot.reason, slot.finished_at = Slot.State.FAILED, reason, timezone.now()
+            slot.state, slot.reason = Slot.State.FAILED, reason
+            slot.finished_at = timezone.now()
             slot.save(update_fields=["entry", "state", "reason", "finished_at"])
             end_if_done(run)
         if by_judge and judging_keeps_failing(run):

@@ -10,7 +10,7 @@ from leaderboard.runs.errors import RunError
 from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Call, Slot
 from leaderboard.runs.runner import Description, Prompt, Runner
-from leaderboard.runs.trials import SOURCE, Trial
+from leaderboard.runs.trials import SOURCE, JudgeTrial
 from scoring import engines, pipeline
 from scoring.judges import verdicts
 from scoring.judges.choice import MOCK, NoJudge, is_free
@@ -71,10 +71,10 @@ class DrawingRunner(Runner):
         for judge in paid_judges(engine) * engine["runs"]:
             yield Demand(Call.Purpose.JUDGE, self.id, judge, *tokens, images=1, max_tokens=verdicts.OUTPUT_CAP)
 
-    def trials(self, task: str, engine: Description) -> list[Trial]:
+    def trials(self, task: str, engine: Description) -> list[JudgeTrial]:
         method = self.suite.scorer
         prompt = method.prompt(self.suite.task(task), read_drawing(SOURCE))
-        return [Trial(judge, engine["prompt"], prompt, method.form(engine)) for judge in paid_judges(engine)]
+        return [JudgeTrial(judge, engine["prompt"], prompt, method.form(engine)) for judge in paid_judges(engine)]
 
     async def score(self, entry: Entry, slot: Slot, judge_client: JudgeClient) -> None:
         engine = slot.engine

@@ -67,7 +67,7 @@ class EstimateLine:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CostEstimate:
     lines: list[EstimateLine]
     headings = ("Model", "To", "Calls", "Output cap", "Cost", "Tokens from")
 

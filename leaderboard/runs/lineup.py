@@ -8,7 +8,7 @@ from typing import NamedTuple
 from asgiref.sync import async_to_sync
 
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.estimates import Demand, Estimate, line_for
+from leaderboard.runs.estimates import CostEstimate, Demand, line_for
 from leaderboard.runs.models import Call
 from scoring.provider.catalogue import Listing, catalogue, find_listing, listing_of
 from scoring.provider.errors import ProviderError
@@ -85,11 +85,11 @@ async def checked_listings(demands: Counter[Demand], prices: dict[str, list[floa
     return {demand.model: await listing_of(demand.model, prices) for demand in demands}
 
 
-def priced(demands: Counter[Demand], prices: dict[str, list[float]]) -> Estimate:
+def priced(demands: Counter[Demand], prices: dict[str, list[float]]) -> CostEstimate:
     """Raises RunError for every model that could not do its part."""
     try:
         listings = async_to_sync(checked_listings)(demands, prices)
     except ProviderError as error:
         raise RunError(str(error)) from error
     ordered = sorted(demands, key=lambda demand: demand.purpose)
-    return Estimate([line_for(demand, demands[demand], listings[demand.model]) for demand in ordered])
+    return CostEstimate([line_for(demand, demands[demand], listings[demand.model]) for demand in ordered])

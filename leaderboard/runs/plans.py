@@ -14,7 +14,7 @@ from django.utils import timezone
 from jobs.database import locked
 from leaderboard.runs import control
 from leaderboard.runs.errors import RunError
-from leaderboard.runs.estimates import Demand, Estimate
+from leaderboard.runs.estimates import CostEstimate, Demand
 from leaderboard.runs.lineup import Model, parse_model, priced
 from leaderboard.runs.models import MAX_CONCURRENCY, Call, Run, Slot
 from leaderboard.runs.runner import Runner
@@ -43,7 +43,7 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
     @cached_property
-    def estimate(self) -> Estimate:
+    def estimate(self) -> CostEstimate:
         """Each judge has one more call, for its trial, if there is anything to draw."""
         demands = self.demands.copy()
         if any(demand.purpose == Call.Purpose.DRAW for demand in demands):

@@ -113,10 +113,12 @@ def progress_of(run: Run) -> Progress:
     outcomes: Counter[str] = Counter()
     for state, outcome, count in run.slots.values_list("state", "entry__outcome").annotate(Count("pk")):
         states[state] += count
-        outcomes[outcome] += count if state == Slot.State.DONE else 0
+        if state == Slot.State.DONE:
+            outcomes[outcome] += count
     calls = list(run.calls.values_list("state").annotate(Count("pk"), Sum("charge")))
     counts = Counter({state: count for state, count, _ in calls})
-    return Progress(run, states, outcomes, counts, {state: charge for state, _, charge in calls}, trouble_of(run))
+    charges = {state: charge for state, _, charge in calls}
+    return Progress(run, states, outcomes, counts, charges, trouble_of(run))
 
 
 def failures_of(run: Run) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Slot
-from leaderboard.runs.trials import Trial
+from leaderboard.runs.trials import JudgeTrial
 from scoring.judges.verdicts import JudgeClient
 from submissions.models import Entry
 
@@ -51,7 +51,7 @@ class Runner(ABC):
     def judging(self, engine: Description) -> Iterable[Demand]:
         """The paid calls that scoring one entry takes, for the estimate."""
 
-    def trials(self, task: str, engine: Description) -> list[Trial]:
+    def trials(self, task: str, engine: Description) -> list[JudgeTrial]:
         """A question for each of those judges, to try it before anything is drawn."""
         return []
 

@@ -20,7 +20,7 @@ from leaderboard.runs.meter import Meter
 from leaderboard.runs.models import MAX_CONCURRENCY, Call, Run, Slot
 from leaderboard.runs.runner import Runner
 from leaderboard.runs.runners import runner_for
-from leaderboard.runs.trials import Trial, try_judge
+from leaderboard.runs.trials import JudgeTrial, try_judge
 from scoring.concurrency import together
 from scoring.judges.verdicts import JudgeClient
 from scoring.provider.client import LossLimit, persist
@@ -84,10 +84,10 @@ async def pausing(job: Job, run: Run) -> AsyncIterator[None]:
         raise Wait(0)
 
 
-def trials_of(run: Run) -> list[tuple[str, Trial]]:
+def trials_of(run: Run) -> list[tuple[str, JudgeTrial]]:
     """One for each judge, with the suite that it is for."""
     first_slots = run.slots.filter(state=Slot.State.DRAW).values("suite").annotate(first=Min("pk")).values("first")
-    trials: dict[str, tuple[str, Trial]] = {}
+    trials: dict[str, tuple[str, JudgeTrial]] = {}
     for slot in Slot.objects.filter(pk__in=first_slots).select_related("run", "engine", "entry").order_by("pk"):
         for trial in pinned_runner(slot).trials(slot.task, slot.engine.description):
             trials.setdefault(trial.judge, (slot.suite, trial))
@@ -102,7 +102,7 @@ def give_up_trials(job: Job) -> None:
 async def try_judges(job: Job) -> None:
     run = await db(Run.objects.get, pk=job.subject)
 
-    async def attempt(suite: str, trial: Trial) -> None:
+    async def attempt(suite: str, trial: JudgeTrial) -> None:
         failed = f"The judge {trial.judge} failed its trial, so no drawing is asked for."
         async with Meter(job, run, suite, Call.Purpose.TRIAL) as meter:
             try:

@@ -14,7 +14,7 @@ from scoring.provider.errors import CallFailed
 SOURCE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4"><circle cx="2" cy="2" r="1" fill="orange"/></svg>'
 
 
-class Trial(NamedTuple):
+class JudgeTrial(NamedTuple):
     """A question like those that the judge will get, about the picture of SOURCE."""
 
     judge: str
@@ -32,7 +32,7 @@ def picture() -> bytes:
     return file.getvalue()
 
 
-async def try_judge(ask: client.Ask, trial: Trial) -> None:
+async def try_judge(ask: client.Ask, trial: JudgeTrial) -> None:
     """Raises ProviderError. The verdict is not stored: it would be reused, and the next run not try."""
     question = verdicts.question_for(trial.judge, trial.system, trial.prompt, (picture(),) * trial.images, trial.form)
     ask = client.LossLimit(ask)

@@ -11,7 +11,7 @@ from leaderboard.runs.errors import RunError
 from leaderboard.runs.estimates import Demand, Range
 from leaderboard.runs.models import Call, Slot
 from leaderboard.runs.runner import Description, Prompt, Runner
-from leaderboard.runs.trials import Trial
+from leaderboard.runs.trials import JudgeTrial
 from leaderboard.webapps import records
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.pools import measure_design
@@ -128,9 +128,11 @@ class AppsRunner(Runner):
             for judge in panel["judges"] * panel["opponents"] * 2:
                 yield Demand(Call.Purpose.JUDGE, APPS, judge, *JUDGE_TOKENS, images=2, max_tokens=verdicts.OUTPUT_CAP)
 
-    def trials(self, task: str, engine: Description) -> list[Trial]:
+    def trials(self, task: str, engine: Description) -> list[JudgeTrial]:
         judges = engine["design"]["judges"] if "design" in engine else []
-        return [Trial(judge, design.SYSTEM, "The brief: a dot.", design.DesignVerdict, images=2) for judge in judges]
+        return [
+            JudgeTrial(judge, design.SYSTEM, "The brief: a dot.", design.DesignVerdict, images=2) for judge in judges
+        ]
 
     async def prepare(self, task: str) -> None:
         from leaderboard.webapps import judging

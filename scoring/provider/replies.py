@@ -7,7 +7,7 @@ from scoring.provider.diagnosis import diagnose, error_in, is_refusal, seconds_t
 from scoring.provider.errors import PassingFault, Unreachable
 from scoring.provider.providers import Provider
 from scoring.provider.streams import text_of
-from scoring.provider.transport import Response
+from scoring.provider.transport import RawResponse
 from scoring.provider.values import amount, first, items, mapping, storable
 
 
@@ -53,7 +53,7 @@ def output_tokens(usage: dict[str, Any]) -> int | None:
     return tokens
 
 
-def body_of(provider: Provider, subject: str, response: Response) -> dict[str, Any]:
+def body_of(provider: Provider, subject: str, response: RawResponse) -> dict[str, Any]:
     if response.body is not None:
         return response.body
     if response.is_page and response.status in {502, 503}:
@@ -68,7 +68,7 @@ def body_of(provider: Provider, subject: str, response: Response) -> dict[str, A
     raise PassingFault("The provider's reply ended early.", lost=True)
 
 
-def read_reply(provider: Provider, model: str, response: Response) -> Reply:
+def read_reply(provider: Provider, model: str, response: RawResponse) -> Reply:
     """Raises when the call failed. A refusal or a cut-off is the model's doing, and so a reply."""
     body = body_of(provider, model, response)
     choice, usage = first(body.get("choices")), mapping(body.get("usage"))

@@ -21,7 +21,7 @@ CONNECT_SECONDS = 15
 SILENCE_SECONDS = 300
 
 
-class Response(NamedTuple):
+class RawResponse(NamedTuple):
     """`body` is None when it was not JSON, or not all of it came."""
 
     status: int
@@ -60,7 +60,7 @@ def check_size(size: int) -> None:
         raise PassingFault(f"The provider's reply passed {MAX_REPLY_BYTES:,} bytes.", lost=True)
 
 
-async def read_whole(response: httpx.Response) -> Response:
+async def read_whole(response: httpx.Response) -> RawResponse:
     raw = bytearray()
     async for data in response.aiter_bytes():
         raw += data
@@ -70,10 +70,10 @@ async def read_whole(response: httpx.Response) -> Response:
         value = json.loads(raw)
         # Gemini wraps an error in a list.
         body = first(value) or mapping(value)
-    return Response(response.status_code, body, response.headers.get("Retry-After"), raw.lstrip().startswith(b"<"))
+    return RawResponse(response.status_code, body, response.headers.get("Retry-After"), raw.lstrip().startswith(b"<"))
 
 
-async def read_stream(response: httpx.Response, deadline: asyncio.Timeout, seconds: float) -> Response:
+async def read_stream(response: httpx.Response, deadline: asyncio.Timeout, seconds: float) -> RawResponse:
     """Each piece of output renews the deadline, so a slow model is not cut off. Keep-alives do not."""
     stream, now = Stream(), asyncio.get_running_loop().time
     output_due = now() + seconds
@@ -93,11 +93,11 @@ async def read_stream(response: httpx.Response, deadline: asyncio.Timeout, secon
     except (ValueError, RecursionError, httpx.RequestError):
         # A reply stands if only its closing lines were lost.
         if not stream.complete:
-            return Response(200, None)
-    return Response(200, stream.whole() if stream.complete else None)
+            return RawResponse(200, None)
+    return RawResponse(200, stream.whole() if stream.complete else None)
 
 
-async def send(provider: Provider, path: str, body: Any = None, *, seconds: float) -> Response:
+async def send(provider: Provider, path: str, body: Any = None, *, seconds: float) -> RawResponse:
     """POST the body, or GET without one. Raises PassingFault."""
     method = "GET" if body is None else "POST"
     try:

@@ -224,7 +224,7 @@ JSON = st.recursive(
 def test_any_json_is_a_reply_or_a_named_failure(status, body):
     try:
         outcome = read_reply(
-            Provider("", ""), "m", transport.Response(status, body if isinstance(body, dict) else None)
+            Provider("", ""), "m", transport.RawResponse(status, body if isinstance(body, dict) else None)
         )
     except ProviderError as failure:
         outcome = str(failure)
