@@ -22,12 +22,13 @@ class Track:
     # Dotted paths of its subclasses of `runs.runner.Runner` and `runs.planner.Planner`, and of its API routers.
     runner: str
     planner: str = "leaderboard.runs.planner.Planner"
+    # And of its subclass of `evidence.track_evidence.TrackEvidence`.
+    evidence: str
     routers: tuple[str, ...] = ()
     # Its page of results for a suite, and for a contestant. The latter is None unless the contestant has entered.
     results_url: Callable[[str], str]
     contestant_url: Callable[[Contestant], str | None]
     attempt_page: Callable[[HttpRequest, Entry], HttpResponse]
-    why_no_snapshots: str
     queue_samples: Callable[[], object] = lambda: None
 
 

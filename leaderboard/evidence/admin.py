@@ -6,7 +6,6 @@ from django.utils.html import format_html
 from jobs.admin import ReadOnlyAdmin
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import freeze
-from leaderboard.tracks import track_of
 from submissions.models import Board
 from submissions.models.boards import BoardQuerySet
 
@@ -30,9 +29,7 @@ class BoardAdmin(ReadOnlyAdmin):
                 link = format_html('{} is frozen as <a href="{}">{}</a>.', board, snapshot.get_absolute_url(), snapshot)
                 self.message_user(request, link)
             else:
-                track = track_of(board.suite)
-                why = track.why_no_snapshots if track else f"{board} has no results to freeze."
-                self.message_user(request, why, messages.WARNING)
+                self.message_user(request, f"{board} has no results to freeze, or only samples.", messages.WARNING)
 
 
 @admin.register(Snapshot)

@@ -18,6 +18,7 @@ from leaderboard.boards.upload_rows import BATCH
 from leaderboard.evidence.bundles import bundle, provable_board
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
+from leaderboard.evidence.track_evidence import evidence_of_track
 from leaderboard.paging import Cursor
 from leaderboard.spreadsheets import csv_response, download_headers
 from submissions.models import Board, Origin
@@ -28,6 +29,7 @@ router = Router(tags=["Snapshots and evidence"])
 ZIP = {"application/zip": {"schema": {"type": "string", "format": "binary"}}}
 AS_ZIP = {"responses": {200: {"description": "For `pelicat verify`", "content": ZIP}}}
 UPLOAD_COLUMNS = [*SHARED, "author", "entry", "gaps"]
+TRACK_COLUMNS = ["rank", "contestant", "model", "contestant_slug", "coverage", "gaps"]
 CONTESTANT_COLUMNS = [*SHARED, "rank_best", "rank_worst", "complete", "attempts", "contestant_slug", "entry", "gaps"]
 CONTESTANT_COLUMNS += ["pelican_gap", "pelican_gap_low", "pelican_gap_high", "source"]
 
@@ -54,6 +56,8 @@ class FrozenRow(BaseModel):
     pelican_gap_low: float | None = None
     pelican_gap_high: float | None = None
     tasks: dict[str, TaskFigures] | None = None
+    coverage: int | None = Field(None, description="For apps: how many of its tasks were judged.")
+    figures: dict[str, Any] | None = Field(None, description="For apps: S, I, D, Q and R, which is also its score.")
 
 
 class SnapshotOut(BaseModel):
@@ -118,7 +122,7 @@ def every_upload(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
 
 @router.get("/boards/{slug}/evidence.zip", response={200: None}, openapi_extra=AS_ZIP)
 def board_bundle(request: HttpRequest, slug: Path[BoardName]) -> StreamingHttpResponse:
-    """The prompts, raw replies, pictures, verdicts, engines and hashes of a drawing board as it is now."""
+    """The prompts, raw replies, pictures, verdicts, engines and hashes of a board as it is now."""
     return bundle_response(provable_board(slug))
 
 
@@ -135,7 +139,10 @@ def snapshot_csv(request: HttpRequest, id: Path[PublicId]) -> StreamingHttpRespo
     """A whole snapshot as CSV."""
     snapshot = get_object_or_404(public_snapshots(), public_id=id)
     board = snapshot.board
-    if board.origin == Origin.UPLOAD:
+    if track := evidence_of_track(board.suite):
+        rows = (row | row["figures"] for row in frozen_contestants(snapshot))
+        table = flatten(rows, [*TRACK_COLUMNS, *track.columns], mock=board.mock)
+    elif board.origin == Origin.UPLOAD:
         table = flatten(every_upload(snapshot), UPLOAD_COLUMNS, mock=board.mock)
     else:
         table = flatten(

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from django.db.models import F
+
 from leaderboard.boards.rules import rules_of
 from leaderboard.boards.tally import ARITHMETIC
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import FORMAT, Evidence, Header, Json, Record, Scored, Who, rules_hash, verdict_hash
 from leaderboard.evidence.spooling import Spool
+from leaderboard.evidence.track_evidence import BoardState, evidence_of_track
+from leaderboard.tracks import track_of
 from scoring.hashing import digest
 from scoring.models import Measurement, Score
 from submissions.models import Board, Entry, Origin
@@ -26,7 +30,14 @@ def is_gone(visibility: str, wants_listing: bool) -> bool:
     return visibility != Entry.Visibility.VISIBLE or not wants_listing
 
 
-def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
+def attempts_of(board: Board) -> int:
+    """How many at each task make a contestant complete."""
+    return 1 if track_of(board.suite) else rules_of(board).attempts
+
+
+def header_of(board: Board, snapshot: Snapshot | None = None, state: BoardState | None = None) -> Header:
+    """A track's board needs a snapshot or its `state`."""
+    track = evidence_of_track(board.suite)
     header: Header = {
         "format": FORMAT,
         "slug": board.slug,
@@ -35,14 +46,16 @@ def header_of(board: Board, snapshot: Snapshot | None = None) -> Header:
         "demo": board.mock,
         "credit": board.credit,
         "credit_url": board.credit_url,
-        "setup": (snapshot or board).setup,
-        "attempts": snapshot.attempts if snapshot else rules_of(board).attempts,
+        "setup": (snapshot or state or board).setup,
+        "attempts": snapshot.attempts if snapshot else attempts_of(board),
         "snapshot": snapshot.public_id if snapshot else None,
         "as_of": (snapshot.created_at if snapshot else board.updated_at).isoformat(timespec="seconds"),
         "results": 0,
         "fingerprint": snapshot.fingerprint if snapshot else "",
     }
-    if board.origin != Origin.UPLOAD and (not snapshot or snapshot.arithmetic):
+    if track:
+        header["arithmetic"] = snapshot.arithmetic if snapshot else track.arithmetic
+    elif board.origin != Origin.UPLOAD and (not snapshot or snapshot.arithmetic):
         header["arithmetic"] = ARITHMETIC
     return header
 
@@ -105,39 +118,61 @@ def contestant_of(entry: Json) -> Who | None:
     return {**who, "source": source} if source else who
 
 
-def record_of(entry: Json, score: Scored | None, value: float, raw_hash: str) -> Record:
-    evidence: Evidence = {
+def evidence_of(entry: Json, score: Scored | None, raw_hash: str) -> Evidence:
+    return {
         "entry": entry["public_id"],
         "attempt": entry["attempt"],
         "raw_hash": raw_hash,
         "source_hash": entry["call"].get("source_hash", ""),
         "score": score,
     }
+
+
+def record_of(entry: Json, result: Json, evidence: Evidence) -> Record:
     record: Record = {
         "contestant": contestant_of(entry),
         "task": entry["task"],
-        "value": value,
-        "seal": digest(evidence),
+        "value": result["value"],
+        "seal": result.get("kept_seal") or digest(evidence),
         "gap": False,
         "evidence": evidence,
         "notes": notes_on(entry),
     }
-    return as_gap(record) if is_gone(entry["visibility"], entry["wants_listing"]) else record
+    if result.get("parts") is not None:
+        record["parts"] = result["parts"]
+    gone = result.get("kept_seal") or is_gone(entry["visibility"], entry["wants_listing"])
+    return as_gap(record) if gone else record
 
 
-def records_of(board: Board, snapshot: Snapshot | None = None) -> Iterator[Record]:
+def live_results(board: Board, state: BoardState | None) -> Iterator[Json]:
+    """Those that count now, the best first, as the fields of a FrozenResult."""
+    if not state:
+        ranked = board.results.filter(ranked=True).order_by("-value", "entry")
+        yield from ranked.values("entry_id", "score_id", "value", raw_hash=F("entry__raw_hash")).iterator()
+        return
+    entries = Entry.objects.only("score", "raw_hash").in_bulk(state.results)
+    for key, result in sorted(state.results.items(), key=lambda pair: (-pair[1].value, pair[0])):
+        stored = {"score_id": entries[key].score_id, "raw_hash": entries[key].raw_hash}
+        yield {"entry_id": key, "value": result.value, "parts": result.parts, **stored}
+
+
+def records_of(board: Board, snapshot: Snapshot | None = None, state: BoardState | None = None) -> Iterator[Record]:
     """The best first. One query fixes which results there are, so a board that moves on meanwhile stays whole."""
-    results: Any = snapshot.results if snapshot else board.results.filter(ranked=True)
-    columns = ["entry", "score", "value", "raw_hash" if snapshot else "entry__raw_hash"]
-    kept_seals = dict(snapshot.results.exclude(kept_seal="").values_list("entry", "kept_seal")) if snapshot else {}
+    results = (
+        snapshot.results.order_by("-value", "entry").values().iterator() if snapshot else live_results(board, state)
+    )
+    track = evidence_of_track(board.suite)
     with Spool() as batches:
-        rows = results.order_by("-value", "entry").values_list(*columns).iterator()
-        while batch := list(islice(rows, BATCH)):
-            batches.append(batch)
-        for batch in batches:
-            found = Entry.objects.filter(pk__in=[row[0] for row in batch]).values(*ENTRY)
-            entries = {entry["id"]: entry for entry in found}
-            scores = scores_with_evidence(row[1] for row in batch)
-            for entry, score, value, raw_hash in batch:
-                record = record_of(entries[entry], scores.get(score), value, raw_hash)
-                yield as_gap({**record, "seal": kept_seals[entry]}) if entry in kept_seals else record
+        while batch := list(islice(results, BATCH)):
+            batches.append({result["entry_id"]: result for result in batch})
+        for by_entry in batches:
+            entries = {entry["id"]: entry for entry in Entry.objects.filter(pk__in=by_entry).values(*ENTRY)}
+            scores = scores_with_evidence(result["score_id"] for result in by_entry.values())
+            evidence = {
+                key: evidence_of(entries[key], scores.get(result["score_id"]), result["raw_hash"])
+                for key, result in by_entry.items()
+            }
+            if track:
+                track.complete(evidence, (snapshot or state or board).setup)
+            for key, result in by_entry.items():
+                yield record_of(entries[key], result, evidence[key])

@@ -39,6 +39,7 @@ class FrozenResult(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
     score = models.ForeignKey(Score, models.PROTECT, null=True, related_name="+", db_index=False)
     value = models.FloatField()
+    parts = models.JSONField(null=True, help_text="What a track's rows need beside the value.")
     raw_hash = models.CharField(max_length=64, help_text="A deleted entry forgets it, but the fingerprint must stand.")
     kept_seal = models.CharField(max_length=64, blank=True, help_text="If private text has since left its evidence.")
 

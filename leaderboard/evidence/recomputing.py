@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from pydantic import BaseModel
+
 from leaderboard.evidence.reading import Altered
 from leaderboard.evidence.records import Evidence, Header, Json, Scored, Verdict, has_sources_verdicts, verdict_hash
+from leaderboard.tracks import track_of
 from scoring import arithmetic
 from scoring.engines import PATCHABLE
 from scoring.hashing import digest
@@ -37,7 +40,10 @@ def same(stated: Any, worked: Any, what: str) -> None:
 def check_engine(engine_hash: str, description: Json, header: Header) -> None:
     require(digest(description) == engine_hash, f"The description of engine {engine_hash[:8]} does not fit its hash.")
     setup = header["setup"]
-    if has_sources_verdicts(setup):
+    if track_of(header["suite"]):
+        # It has an engine for each task, which the track checks with each result.
+        names = {"scoring"}
+    elif has_sources_verdicts(setup):
         names = set(FIXED_BY_AN_IMPORT)
     else:
         names = (setup.keys() | description.keys()) - PATCHABLE
@@ -55,12 +61,17 @@ def has_raw_replies(setup: Json) -> bool:
     return not has_sources_verdicts(setup) and not is_free(setup["judges"])
 
 
-def check_reply(verdict: Verdict, engine: Json) -> None:
+def check_reply(verdict: Verdict, form: type[BaseModel]) -> None:
     try:
-        parsed = parse(verdict["reply"], method_of(engine).form(engine))
+        parsed = parse(verdict["reply"], form)
     except ValueError as error:
         raise Altered(f"the raw reply of {verdict['judge']} holds no valid verdict ({error}).") from None
     same(verdict["data"], parsed, f"the verdict of {verdict['judge']} is not what its raw reply says")
+
+
+def check_hash(verdict: Verdict) -> None:
+    hashed = verdict_hash(verdict["judge"], verdict["data"], verdict["reply"])
+    require(hashed == verdict["hash"], f"the verdict of {verdict['judge']} does not fit its hash.")
 
 
 def check_panel(verdicts: list[Verdict], engine: Json) -> None:
@@ -97,9 +108,8 @@ def recompute(evidence: Evidence, score: Scored, engine: Json) -> float:
     imported = has_sources_verdicts(engine)
     for verdict in score["verdicts"]:
         if has_raw_replies(engine):
-            check_reply(verdict, engine)
-        hashed = verdict_hash(verdict["judge"], verdict["data"], verdict["reply"])
-        require(hashed == verdict["hash"], f"the verdict of {verdict['judge']} does not fit its hash.")
+            check_reply(verdict, method_of(engine).form(engine))
+        check_hash(verdict)
     if imported:
         value, detail = imported_figures(evidence, score, engine)
     else:

@@ -12,6 +12,7 @@ from leaderboard.boards import tally
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
 from leaderboard.boards.tally import Rules
 from leaderboard.evidence import bootstrap
+from leaderboard.evidence.track_evidence import evidence_of_track
 from scoring.hashing import digest
 
 FORMAT: Literal["pelicat-evidence-1"] = "pelicat-evidence-1"
@@ -33,7 +34,7 @@ class Header(TypedDict):
     credit_url: str
     setup: Json
     attempts: int
-    arithmetic: NotRequired[Literal["pooled-1"]]  # of its intervals and ranks; without it, `bootstrap`
+    arithmetic: NotRequired[str]  # of its intervals and ranks; without it, `bootstrap`
     withheld: NotRequired[str]  # the hash of a private suite's rules, whose prompts `setup` then lacks
     snapshot: str | None
     as_of: str
@@ -88,6 +89,7 @@ class Record(TypedDict):
     contestant: Who | None
     task: str
     value: float
+    parts: NotRequired[Json]  # what a track's rows need beside the value
     seal: str
     gap: bool
     evidence: Evidence | None
@@ -98,11 +100,13 @@ def verdict_hash(judge: str, data: Json, reply: str) -> str:
     return digest([judge, data, reply])
 
 
-def files_of(evidence: Evidence, origin: str) -> dict[str, str]:
+def files_of(evidence: Evidence, header: Header) -> dict[str, str]:
     """The names of a result's files, each with its hash. An upload's own file is never one."""
     entry, score = evidence["entry"], evidence["score"]
-    files = {f"renders/{entry}.png": score["render_hash"] if score else ""}
-    if origin != "upload":
+    track = evidence_of_track(header["suite"])
+    suffix = track.picture_suffix if track else "png"
+    files = {f"renders/{entry}.{suffix}": score["render_hash"] if score else ""}
+    if header["origin"] != "upload":
         # Named as text, so that opening one cannot run a script inside it.
         files |= {f"replies/{entry}.txt": evidence["raw_hash"], f"sources/{entry}.txt": evidence["source_hash"]}
     return {name: content_hash for name, content_hash in files.items() if content_hash}
@@ -129,7 +133,10 @@ class Fingerprint:
         self.hash = hashlib.sha256(rules_hash(header).encode())
 
     def add(self, record: Record) -> None:
-        self.hash.update(digest([record["contestant"], record["task"], record["value"], record["seal"]]).encode())
+        fields = [record["contestant"], record["task"], record["value"], record["seal"]]
+        if "parts" in record:
+            fields.append(record["parts"])
+        self.hash.update(digest(fields).encode())
 
     def __str__(self) -> str:
         return self.hash.hexdigest()
@@ -142,12 +149,15 @@ class ResultValue(NamedTuple):
     task: str
     value: float
     entry: str | None = None
+    parts: Json | None = None
 
     @classmethod
     def of(cls, record: Record) -> "ResultValue":
         who, evidence = record["contestant"], record["evidence"]
         contestant = (who["slug"], who["name"], who["model"], who.get("source", "")) if who else None
-        return cls(contestant, record["task"], record["value"], evidence["entry"] if evidence else None)
+        return cls(
+            contestant, record["task"], record["value"], evidence["entry"] if evidence else None, record.get("parts")
+        )
 
 
 def contestant_rows(results: Iterable[ResultValue], rules: Rules, arithmetic: str | None) -> list[Json]:
@@ -170,6 +180,9 @@ def contestant_rows(results: Iterable[ResultValue], rules: Rules, arithmetic: st
 
 def rows_of(header: Header, results: Iterable[ResultValue]) -> Iterator[Json]:
     """The board's rows. For uploads, `results` is read twice."""
+    if track := evidence_of_track(header["suite"]):
+        yield from track.rows(results, header["setup"])
+        return
     if header["origin"] != "upload":
         yield from contestant_rows(results, Rules.of(header["setup"], header["attempts"]), header.get("arithmetic"))
         return

@@ -5,18 +5,17 @@ from itertools import islice
 from typing import Any, cast
 
 from django.core.cache import cache
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, QuerySet
 
 from jobs.database import locked
 from jobs.queue import enqueue
-from leaderboard.boards.rules import rules_of
 from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
-from leaderboard.evidence.gathering import is_gone
+from leaderboard.evidence.gathering import attempts_of, is_gone, live_results
 from leaderboard.evidence.models import FrozenResult, Snapshot
 from leaderboard.evidence.records import Json, ResultValue, contestant_rows, has_sources_verdicts
 from leaderboard.evidence.tasks import seal
+from leaderboard.evidence.track_evidence import BoardState, evidence_of_track
 from leaderboard.paging import Cursor, by_value
-from leaderboard.tracks import track_of
 from scoring.judges.mock import LABEL
 from submissions.models import Board, Entry, Origin
 from submissions.models.suites import is_private
@@ -30,12 +29,10 @@ def public_snapshots() -> QuerySet[Snapshot]:
     return Snapshot.objects.filter(board__in=Board.objects.public()).select_related("board", "run")
 
 
-def copy_results(snapshot: Snapshot) -> None:
-    """They are read by one query, so that they are of one moment."""
-    ranked = snapshot.board.results.filter(ranked=True).order_by("-value", "entry")
-    rows = ranked.values("entry_id", "score_id", "value", raw_hash=F("entry__raw_hash")).iterator()
-    while batch := list(islice(rows, 2000)):
-        FrozenResult.objects.bulk_create(FrozenResult(snapshot=snapshot, **row) for row in batch)
+def copy_results(snapshot: Snapshot, state: BoardState | None) -> None:
+    results = live_results(snapshot.board, state)
+    while batch := list(islice(results, 2000)):
+        FrozenResult.objects.bulk_create(FrozenResult(snapshot=snapshot, **result) for result in batch)
 
 
 def count_rows(snapshot: Snapshot) -> list[Any]:
@@ -51,22 +48,29 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
 
 
 def freeze(board: Board, *, run_id: int | None = None) -> Snapshot | None:
-    """A board that has not changed keeps its last snapshot. An empty one, or one of another track, gets none."""
+    """A board that has not changed keeps its last snapshot. An empty one gets none."""
+    track = evidence_of_track(board.suite)
     with locked(f"snapshot of {board.slug}"):
         board = Board.objects.get(pk=board.pk)
-        if track_of(board.suite) or not board.results.filter(ranked=True).exists():
+        state = track.state() if track else None
+        is_empty = not state.results if state else not board.results.filter(ranked=True).exists()
+        # Production shows a real board's snapshots, and must never show samples.
+        if is_empty or (board.has_samples and not board.mock):
             return None
         fields = {
             "run_id": run_id,
-            "setup": board.setup,
-            "attempts": rules_of(board).attempts,
-            "arithmetic": ARITHMETIC,
+            "setup": (state or board).setup,
+            "attempts": attempts_of(board),
+            "arithmetic": track.arithmetic if track else ARITHMETIC,
         }
         snapshot, new = Snapshot.objects.get_or_create(board=board, revision=board.revision, defaults=fields)
         if new:
-            copy_results(snapshot)
+            copy_results(snapshot, state)
             snapshot.size = snapshot.results.count()
-            snapshot.rows = count_rows(snapshot)
+            if track and state:
+                snapshot.rows = [{**row, "entry": None} for row in track.rows(state.results.values(), state.setup)]
+            else:
+                snapshot.rows = count_rows(snapshot)
             snapshot.save(update_fields=["size", "rows"])
             enqueue(seal, [snapshot.pk])
     return snapshot
@@ -93,7 +97,7 @@ def citation(snapshot: Snapshot, url: str) -> str:
 
 def frozen_contestants(snapshot: Snapshot) -> list[Json]:
     """The rows as they stood. `gaps` counts the attempts that have left; their values still count."""
-    gone = snapshot.results.exclude(entry__visibility=Entry.Visibility.VISIBLE)
+    gone = snapshot.results.exclude(entry__visibility=Entry.Visibility.VISIBLE, entry__wants_listing=True)
     key = f"gaps:{snapshot.public_id}:{snapshot.board.version}"
     left = cast(Json, cache.get_or_set(key, lambda: dict(gone.values_list("entry__public_id", WHO[0]))))
     gaps = Counter(left.values())

@@ -87,7 +87,7 @@ class Archive(AbstractContextManager["Archive"]):
         return info
 
     def add(self, name: str, content: bytes, content_hash: str = "") -> Iterator[bytes]:
-        level = 0 if name.endswith(".png") else 6
+        level = 0 if name.endswith((".png", ".jpg")) else 6
         self.zip.writestr(self.info(name, len(content)), content, compresslevel=level)
         self.checksums.write(f"{content_hash or sha256(content)}  {name}\n".encode())
         return self.output.drain()

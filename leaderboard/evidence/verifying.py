@@ -11,10 +11,12 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from leaderboard.boards.tally import ARITHMETIC
 from leaderboard.evidence import records
-from leaderboard.evidence.reading import Altered, Bundle, open_bundle, parse
+from leaderboard.evidence.reading import Altered, Bundle, Unreadable, open_bundle, parse
 from leaderboard.evidence.recomputing import check_engine, recompute, require, same
 from leaderboard.evidence.records import Fingerprint, Header, Json, Record, ResultValue, files_of, rows_of
+from leaderboard.evidence.track_evidence import evidence_of_track
 from scoring.hashing import digest
 
 HEADER = TypeAdapter(Header)
@@ -58,7 +60,11 @@ def check_header(header: Header, engines: dict[str, Json]) -> None:
     require(len(header["setup"]["tasks"]) <= MOST_TASKS, f"It has more than {MOST_TASKS} tasks.")
     for engine_hash, description in engines.items():
         check_engine(engine_hash, description, header)
-    if header["origin"] != "import" and "withheld" not in header:
+    track = evidence_of_track(header["suite"])
+    known = [track.arithmetic] if track else [ARITHMETIC, None]
+    if header.get("arithmetic") not in known:
+        raise Unreadable("It names an arithmetic that this version of Pelicat does not have.")
+    if not track and header["origin"] != "import" and "withheld" not in header:
         ending = digest([header["suite"], header["setup"]])[:6]
         require(header["slug"].endswith(ending), "The board's setup is not the one that its slug names.")
 
@@ -70,12 +76,16 @@ def check_record(record: Record, bundle: Bundle, header: Header, engines: dict[s
     if evidence is None:
         return
     require("withheld" not in header, "a bundle that withholds its rules has only gaps.")
-    for name, content_hash in files_of(evidence, origin).items():
+    for name, content_hash in files_of(evidence, header).items():
         require(bundle.hash_of(name) == content_hash, f"{name} is not the file that was scored.")
-    value = 0.0
-    if score := evidence["score"]:
-        require(score["engine"] in engines, f"its engine is not in {records.ENGINES}.")
-        value = recompute(evidence, score, engines[score["engine"]])
+    score = evidence["score"]
+    require(not score or score["engine"] in engines, f"its engine is not in {records.ENGINES}.")
+    engine = engines[score["engine"]] if score else {}
+    if track := evidence_of_track(header["suite"]):
+        value, parts = track.recompute(evidence, engine, header["setup"])
+        same(record["parts"], parts, "its parts")
+    else:
+        value = recompute(evidence, score, engine) if score else 0.0
     same(record["value"], value, "its value")
     require(digest(evidence) == record["seal"], "its evidence does not fit its seal.")
 

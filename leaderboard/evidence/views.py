@@ -12,7 +12,9 @@ from leaderboard.evidence.bundles import provable_board
 from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.sharing import snapshot_card, with_labels
 from leaderboard.evidence.snapshots import citation, frozen_contestants, frozen_uploads, public_snapshots
+from leaderboard.evidence.track_evidence import TrackEvidence, evidence_of_track
 from leaderboard.paging import Cursor
+from leaderboard.tracks import claimed_suites
 from submissions.models import Board, Origin
 from submissions.models.suites import is_private
 from submissions.share.cards import card_response
@@ -41,16 +43,30 @@ def contestants_context(request: HttpRequest, snapshot: Snapshot) -> dict[str, A
     }
 
 
+def track_snapshot(request: HttpRequest, snapshot: Snapshot, track: TrackEvidence, cited: str) -> HttpResponse:
+    rows = frozen_contestants(snapshot)
+    context = {
+        "snapshot": snapshot,
+        "board": snapshot.board,
+        "citation": cited,
+        "page": Paginator(rows, PAGE).get_page(request.GET.get("page")),
+        "gaps": sum(row["gaps"] for row in rows),
+    }
+    return render(request, track.snapshot_template, context)
+
+
 @require_safe
 def snapshot(request: HttpRequest, public_id: str) -> HttpResponse:
     snapshot = get_object_or_404(public_snapshots(), public_id=public_id)
+    cited = citation(snapshot, request.build_absolute_uri(snapshot.get_absolute_url()))
+    if track := evidence_of_track(snapshot.board.suite):
+        return track_snapshot(request, snapshot, track, cited)
     uploads = snapshot.board.origin == Origin.UPLOAD
     if uploads:
         rows, following = frozen_uploads(snapshot, Cursor.parse(request.GET.get("after")), PAGE)
         context: dict[str, Any] = {"rows": with_labels(rows), "following": following}
     else:
         context = contestants_context(request, snapshot)
-    cited = citation(snapshot, request.build_absolute_uri(snapshot.get_absolute_url()))
     context |= {"snapshot": snapshot, "board": snapshot.board, "uploads": uploads, "citation": cited}
     context |= {
         "status": status_of(snapshot.board, drawing_boards()),
@@ -62,4 +78,5 @@ def snapshot(request: HttpRequest, public_id: str) -> HttpResponse:
 
 @require_safe
 def share_image(request: HttpRequest, public_id: str) -> HttpResponse:
-    return card_response(snapshot_card(get_object_or_404(public_snapshots(), public_id=public_id)))
+    of_drawings = public_snapshots().exclude(board__suite__in=claimed_suites())
+    return card_response(snapshot_card(get_object_or_404(of_drawings, public_id=public_id)))

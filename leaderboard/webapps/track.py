@@ -22,9 +22,6 @@ track = Track(
     results_url=lambda suite: reverse("apps"),
     contestant_url=contestant_url,
     attempt_page=attempt_page,
-    why_no_snapshots=(
-        "An apps board has no snapshots or bundles: its scores come from a browser, so arithmetic cannot prove them. "
-        "To check one, judge its artifact again with `pelicat judge`."
-    ),
+    evidence="leaderboard.webapps.snapshots.AppsEvidence",
     queue_samples=lambda: enqueue(load_sample_apps, [0]),
 )

@@ -88,7 +88,7 @@ class Board(models.Model):
     @property
     def name(self) -> str:
         """The suite, who is on it and who judged. No two boards have the same."""
-        return f"{self.heading}, {self.judged_by}"
+        return f"{self.heading}, {self.judged_by}" if self.judge_names else self.heading
 
     @property
     def heading(self) -> str:

@@ -9,7 +9,6 @@ from jobs.commands import DatabaseCommand
 from leaderboard.boards.lookup import drawing_boards
 from leaderboard.evidence.bundles import bundle, provable_board
 from leaderboard.evidence.snapshots import public_snapshots
-from submissions.errors import Declined
 from submissions.models.suites import is_private
 
 
@@ -27,8 +26,6 @@ class Command(DatabaseCommand):
         snapshot = public_snapshots().filter(public_id=slug).first()
         try:
             board = snapshot.board if snapshot else provable_board(slug)
-        except Declined as declined:
-            raise CommandError(declined) from None
         except Http404:
             known = ", ".join(board.slug for board in drawing_boards()) or "none yet"
             raise CommandError(f"There is no board or snapshot called {slug}. The boards are: {known}.") from None

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from jobs.models import Queue
 from jobs.supervisor import Supervisor, clusters
+from leaderboard.evidence.snapshots import freeze
 from leaderboard.imports.files import BrokenInput
 from leaderboard.runs.errors import RunError
 from leaderboard.runs.models import Run
@@ -20,6 +21,7 @@ from leaderboard.webapps.importing import import_items
 from leaderboard.webapps.manifest import MANIFEST, read_folder
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_design
+from leaderboard.webapps.records import apps_board
 from leaderboard.webapps.tasks import judging_jobs, queue_judging
 from scoring.browser.judge import missing_tools
 from scoring.provider.providers import is_configured
@@ -48,6 +50,7 @@ class Command(PaidCommand):
         entries = self.store(options["folder"])
         if not options["no_wait"]:
             self.wait()
+            freeze(apps_board())
             self.report(entries)
         tasks = sorted({entry.task for entry in entries})
         return plan_design(tasks, name=options["name"], **limits) if options["design"] else None

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from leaderboard.evidence.reading import Altered, Unreadable
 from leaderboard.evidence.records import has_sources_verdicts
 from leaderboard.evidence.verifying import Proof, verify
+from leaderboard.tracks import track_of
 from scoring.judges.choice import BUILTIN
 from scoring.judges.mock import LABEL
 
@@ -31,6 +32,8 @@ def report(proof: Proof, cited: bool) -> list[str]:
         lines.append(f"These are samples: every score is a {LABEL}.")
     if has_sources_verdicts(header["setup"]):
         lines.append("It is an imported run, whose source kept the judges' points but not their raw replies.")
+    if track_of(header["suite"]):
+        lines.append("What each check saw is as recorded. To repeat one, judge its artifact with `pelicat judge`.")
     if BUILTIN in header["setup"]["judges"]:
         lines.append(
             "The built-in judge gives points and no raw reply, so its points are checked only by their hashes."

@@ -242,14 +242,9 @@ def test_random_damage_never_crashes_verify(board, tmp_path):
         assert str(refusal.value).isprintable()
 
 
-def test_unknown_and_apps_boards_are_refused_plainly(board, client, tmp_path):
-    apps = Board.objects.create(slug="apps-v1-runs-abcdef", suite="apps", origin="run", setup={})
+def test_an_unknown_board_is_refused_plainly(board, tmp_path):
     with pytest.raises(CommandError, match=f"The boards are: {board.slug}"):
         command("export_board", "none", str(tmp_path / "out.zip"))
-    with pytest.raises(CommandError, match="An apps board has no"):
-        command("export_board", apps.slug, str(tmp_path / "out.zip"))
-    assert "An apps board has no" in client.get(f"/api/v1/boards/{apps.slug}/evidence.zip").json()["detail"]
-    assert freeze(apps) is None
 
 
 @pytest.mark.django_db(transaction=True)
