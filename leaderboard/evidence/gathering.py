@@ -148,7 +148,7 @@ def live_results(board: Board, state: BoardState | None) -> Iterator[Json]:
     """Those that count now, the best first, as the fields of a FrozenResult."""
     if not state:
         ranked = board.results.filter(ranked=True).order_by("-value", "entry")
-        yield from ranked.values("entry_id", "score_id", "value", raw_hash=F("entry__raw_hash")).iterator()
+        yield from map(dict, ranked.values("entry_id", "score_id", "value", raw_hash=F("entry__raw_hash")).iterator())
         return
     entries = Entry.objects.only("score", "raw_hash").in_bulk(state.results)
     for key, result in sorted(state.results.items(), key=lambda pair: (-pair[1].value, pair[0])):

@@ -133,7 +133,7 @@ class Fingerprint:
         self.hash = hashlib.sha256(rules_hash(header).encode())
 
     def add(self, record: Record) -> None:
-        fields = [record["contestant"], record["task"], record["value"], record["seal"]]
+        fields: list[Any] = [record["contestant"], record["task"], record["value"], record["seal"]]
         if "parts" in record:
             fields.append(record["parts"])
         self.hash.update(digest(fields).encode())
