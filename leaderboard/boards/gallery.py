@@ -78,7 +78,8 @@ def newest_of_kind(entries: QuerySet[Entry], suite: str, origin: str, outcome: s
     """An index gives each kind in order, so that a rare one costs no more than a common one as the site grows."""
     entries = entries.filter(suite=suite, origin=origin)
     if connection.vendor == "postgresql":
-        # Asked for the order of ids alone, it walks the primary key back through every newer entry.
+        # Asked for the order of ids alone, it walks the primary key back through every newer entry, so that ten times
+        # the data would cost more than the 1.5 times that docs/performance.md allows.
         return entries.filter(outcome__range=(outcome, outcome)).order_by("outcome", "-pk")
     return entries.filter(outcome=outcome).order_by("-pk")
 

@@ -78,6 +78,7 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
         "summary": who_leads(rows),
         "has_partial": any(not row.place for row in rows),
         "has_gaps": any(row.tally.gap for row in rows),
+        "has_sources": any(row.contestant.source for row in rows),
         "has_costs": any(row.cost is not None for row in rows),
         "assumed_deviation": intervals.is_assumed([row.count.samples for row in rows]) and intervals.USUAL_DEVIATION,
         "sort": sort,

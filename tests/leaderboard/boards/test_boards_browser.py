@@ -38,7 +38,7 @@ def test_a_visitor_goes_from_the_board_to_the_raw_reply(site, page, tmp_path):
     page.get_by_label("Compare acme/small").check()
     for _ in range(2):
         page.get_by_role("button", name="Compare ticked models").click()
-        page.get_by_text("acme/large is clearly ahead of acme/small.").wait_for()
+        page.get_by_text("The difference is 60.0 points").wait_for()
         page.go_back()
     page.go_forward()
     page.reload()

@@ -7,6 +7,7 @@ from leaderboard.webapps import records, roster
 from submissions import moderation
 from submissions.models import Entry
 from tests.support.apps import add_artifact, add_result, record_result, restart, write_task
+from tests.support.pages import words
 
 pytestmark = pytest.mark.usefixtures("folders")
 
@@ -178,7 +179,8 @@ def test_other_pages_lead_to_the_track(client):
     assert entry.public_id in client.get(entry.contestant.get_absolute_url(), follow=True).text
     assert [task["task"] for task in client.get("/api/v1/apps/tasks").json()["results"]] == ["counter", "tally"]
     add_result("acme/large", source=None)
-    assert not any("acme/large" in client.get(path).text for path in ("/", "/gallery/", "/gallery/shame/", "/boards/"))
+    for path in "/", "/gallery/", "/gallery/shame/", "/boards/":
+        assert "acme/large" not in words(client.get(path))[0]
 
 
 def test_samples_give_way_to_real_results_and_never_reach_production(client, settings):
