@@ -15,7 +15,7 @@ from scoring.svg.processes import Program, RenderFault
 
 INSPECTOR = Program(
     module="scoring.svg.inspection_child",
-    first_try_seconds=0.25,
+    first_try_seconds=0.12,
     cpu_seconds=limits.INSPECTION_CPU_SECONDS,
     memory_bytes=limits.INSPECTION_MEMORY_BYTES,
     activity="Reading the drawing",

@@ -13,6 +13,7 @@ MAX_SELECTORS = 2_000
 MAX_SELECTOR_LENGTH = 1_000
 MAX_CSS_DEPTH = 32  # of brackets, and of variables that name variables
 MAX_STYLE_STEPS = 400_000  # selector tests, applied declarations and measured shapes
+MAX_PAGE_STEPS = 600_000  # the same for an HTML page, with the nodes of its scripts
 MAX_STYLED_BYTES = 4 * 1024 * 1024  # once styles are applied
 MAX_VARIABLE_BYTES = 200 * 1024  # of distinct values that variables produce
 LONGEST_PLAIN_VALUE = 200  # longer ones are shortened, unless they are data such as a path
@@ -49,6 +50,6 @@ def style_steps() -> Allowance:
 
 def page_steps() -> Allowance:
     return Allowance(
-        MAX_STYLE_STEPS,
-        f"Reading the page's styles and scripts takes more than {MAX_STYLE_STEPS:,} steps. Send the <svg> by itself.",
+        MAX_PAGE_STEPS,
+        f"Reading the page's styles and scripts takes more than {MAX_PAGE_STEPS:,} steps. Send the <svg> by itself.",
     )

@@ -236,7 +236,8 @@ def _why_no_drawing(text: str, answer: str) -> Refusal:
         )
     if any(_drawings(text)):
         return no_drawing(ONLY_A_DRAFT)
-    return no_drawing(ESCAPED if "&lt;svg" in text or "\\u003csvg" in text else NO_SVG)
+    is_escaped = re.search(r'&lt;svg|\\u003csvg|<svg \w+=\\"', text)  # for HTML, or in JSON that could not be read
+    return no_drawing(ESCAPED if is_escaped else NO_SVG)
 
 
 def no_drawing(cause: str) -> Refusal:

@@ -1,6 +1,7 @@
 """Reads a model's answer out of the JSON in which an API or the `llm` command saved it."""
 
 import json
+import re
 from typing import Any
 
 from scoring.svg.refusal import Refusal
@@ -20,6 +21,7 @@ FIELDS = (
 )
 ALTERNATIVES = ("choices", "candidates")
 REASONING = ("reasoning", "thinking", "redacted_thinking")
+ESCAPED_SVG = re.compile(r'<svg \w+=\\"')
 MOST_LEVELS = 12
 
 
@@ -30,11 +32,15 @@ def reply_in(record: Any) -> str | None:
 
 def unwrap(text: str) -> str:
     """The answer if `text` is a saved reply, and otherwise `text` itself."""
-    if not text.lstrip().startswith(("{", "[")):
+    unfenced = text.strip().removeprefix("```json").removesuffix("```").lstrip()
+    if not unfenced.startswith(("{", "[")):
         return text
     try:
-        saved = json.loads(text)
+        saved = json.loads(unfenced)
     except (ValueError, RecursionError):
+        if ESCAPED_SVG.search(text):
+            message = "The file is broken or cut-off JSON, or several records. Send one saved reply, or the SVG itself."
+            raise Refusal("malformed", message) from None
         return text
     records = saved if isinstance(saved, list) else [saved]
     replies = [reply for record in records if (reply := reply_in(record)) is not None]

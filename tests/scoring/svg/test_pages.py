@@ -100,3 +100,9 @@ def test_a_saved_reply_is_read_as_the_answer_inside_it(name):
 )
 def test_a_saved_reply_without_one_whole_answer_is_refused(saved, code):
     assert refusal_of(json.dumps(saved)).code == code
+
+
+def test_a_saved_reply_may_be_fenced_but_not_broken():
+    saved = json.dumps(SAVED["Ollama"] | {"message": {"content": REPLY}})
+    assert read_drawing(f"```json\n{saved}\n```\n") == read_drawing(REPLY)
+    assert "JSON" in refusal_of(saved[:-1]).message
