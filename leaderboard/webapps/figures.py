@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.utils.text import get_text_list
 
 from leaderboard.webapps.attempts import EVIDENCE, State, TaskAttempt
+from leaderboard.webapps.ranking import interval_over_tasks, shared_subset
 from scoring.browser.scores import quality, reliability
 from submissions.models import Contestant
 
@@ -40,16 +41,15 @@ class Metrics:
     I: float | None  # noqa: E741
     D: float | None
     Q: float
+    low: float | None
+    high: float | None
     R: float
+    perfect: int
     strict: int
     attempts: int
     pairs: int
     consistent: int
-
-    @property
-    def upper(self) -> float:
-        """As far above Q as R is below it."""
-        return 2 * self.Q - self.R
+    task_qualities: list[float]
 
 
 def comparable(attempts: Iterable[TaskAttempt]) -> Parts | None:
@@ -74,17 +74,24 @@ def mean_over_tasks(groups: Iterable[Iterable[float | None]]) -> float | None:
 def figures_of(groups: list[list[TaskAttempt]], parts: Parts) -> Metrics:
     """`groups` holds the judged attempts at each task."""
     qualities = [[quality_of(attempt, parts) for attempt in group] for group in groups]
-    designs = [attempt.design for group in groups for attempt in group if attempt.design and parts.design]
+    task_qualities = [mean_over_tasks([group]) or 0.0 for group in qualities]
+    low, high = interval_over_tasks(task_qualities)
+    attempts = list(chain(*groups))
+    designs = [attempt.design for attempt in attempts if attempt.design and parts.design]
     return Metrics(
         S=mean_over_tasks([one.specified for one in group] for group in groups) or 0.0,
         I=mean_over_tasks([one.implicit for one in group] for group in groups) if parts.implicit else None,
         D=mean_over_tasks([one.design.share for one in g if one.design] for g in groups) if parts.design else None,
-        Q=mean_over_tasks(qualities) or 0.0,
+        Q=fmean(task_qualities),
+        low=low,
+        high=high,
         R=reliability(qualities) or 0.0,
-        strict=sum(bool(attempt.strict) for group in groups for attempt in group),
-        attempts=sum(map(len, groups)),
+        perfect=sum(attempt.specified == 1 for attempt in attempts),
+        strict=sum(bool(attempt.strict) for attempt in attempts),
+        attempts=len(attempts),
         pairs=sum(design.pairs for design in designs),
         consistent=sum(design.consistent for design in designs),
+        task_qualities=task_qualities,
     )
 
 
@@ -138,7 +145,7 @@ class ContestantAttempts:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Some contestants on the same tasks, by the same parts. `figures` is by contestant id, best R first."""
+    """Some contestants on the same tasks, by the same parts. `figures` is by contestant id, best Q first."""
 
     tasks: list[str]
     parts: Parts
@@ -150,7 +157,7 @@ class Comparison:
         """Equals share a rank."""
         firsts: dict[float, int] = {}
         places = enumerate(self.figures.items(), 1)
-        return {key: firsts.setdefault(round(figures.R, 9), place) for place, (key, figures) in places}
+        return {key: firsts.setdefault(round(figures.Q, 9), place) for place, (key, figures) in places}
 
 
 def compare(rows: Collection[ContestantAttempts], tasks: Iterable[str]) -> Comparison:
@@ -164,4 +171,10 @@ def compare(rows: Collection[ContestantAttempts], tasks: Iterable[str]) -> Compa
     figures = {row.contestant.pk: row.figures_on(on, parts) for row in rows}
     pairs = sum(one.pairs for one in figures.values())
     consistency = sum(one.consistent for one in figures.values()) / pairs if pairs else None
-    return Comparison(list(on), parts, dict(sorted(figures.items(), key=lambda pair: -pair[1].R)), consistency)
+    return Comparison(list(on), parts, dict(sorted(figures.items(), key=lambda pair: -pair[1].Q)), consistency)
+
+
+def compare_comparable(rows: Collection[ContestantAttempts], roster: Collection[str]) -> Comparison:
+    """On the shared subset. Those who lack some of it are left out, as not yet comparable."""
+    tasks = shared_subset((row.counted for row in rows), roster)
+    return compare([row for row in rows if row.counted.keys() >= set(tasks)], tasks)

@@ -7,7 +7,7 @@ from typing import Any
 
 from leaderboard.boards.cache import standings_of
 from leaderboard.webapps.attempts import DesignPools, TaskAttempt, current_pools, read_attempts
-from leaderboard.webapps.figures import Comparison, ContestantAttempts, compare
+from leaderboard.webapps.figures import Comparison, ContestantAttempts, compare, compare_comparable
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.roster import roster
 from submissions.models import Board, Contestant
@@ -45,12 +45,13 @@ class Results:
 
     @cached_property
     def ordered(self) -> list[ContestantAttempts]:
+        ranked = [*self.full.figures, *self.shared_by_all.figures]
         rest = sorted(self.rows.values(), key=lambda row: (-len(row.counted), row.contestant.name))
-        return [self.rows[key] for key in dict.fromkeys([*self.full.figures, *(row.contestant.pk for row in rest)])]
+        return [self.rows[key] for key in dict.fromkeys([*ranked, *(row.contestant.pk for row in rest)])]
 
     @cached_property
     def shared_by_all(self) -> Comparison:
-        return self.shared_by([row for row in self.rows.values() if row.counted])
+        return compare_comparable(self.rows.values(), roster())
 
     def shared_by(self, rows: Collection[ContestantAttempts]) -> Comparison:
         """On the tasks that are judged for all of them."""

@@ -23,7 +23,7 @@ def task_reliability(runs: Sequence[float | None]) -> float | None:
 
 
 def reliability(tasks: Iterable[Sequence[float | None]]) -> float | None:
-    """R, from the Q of each run of each task. It is pending while any task is."""
+    """R, from the Q of each run of each task. It is pending while any task is, and never below total failure's 0."""
     each = [task_reliability(runs) for runs in tasks]
     values = [value for value in each if value is not None]
-    return fmean(values) if each and len(values) == len(each) else None
+    return max(fmean(values), 0.0) if each and len(values) == len(each) else None

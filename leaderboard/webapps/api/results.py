@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.api import next_page
 from leaderboard.api_pages import ById
-from leaderboard.webapps.api.schemas import AppArtifact, AppResults, AppTask, AppTaskList
+from leaderboard.webapps.api.schemas import AppArtifact, AppFigures, AppResults, AppTask, AppTaskList
 from leaderboard.webapps.attempts import EVIDENCE, TaskAttempt
 from leaderboard.webapps.evidence import evidence_for
 from leaderboard.webapps.figures import S_ALONE, Comparison, ContestantAttempts, Parts, comparable, quality_of
@@ -46,8 +46,10 @@ def describe_comparison(comparison: Comparison) -> Data:
 
 
 def figures_in(comparison: Comparison, row: ContestantAttempts) -> Data | None:
-    figures = comparison.figures.get(row.contestant.pk)
-    return {"rank": comparison.ranks[row.contestant.pk], **vars(figures)} if figures else None
+    if not (figures := comparison.figures.get(row.contestant.pk)):
+        return None
+    known = {"rank": comparison.ranks[row.contestant.pk], **vars(figures)}
+    return {name: known[name] for name in AppFigures.model_fields}
 
 
 def describe_task(heading: Heading) -> Data:

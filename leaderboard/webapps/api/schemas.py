@@ -14,12 +14,15 @@ SAMPLES = "These are samples: the tasks' own references and mutants, not models.
 
 
 class AppFigures(BaseModel):
-    rank: int = Field(description="By R, within this comparison. Ties share one.", examples=[1])
+    rank: int = Field(description="By Q, within this comparison. Ties share one.", examples=[1])
     S: float = Field(description="The share of checks passed.", examples=[0.9])
     I: float | None = Field(description="The share of probes passed. Null unless it is in `parts`.", examples=[0.86])  # noqa: E741
     D: float | None = Field(description="The share of design wins. Null unless it is in `parts`.", examples=[0.5])
-    Q: float = Field(examples=[0.79])
+    Q: float = Field(description="The mean over tasks of each task's mean.", examples=[0.79])
+    low: float | None = Field(description="Of Q's 95% interval over tasks. Null for a single task.", examples=[0.72])
+    high: float | None = Field(examples=[0.85])
     R: float = Field(description="Q less one standard deviation over attempts, averaged over tasks.", examples=[0.71])
+    perfect: int = Field(description="Those among `attempts` that passed every check.", examples=[48])
     strict: int = Field(description="Strict passes among `attempts`.", examples=[61])
     attempts: int = Field(examples=[77])
 
@@ -55,7 +58,7 @@ class AppRow(AppContestant):
     judge_failures: int = Field(description="Results withheld until they are judged again.", examples=[0])
     evidence: AppEvidenceCounts
     full: AppFigures | None = Field(description="On the whole roster. Null until every task is judged.")
-    shared: AppFigures | None = Field(description="On the shared subset. Null for a contestant outside it.")
+    shared: AppFigures | None = Field(description="On the shared subset. Null for one that is not yet comparable.")
 
 
 class AppResults(BaseModel):

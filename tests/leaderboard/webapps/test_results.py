@@ -36,14 +36,27 @@ def test_q_and_r_match_a_worked_example(client):
 
     answer, rows = results(client)
     large = {"rank": 1, "S": 0.9, "I": 0.95, "D": None, "Q": 0.88875, "R": 0.83395, "strict": 1, "attempts": 3}
+    large |= {"low": 0, "high": 1, "perfect": 1}
     assert rows["acme/large"]["full"] == pytest.approx(large, abs=1e-5)
     assert answer["full"]["parts"] == ["S", "I"]
     assert table(client, "roster") == [
-        ["1", "acme/large", "0.83", "0.89", "0.90", "0.95", "–", "1 of 3", "2 of 2"],
-        ["2", "acme/small", "0.38", "0.38", "0.50", "0.00", "–", "1 of 2", "2 of 2"],
+        ["1", "acme/large", "0.89 0.00 to 1.00", "33% 1 of 3", "0.83", "0.90", "0.95", "–", "1 of 3", "2 of 2"],
+        ["2", "acme/small", "0.38 0.00 to 1.00", "50% 1 of 2", "0.38", "0.50", "0.00", "–", "1 of 2", "2 of 2"],
     ]
     assert table(client, "evidence")[1] == ["acme/small", "2", "2", "1", "1", "1", "0"]
     assert table(client, "shared") == []
+
+
+def test_repeats_cost_no_rank(client):
+    for checks in 10, 10, 0:
+        add_result("acme/repeated", checks=checks)
+    for checks in 10, 0:
+        add_result("acme/repeated", "tally", checks=checks)
+    add_result("acme/once", checks=9), add_result("acme/once", "tally", checks=0)
+
+    repeated, once = (row["full"] for row in results(client)[1].values())
+    assert (repeated["rank"], repeated["perfect"], repeated["attempts"], repeated["R"]) == (1, 3, 5, 0)
+    assert (once["rank"], once["R"]) == (2, 0.45)
 
 
 def test_judged_apps_never_join_the_arena(client):
