@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
-from leaderboard.boards.axes import Axis, cost_axis, date_axis, score_axis
+from leaderboard.boards.axes import ChartAxis, cost_axis, date_axis, score_axis
 from leaderboard.boards.calls import usd
 from leaderboard.boards.standings import Row
 from leaderboard.boards.tally import Estimate
@@ -32,17 +32,17 @@ class Frame(NamedTuple):
 FRAMES = [Frame("wide", 1040, 460, 9, 30, 40), Frame("narrow", 350, 380, 4, 20, 24)]
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: "Rectangle") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: "Rectangle") -> bool:
         across = self.left <= other.left and other.right <= self.right
         return across and self.top <= other.top and other.bottom <= self.bottom
 
@@ -72,7 +72,7 @@ class Label(NamedTuple):
 
 class Layout(NamedTuple):
     frame: Frame
-    area: Box
+    area: Rectangle
     across: list[tuple[float, str]]
     up: list[tuple[float, str]]
     dots: list[Dot]
@@ -101,7 +101,7 @@ def records_among(data: Sequence[Datum]) -> list[Datum]:
     return records
 
 
-def places_around(dot: Dot, text: str) -> Iterator[tuple[Box, Label]]:
+def places_around(dot: Dot, text: str) -> Iterator[tuple[Rectangle, Label]]:
     """Where its label could go, the best first. The measuring font is wider than the page's, which leaves slack."""
     width, gap = width_of(text, FONT_SIZE), RADIUS + 3
     level, above, below = dot.y - LINE / 2, dot.y - RADIUS - LINE, dot.y + RADIUS
@@ -109,13 +109,13 @@ def places_around(dot: Dot, text: str) -> Iterator[tuple[Box, Label]]:
     over = [(dot.x, top, anchor) for anchor in ("middle", "end", "start") for top in (above, below)]
     for x, top, anchor in beside + over:
         left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-        yield Box(left, top, left + width, top + LINE), Label(text, round(x, 1), round(top + 12, 1), anchor)
+        yield Rectangle(left, top, left + width, top + LINE), Label(text, round(x, 1), round(top + 12, 1), anchor)
 
 
-def place_labels(dots: list[Dot], frame: Frame, area: Box) -> list[Label]:
+def place_labels(dots: list[Dot], frame: Frame, area: Rectangle) -> list[Label]:
     """In the order given. One that would cover a dot or another label is left out."""
     # A label keeps well clear of other dots, or it would seem to be theirs.
-    taken = [Box(dot.x - 2 * RADIUS, dot.y - RADIUS, dot.x + 2 * RADIUS, dot.y + RADIUS) for dot in dots]
+    taken = [Rectangle(dot.x - 2 * RADIUS, dot.y - RADIUS, dot.x + 2 * RADIUS, dot.y + RADIUS) for dot in dots]
     labels = []
     for dot, own in zip(dots[: frame.most_labels], taken.copy(), strict=False):
         near = [box for box in taken if box is not own and abs(box.top - dot.y) < 3 * LINE]
@@ -128,8 +128,8 @@ def place_labels(dots: list[Dot], frame: Frame, area: Box) -> list[Label]:
     return labels
 
 
-def lay_out(data: list[Datum], lines: dict[int | None, list[Datum]], across: Axis, frame: Frame) -> Layout:
-    area = Box(32, 4, frame.width - 8, frame.height - 48)
+def lay_out(data: list[Datum], lines: dict[int | None, list[Datum]], across: ChartAxis, frame: Frame) -> Layout:
+    area = Rectangle(32, 4, frame.width - 8, frame.height - 48)
     up = score_axis([datum.score for datum in data])
 
     def x_at(share: float) -> float:
@@ -168,7 +168,7 @@ def colours_of(rows: Sequence[Row]) -> dict[str, int]:
 def chart(
     rows: Sequence[Row],
     figure_of: Callable[[Row], tuple[float, str] | None],
-    axis_of: Callable[[Sequence[float], int], Axis],
+    axis_of: Callable[[Sequence[float], int], ChartAxis],
     caption: str,
     *,
     line_for_each_maker: bool,

@@ -68,7 +68,7 @@ class Scatter(NamedTuple):
     freedom: float
 
 
-class Level(NamedTuple):
+class MedianRange(NamedTuple):
     """Where a task's true median lies: from `low` to `high` as its zeros are read, give or take the variance."""
 
     low: float
@@ -155,14 +155,14 @@ def mostly_fails(zeros: int, count: int) -> bool:
     return sum(math.comb(count + 1, more) for more in range(zeros + 1, count + 2)) < 0.05 * 2 ** (count + 1)
 
 
-def likely_level(samples: Iterable[Sample]) -> Level | None:
+def likely_level(samples: Iterable[Sample]) -> MedianRange | None:
     """What to expect of a task that has only zeros so far, going by these others."""
     medians = [sample.valid_median for sample in samples if sample.valid_median is not None]
     if len(medians) < 2:
         return None
     mean = fmean(medians)
     spread = math.fsum((each - mean) ** 2 for each in medians) / (len(medians) - 1)
-    return Level(0, mean, spread * (1 + 1 / len(medians)))
+    return MedianRange(0, mean, spread * (1 + 1 / len(medians)))
 
 
 def drag_of(samples: Sequence[Sample]) -> float:
@@ -171,19 +171,19 @@ def drag_of(samples: Sequence[Sample]) -> float:
     return -NormalDist().inv_cdf((0.5 - share) / (1 - share))
 
 
-def levels_of(samples: Samples, scatter: Scatter, board_level: Level, drag: float) -> dict[str, Level]:
+def levels_of(samples: Samples, scatter: Scatter, board_level: MedianRange, drag: float) -> dict[str, MedianRange]:
     fails = mostly_fails(sum(one.zeros for one in samples.values()), sum(one.count for one in samples.values()))
     levels = {}
     for task, sample in samples.items():
         if sample.valid > sample.zeros:
             # A zero pushes the median one place down the valid attempts, where they are sparser.
             spread = scatter.variance * median_variance(sample.valid - sample.zeros)
-            levels[task] = Level(sample.median, sample.median, spread)
+            levels[task] = MedianRange(sample.median, sample.median, spread)
         elif sample.zeros > sample.valid and (fails or mostly_fails(sample.zeros, sample.count)):
-            levels[task] = Level(0, 0, 0)
+            levels[task] = MedianRange(0, 0, 0)
         elif sample.valid_median is not None:
             high = max(sample.valid_median - drag * math.sqrt(scatter.variance), sample.median)
-            levels[task] = Level(0, high, scatter.variance * median_variance(sample.valid))
+            levels[task] = MedianRange(0, high, scatter.variance * median_variance(sample.valid))
         else:
             levels[task] = likely_level(samples.values()) or board_level
     return levels
@@ -192,7 +192,7 @@ def levels_of(samples: Samples, scatter: Scatter, board_level: Level, drag: floa
 class Uncertainty(NamedTuple):
     """What is known of one contestant's true medians."""
 
-    levels: dict[str, Level]
+    levels: dict[str, MedianRange]
     freedom: float
 
     def interval(self, weights: Mapping[str, float]) -> tuple[float, float]:
@@ -209,7 +209,7 @@ class Uncertainty(NamedTuple):
 def uncertainties(board: Mapping[K, Samples]) -> dict[K, Uncertainty]:
     if not (everything := [sample for samples in board.values() for sample in samples.values()]):
         return {}
-    board_level, drag = likely_level(everything) or Level(0, 100, 0), drag_of(everything)
+    board_level, drag = likely_level(everything) or MedianRange(0, 100, 0), drag_of(everything)
     return {
         key: Uncertainty(levels_of(board[key], scatter, board_level, drag), scatter.freedom)
         for key, scatter in scatters(board).items()

@@ -9,7 +9,7 @@ from leaderboard.boards.standings import Row, board_rows, results_of, size_of
 from leaderboard.boards.tally import Estimate
 from leaderboard.boards.upload_rows import upload_page
 from submissions.models import Board, Origin
-from submissions.share.cards import MOST_ITEMS, Card, Item
+from submissions.share.cards import MOST_ITEMS, Card, CardItem
 from submissions.templatetags.pelicat import figure
 
 
@@ -17,10 +17,10 @@ def render_hashes(board: Board, public_ids: Iterable[str | None]) -> dict[str | 
     return {result.entry.public_id: result.entry.render_hash for result in results_of(board, public_ids)}
 
 
-def score_item(name: str, score: Estimate | None, note: str, picture: str) -> Item:
+def score_item(name: str, score: Estimate | None, note: str, picture: str) -> CardItem:
     if not score:
-        return Item(name, figure(None), 0, note=note, picture=picture)
-    return Item(name, figure(score.value), score.value, score.low, score.high, note, picture)
+        return CardItem(name, figure(None), 0, note=note, picture=picture)
+    return CardItem(name, figure(score.value), score.value, score.low, score.high, note, picture)
 
 
 def standing(row: Row, board: Board) -> str:
@@ -30,7 +30,7 @@ def standing(row: Row, board: Board) -> str:
     return " · ".join(filter(None, [place, attempts, source, "a sample" if row.contestant.sample else ""]))
 
 
-def row_items(board: Board, rows: Sequence[Row]) -> list[Item]:
+def row_items(board: Board, rows: Sequence[Row]) -> list[CardItem]:
     pictures = render_hashes(board, [row.best_drawing for row in rows])
     return [score_item(row.name, row.score, standing(row, board), pictures.get(row.best_drawing, "")) for row in rows]
 
@@ -41,7 +41,7 @@ def board_card(board: Board) -> Card:
     rows, _ = upload_page(board, None, MOST_ITEMS)
     pictures = render_hashes(board, [row.public_id for row in rows])
     items = [
-        Item(
+        CardItem(
             name=row.name,
             figure=figure(row.score, 0),
             value=row.score,

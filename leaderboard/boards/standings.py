@@ -77,7 +77,7 @@ class Row(Summary):
         return 100 * sum(self.zeros.values()) / self.tally.attempts
 
 
-class Size(NamedTuple):
+class BoardSize(NamedTuple):
     """How many a board ranks, and how many complete contestants their attempts would make."""
 
     ranked: int
@@ -87,7 +87,7 @@ class Size(NamedTuple):
 class Standings(NamedTuple):
     summaries: dict[int, Summary]  # by contestant id
     rows: tuple[Row, ...]
-    size: Size
+    size: BoardSize
     derived: dict[Any, Any]
 
 
@@ -147,10 +147,10 @@ def rank(board: Board, summaries: dict[int, Summary]) -> tuple[Row, ...]:
     return tuple(sorted(rows, key=lambda row: (-row.score.value if row.score else 1, row.contestant.name)))
 
 
-def measure(rows: tuple[Row, ...], rules: Rules) -> Size:
+def measure(rows: tuple[Row, ...], rules: Rules) -> BoardSize:
     ranked = [row for row in rows if row.place]
     attempts = sum(min(task.count, rules.attempts) for row in ranked for task in row.tally.tasks.values())
-    return Size(len(ranked), attempts / (rules.attempts * len(rules.tasks)))
+    return BoardSize(len(ranked), attempts / (rules.attempts * len(rules.tasks)))
 
 
 def standings(board: Board) -> Standings:
@@ -185,11 +185,11 @@ def derived(board: Board, make: Callable[[Sequence[Row]], T]) -> T:
     return cast(T, kept[key])
 
 
-def size_of(board: Board) -> Size:
+def size_of(board: Board) -> BoardSize:
     if board.origin != Origin.UPLOAD:
         return standings(board).size
     pictures = sum(board.histogram().values())
-    return Size(pictures, pictures)
+    return BoardSize(pictures, pictures)
 
 
 def results_of(board: Board, public_ids: Iterable[str | None]) -> list[Result]:

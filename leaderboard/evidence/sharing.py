@@ -6,7 +6,7 @@ from leaderboard.evidence.models import Snapshot
 from leaderboard.evidence.records import Json
 from leaderboard.evidence.snapshots import frozen_contestants, frozen_uploads
 from submissions.models import Contestant, Entry, Origin
-from submissions.share.cards import MOST_ITEMS, Card, Item
+from submissions.share.cards import MOST_ITEMS, Card, CardItem
 from submissions.templatetags.pelicat import figure
 
 
@@ -22,10 +22,10 @@ def snapshot_card(snapshot: Snapshot) -> Card:
     entries = Entry.objects.public().filter(public_id__in=[row["entry"] for row in rows])
     pictures = dict(entries.values_list("public_id", "render_hash"))
 
-    def item(row: Json) -> Item:
+    def item(row: Json) -> CardItem:
         place = str(ordinal(row["rank"])) if row["rank"] else "Not ranked"
         source = "self-reported" if uploads else row.get("source") and f"from {row['source']}"
-        return Item(
+        return CardItem(
             name=row["label"] or "Withdrawn since",
             figure=figure(row["score"], 0 if uploads else 1),
             value=row["score"] or 0,

@@ -11,8 +11,8 @@ from submissions.models import Contestant
 class ContestantAdmin(ReadOnlyAdmin):
     list_display = ["name", "title", "released"]
     search_fields = ["name", "title"]
-    fields = ["title", "released", "name", "model", "effort", "harness", "harness_version", "seed"]
-    readonly_fields = fields[2:]
+    readonly_fields = ["name", "model", "effort", "harness", "harness_version", "seed", "source"]
+    fields = ["title", "released", *readonly_fields]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_manage_permission(request)

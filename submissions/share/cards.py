@@ -20,7 +20,7 @@ PAPER, INK, MUTED, TRACK, BILL = "#f8f2e4", "#241e16", "#665b49", "#e2d7bf", "#e
 MOST_ITEMS = 4
 
 
-class Item(NamedTuple):
+class CardItem(NamedTuple):
     """A score, as `figure` in words and as `value` for its bar. `picture` is a render's hash."""
 
     name: str
@@ -37,7 +37,7 @@ class Card(NamedTuple):
 
     title: str
     board: str
-    items: list[Item]
+    items: list[CardItem]
     maximum: int = 100
 
 
@@ -59,7 +59,7 @@ class Sheet:
             self.shapes.append(f'<text x="{x}" y="{y + size * (0.95 + 1.2 * number)}" {style}>{escape(line)}</text>')
         return y + 1.2 * size * len(lines)
 
-    def figure(self, item: Item, x: float, y: float, width: float, size: float) -> None:
+    def figure(self, item: CardItem, x: float, y: float, width: float, size: float) -> None:
         """On the baseline `y`, with its maximum after it."""
         natural = width_of(item.figure, 1, SERIF) + 1 / 12 + width_of(f"/{self.maximum}", 0.42, SERIF)
         size = min(size, width / natural)
@@ -68,7 +68,7 @@ class Sheet:
             style = f'font-family="{SERIF}" font-size="{points}" fill="{fill}"'
             self.shapes.append(f'<text x="{start}" y="{y}" {style}>{escape(text)}</text>')
 
-    def bar(self, item: Item, x: float, y: float, width: float) -> None:
+    def bar(self, item: CardItem, x: float, y: float, width: float) -> None:
         scale = width / self.maximum
         self.box(x, y, width, 14, TRACK)
         self.box(x, y, item.value * scale, 14, BILL)
@@ -77,7 +77,7 @@ class Sheet:
             path = f"M{low} {y - 4}v22m0 -11H{high}m0 -11v22"
             self.shapes.append(f'<path d="{path}" stroke="{INK}" stroke-width="2.5" fill="none"/>')
 
-    def picture(self, item: Item, x: int, y: int, side: int) -> None:
+    def picture(self, item: CardItem, x: int, y: int, side: int) -> None:
         self.box(x, y, side, side, MUTED)
         self.box(x + 1, y + 1, side - 2, side - 2, "#fff" if item.picture else PAPER)
         if item.picture:
@@ -99,7 +99,7 @@ class Sheet:
         return pictures.encode(image)
 
 
-def draw_one(sheet: Sheet, item: Item, board: str) -> None:
+def draw_one(sheet: Sheet, item: CardItem, board: str) -> None:
     left = MARGIN
     if item.picture:
         sheet.picture(item, MARGIN, MARGIN, HEIGHT - 2 * MARGIN)
@@ -113,7 +113,7 @@ def draw_one(sheet: Sheet, item: Item, board: str) -> None:
     sheet.text(board, (left, 506, width, 80), 22, MUTED)
 
 
-def draw_columns(sheet: Sheet, items: list[Item]) -> None:
+def draw_columns(sheet: Sheet, items: list[CardItem]) -> None:
     column = (WIDTH - 2 * MARGIN + GUTTER) // max(len(items), 2)
     width = column - GUTTER
     for number, item in enumerate(items):
@@ -133,7 +133,7 @@ def draw_columns(sheet: Sheet, items: list[Item]) -> None:
             sheet.text(item.note, (x, below + 4, width, 44), 18, MUTED)
 
 
-def draw_rows(sheet: Sheet, items: list[Item]) -> None:
+def draw_rows(sheet: Sheet, items: list[CardItem]) -> None:
     for number, item in enumerate(items):
         y = 180 + number * 104
         sheet.text(item.name, (MARGIN, y, 480, 44), 34, serif=True)

@@ -1,7 +1,7 @@
 from scoring.judges.mock import LABEL
 from scoring.methods import method_of
 from submissions.models import Entry
-from submissions.share.cards import Card, Item
+from submissions.share.cards import Card, CardItem
 from submissions.templatetags.pelicat import short
 
 MACHINE_POINTS = 20
@@ -26,4 +26,4 @@ def entry_card(entry: Entry, board_slug: str = "") -> Card:
         note = "The name is self-reported" if entry.claimed_model else ""
     if entry.sample:
         note = "A model-written sample"
-    return Card("", source, [Item(entry.name, short(value), value, note=note, picture=entry.render_hash)], maximum)
+    return Card("", source, [CardItem(entry.name, short(value), value, note=note, picture=entry.render_hash)], maximum)

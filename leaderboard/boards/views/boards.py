@@ -15,7 +15,7 @@ from leaderboard.boards.reuse import reused
 from leaderboard.boards.sharing import board_card
 from leaderboard.boards.standings import Row, best_drawings, board_rows, derived, results_of, size_of
 from leaderboard.boards.upload_rows import upload_page
-from leaderboard.boards.views.table import Table, choose, makers_of
+from leaderboard.boards.views.table import StandingsTable, choose, makers_of
 from leaderboard.boards.views.uploads import uploads_context
 from leaderboard.tracks import claimed_suite_named, track_of
 from submissions.models import Board, Result
@@ -65,7 +65,7 @@ def draw_charts(rows: Sequence[Row]) -> str:
 
 
 def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
-    rows, table = board_rows(board), Table(board)
+    rows, table = board_rows(board), StandingsTable(board)
     orders = table.orders()
     sort = request.GET["sort"] if request.GET.get("sort") in orders else "rank"
     page = Paginator(choose(rows, request.GET, orders[sort][1]), PAGE).get_page(request.GET.get("page"))

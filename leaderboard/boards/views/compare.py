@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from leaderboard.boards.comparisons import MOST_MODELS, SideBySide
 from leaderboard.boards.lookup import boards_seen_by, drawing_boards, find_board, has_uploads, status_of
 from leaderboard.boards.reuse import reused
-from leaderboard.boards.views.table import Table
+from leaderboard.boards.views.table import StandingsTable
 from submissions.models import Board
 from submissions.share.cards import card_response
 
@@ -23,7 +23,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     boards = boards_seen_by(request)
     comparison = read_comparison(request, slug, boards)
     board = comparison.board
-    table, results = Table(board), comparison.results()
+    table, results = StandingsTable(board), comparison.results()
     lines = [table.line(row) for row in comparison.rows]
     sections = [
         (task, [(line, line.cells[index], column) for line, column in zip(lines, results[task.id], strict=True)])

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from leaderboard.boards.lookup import boards_seen_by, drawing_boards, rankings, status_of
 from leaderboard.boards.sharing import model_card, standing
 from leaderboard.boards.standings import Row, attempts_by, board_rows, results_of, size_of
-from leaderboard.boards.views.table import Table, makers_of, matches, newest_first
+from leaderboard.boards.views.table import StandingsTable, makers_of, matches, newest_first
 from leaderboard.tracks import claimed_suites, tracks
 from submissions.models import Board, Contestant, Entry, Result
 from submissions.share.cards import card_response
@@ -21,7 +21,7 @@ MODELS_PAGE = 40
 
 def attempts_context(request: HttpRequest, board: Board, row: Row) -> dict[str, Any]:
     """A page of the contestant's attempts on one board, by task and then from the best down."""
-    table = Table(board)
+    table = StandingsTable(board)
     line, order = table.line(row), {task.id: index for index, task in enumerate(table.tasks)}
     attempts = attempts_by(row.contestant, board)
     attempts.sort(key=lambda attempt: (order[attempt.task], -attempt.value, attempt.id))

@@ -47,7 +47,7 @@ def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
     return f"{counts.kept}/{counts.checked} {verb}", counts.kept < counts.checked
 
 
-class Table:
+class StandingsTable:
     def __init__(self, board: Board) -> None:
         self.tasks, self.maximum = tasks_of(board), board.maximum
         self.crowd = contestant_ratings(board.suite)

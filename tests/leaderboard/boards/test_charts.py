@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from leaderboard.boards.charts import FONT_SIZE, Box, cost_chart, release_chart
+from leaderboard.boards.charts import FONT_SIZE, Rectangle, cost_chart, release_chart
 from leaderboard.boards.tally import Estimate
 from submissions.models import Contestant
 from submissions.share.lettering import width_of
@@ -20,7 +20,7 @@ def row(number, score, cost=None, released=None, maker="acme"):
 def box_of(label):
     width = width_of(label.text, FONT_SIZE)
     left = label.x - width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
-    return Box(left + 0.1, label.y - 11, left + width - 0.1, label.y + 3)
+    return Rectangle(left + 0.1, label.y - 11, left + width - 0.1, label.y + 3)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -38,7 +38,7 @@ def test_axes_fit_and_labels_never_collide(seed):
         for number in range(chance.choice([1, 3, 30, 300]))
     ]
     for layout in [*cost_chart(rows).layouts, *release_chart(rows).layouts]:
-        dots = [Box(dot.x - 5, dot.y - 5, dot.x + 5, dot.y + 5) for dot in layout.dots]
+        dots = [Rectangle(dot.x - 5, dot.y - 5, dot.x + 5, dot.y + 5) for dot in layout.dots]
         labels = list(map(box_of, layout.labels))
         assert len(dots) == len(rows) and all(map(layout.area.holds, dots + labels))
         assert not any(one.meets(other) for one, other in combinations(labels, 2))

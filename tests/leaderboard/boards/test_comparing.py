@@ -12,7 +12,7 @@ from submissions import moderation
 from submissions.models import Contestant
 from submissions.models.suites import StoredSuite
 from submissions.share import cards
-from submissions.share.cards import MARGIN, Card, Item, draw
+from submissions.share.cards import MARGIN, Card, CardItem, draw
 from tests.support.boards import add_attempt, add_attempts, add_upload, make_board
 from tests.support.pages import found_in, words
 
@@ -119,7 +119,7 @@ def pixels(card):
 
 def name_in_ink(name):
     """Which columns of a card its name inks."""
-    return (pixels(Card("", "", [Item(name, "1", 1)]))[104:236] < 128).sum(axis=0)
+    return (pixels(Card("", "", [CardItem(name, "1", 1)]))[104:236] < 128).sum(axis=0)
 
 
 def test_names_in_other_scripts_are_not_boxes():
@@ -136,7 +136,7 @@ def test_arabic_letters_join():
 @pytest.mark.parametrize("picture", ["", "0" * 64])
 @pytest.mark.parametrize(("title", "size"), [("", 1), ("W" * 200, 2), ("通" * 200, 4)])
 def test_long_names_and_full_marks_fit(title, size, picture):
-    item = Item("<W&\0>" * 80, "100.0", 100, 95, 100, "note " * 60, picture)
+    item = CardItem("<W&\0>" * 80, "100.0", 100, 95, 100, "note " * 60, picture)
     ink = pixels(Card(title, "board " * 90, [item] * size)) < 128
     assert not ink[12:, -MARGIN + 6 :].any() and not ink[-12:].any()
 
