@@ -207,7 +207,7 @@ def _take_comments(root: Element) -> dict[Element, str]:
         for comment in comments:
             if (comment.text or "").startswith("[CDATA["):  # in SVG, this is text
                 comment.tail = _xml_text(comment.text[7:].removesuffix("]]") + (comment.tail or ""))
-    etree.strip_elements(root, etree.Comment, with_tail=False)  # type: ignore[arg-type]
+    etree.strip_elements(root, etree.Comment, with_tail=False)
     return found
 
 
