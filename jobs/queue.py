@@ -9,7 +9,6 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
-from jobs.errors import Blocked, Retry, Wait  # noqa: F401
 from jobs.models import Job, JobQuerySet, Queue
 
 

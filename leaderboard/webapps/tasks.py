@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from jobs.database import db, locked
+from jobs.errors import Wait
 from jobs.models import Job, after
-from jobs.queue import Wait, enqueue, handler
+from jobs.queue import enqueue, handler
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.importing import store_samples
 from leaderboard.webapps.models import APPS, Artifact
