@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from leaderboard.boards import tally
 from leaderboard.boards.cache import standings_of
 from leaderboard.boards.rules import full_tasks, rules_of
-from leaderboard.boards.tally import Count, Estimate, Place, Rules, Tally
+from leaderboard.boards.tally import Count, Estimate, RankRange, Rules, Tally
 from scoring.suite import Task
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
@@ -61,7 +61,7 @@ class Row(Summary):
 
     contestant: Contestant
     tally: Tally
-    place: Place | None
+    place: RankRange | None
 
     @property
     def name(self) -> str:

@@ -68,7 +68,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Place:
+class RankRange:
     """A rank, and the best and worst that the intervals allow."""
 
     rank: int
@@ -148,14 +148,14 @@ def ranks(counts: Mapping[float, int]) -> dict[float, int]:
     return ranked
 
 
-def places(tallies: Mapping[K, Tally]) -> dict[K, Place]:
+def places(tallies: Mapping[K, Tally]) -> dict[K, RankRange]:
     """The places of those with a score. One is surely ahead of another only if their intervals do not meet."""
     scores = {key: tally.score for key, tally in tallies.items() if tally.score}
     spans = {key: (score.low or 0, 100 if score.high is None else score.high) for key, score in scores.items()}
     values = sorted(score.value for score in scores.values())
     lows, highs = (sorted(span[end] for span in spans.values()) for end in (0, 1))
     return {
-        key: Place(
+        key: RankRange(
             rank=1 + len(values) - bisect_right(values, scores[key].value),
             best=1 + len(values) - bisect_right(lows, high),
             worst=len(values) - bisect_left(highs, low),
@@ -164,7 +164,7 @@ def places(tallies: Mapping[K, Tally]) -> dict[K, Place]:
     }
 
 
-def contestant_row(who: tuple[str, str, str], counted: Tally, place: Place | None) -> dict[str, Any]:
+def contestant_row(who: tuple[str, str, str], counted: Tally, place: RankRange | None) -> dict[str, Any]:
     score, gap = counted.score, counted.gap
     return {
         "rank": place and place.rank,

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.boards.tally import Estimate, Place, Rules, Tally, count, places, ranks, tallies
+from leaderboard.boards.tally import Estimate, RankRange, Rules, Tally, count, places, ranks, tallies
 from leaderboard.evidence import bootstrap
 
 TWO = Rules(("a", "b"), attempts=4, scale=10)
@@ -38,7 +38,7 @@ def test_one_attempt_at_every_task_earns_a_rank():
     assert tally({"a": [5] * 4}, TWO).score is None
     single = tally({"a": [5] * 4, "b": [7]}, TWO)
     assert (single.score.low < 60 < single.score.high, single.complete) == (True, False)
-    assert places({"single": single, "none": tally({}, TWO)}) == {"single": Place(1, 1, 1)}
+    assert places({"single": single, "none": tally({}, TWO)}) == {"single": RankRange(1, 1, 1)}
 
 
 def test_the_pelican_gap_is_against_the_mean_of_the_rest():
@@ -74,7 +74,7 @@ def test_places_match_counting_rivals_one_by_one(spans):
     placed = places({n: Tally({}, True, Estimate(value, low, high)) for n, (low, value, high) in enumerate(spans)})
     for number, (low, value, high) in enumerate(spans):
         ahead, surely_ahead = sum(s[1] > value for s in spans), sum(s[0] > high for s in spans)
-        assert placed[number] == Place(1 + ahead, 1 + surely_ahead, sum(s[2] >= low for s in spans))
+        assert placed[number] == RankRange(1 + ahead, 1 + surely_ahead, sum(s[2] >= low for s in spans))
 
 
 def test_ties_share_a_rank():
