@@ -50,8 +50,12 @@ def boards_seen_by(request: HttpRequest) -> list[Board]:
 
 
 def listed_boards() -> list[Board]:
-    """What lists show. A mock board ends with its samples."""
-    return [board for board in drawing_boards() if is_filled(board) or not board.mock]
+    return list(filter(is_listed, drawing_boards()))
+
+
+def is_listed(board: Board) -> bool:
+    """A mock board ends with its samples."""
+    return is_filled(board) or not board.mock
 
 
 def is_filled(board: Board) -> bool:
@@ -130,6 +134,6 @@ def find_board(name: str, boards: list[Board] | None = None) -> Board:
     boards = drawing_boards() if boards is None else boards
     if named := [board for board in boards if board.slug == name]:
         return named[0]
-    if not (meant := [board for board in boards if name in short_names(board)]):
+    if not (meant := [board for board in boards if is_listed(board) and name in short_names(board)]):
         raise Http404
     return current_among([board for board in meant if series_of(board) == series_of(meant[0])])

@@ -57,7 +57,9 @@ class FrozenRow(BaseModel):
     pelican_gap_high: float | None = None
     tasks: dict[str, TaskFigures] | None = None
     coverage: int | None = Field(None, description="For apps: how many of its tasks were judged.")
-    figures: dict[str, Any] | None = Field(None, description="For apps: S, I, D, Q and R, which is also its score.")
+    figures: dict[str, Any] | None = Field(
+        None, description="For apps: S, I, D, R, and Q, which is its score, from 0 to 1."
+    )
 
 
 class SnapshotOut(BaseModel):

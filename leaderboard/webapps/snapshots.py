@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import asdict
 from typing import Any
 
 from leaderboard.evidence.recomputing import check_hash, check_reply, require, same
 from leaderboard.evidence.records import Evidence, Json, ResultValue, Scored, Verdict, verdict_hash
 from leaderboard.evidence.track_evidence import BoardState, TrackEvidence
 from leaderboard.webapps.attempts import Design, State, TaskAttempt
-from leaderboard.webapps.figures import ContestantAttempts, compare
+from leaderboard.webapps.figures import ContestantAttempts, compare, compare_comparable
 from leaderboard.webapps.models import Artifact, DesignScore
 from leaderboard.webapps.records import apps_board
 from leaderboard.webapps.results import current_results
@@ -78,10 +77,10 @@ def attempt_of(result: ResultValue) -> TaskAttempt:
 
 
 class AppsEvidence(TrackEvidence):
-    arithmetic = "reliability-1"
+    arithmetic = "mean-quality-1"
     picture_suffix = "jpg"
     snapshot_template = "webapps/snapshot.html"
-    columns = ["tasks", "parts", "S", "I", "D", "Q", "R", "strict", "attempts"]
+    columns = ["tasks", "parts", "Q", "low", "high", "R", "S", "I", "D", "perfect", "strict", "attempts"]
 
     def state(self) -> BoardState:
         now = current_results()
@@ -138,24 +137,24 @@ class AppsEvidence(TrackEvidence):
         return judgement.specified, parts_of(judgement.implicit, judgement.strict, score["detail"]["design"])
 
     def rows(self, results: Iterable[ResultValue], setup: Json) -> list[Json]:
-        """Ranked on the whole roster if anyone has it all judged, and otherwise on the tasks that all share."""
+        """Ranked on the whole roster if anyone has it all judged, and otherwise on the shared subset."""
         attempts: dict[Any, list[TaskAttempt]] = {}
         for result in results:
             attempts.setdefault(result.contestant, []).append(attempt_of(result))
         everyone = sorted(attempts)
         entrants = [ContestantAttempts(Contestant(pk=key), attempts[who]) for key, who in enumerate(everyone)]
-        ranked = [one for one in entrants if one.counted.keys() >= set(setup["roster"])] or entrants
-        comparison = compare(ranked, [task for task in setup["roster"] if all(task in one.counted for one in ranked)])
+        complete = [one for one in entrants if one.counted.keys() >= set(setup["roster"])]
+        comparison = compare(complete, setup["roster"]) if complete else compare_comparable(entrants, setup["roster"])
         rows = []
         for key in dict.fromkeys([*comparison.figures, *range(len(everyone))]):
             slug, name, model, _ = everyone[key]
             figures = {}
             if metrics := comparison.figures.get(key):
                 figures = {"tasks": len(comparison.tasks), "parts": str(comparison.parts)}
-                for column, value in asdict(metrics).items():
+                for column, value in vars(metrics).items():
                     if column in self.columns:
                         figures[column] = value and round(value, PLACES)
             row = {"rank": comparison.ranks.get(key), "contestant": name, "model": model, "contestant_slug": slug}
-            row |= {"score": figures.get("R"), "low": None, "high": None}
+            row |= {"score": figures.get("Q"), "low": figures.get("low"), "high": figures.get("high")}
             rows.append({**row, "coverage": len(entrants[key].counted), "figures": figures})
         return sorted(rows, key=lambda row: (not row["rank"], row["rank"], row["contestant_slug"]))

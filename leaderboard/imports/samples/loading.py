@@ -3,7 +3,7 @@
 from itertools import product
 
 from jobs.database import db, locked
-from leaderboard.imports.samples.contestants import MODELS, SampleModel, sample_contestant
+from leaderboard.imports.samples.contestants import MODELS, sample_contestant
 from leaderboard.runs.drawings import score_drawing
 from scoring.concurrency import together
 from scoring.engines import current_engine
@@ -33,11 +33,12 @@ def submit_uploads() -> None:
                     uploads.submit(raw, model=model.title, sample=True)
 
 
-def store_replies(suite: Suite, model: SampleModel) -> None:
-    contestant = sample_contestant(model.id, model.title)
-    for attempt, (index, task) in product(range(1, suite.attempts + 1), enumerate(suite.tasks)):
+def store_replies(suite: Suite) -> None:
+    """The models take turns, so that the gallery's first page is mixed."""
+    contestants = {model.id: sample_contestant(model.id, model.title) for model in MODELS}
+    for attempt, (index, task), model in product(range(1, suite.attempts + 1), enumerate(suite.tasks), MODELS[::-1]):
         text, finish = model.reply(suite.id, task.id, attempt, variation=index + attempt - 1)
-        place = {"suite": suite.id, "task": task.id, "contestant": contestant, "attempt": attempt}
+        place = {"suite": suite.id, "task": task.id, "contestant": contestants[model.id], "attempt": attempt}
         create_entry(text.encode(), origin=Origin.RUN, sample=True, call={"finish": finish}, **place)
 
 
@@ -46,8 +47,7 @@ def store_attempts(suite: Suite) -> list[Entry]:
     entries = Entry.objects.filter(sample=True, origin=Origin.RUN, suite=suite.id)
     with locked("entries"):
         if samples_wanted() and not entries.exists():
-            for model in MODELS:
-                store_replies(suite, model)
+            store_replies(suite)
     pending = entries.filter(status__in=[Entry.Status.QUEUED, Entry.Status.JUDGING]).exclude(raw_hash="")
     return list(pending.select_related("report").order_by("pk"))
 
@@ -57,9 +57,9 @@ def free_board(suite: Suite) -> tuple[Engine, Board]:
     return engine, Board.objects.for_engine(engine, suite=suite.id, origin=Origin.RUN)
 
 
-async def load_suite(suite: Suite) -> None:
+async def score_attempts(suite: Suite, entries: list[Entry]) -> None:
     engine, board = await db(free_board, suite)
-    waiting = iter(await db(store_attempts, suite))
+    waiting = iter(entries)
 
     async def take_turns() -> None:
         for entry in waiting:
@@ -70,6 +70,8 @@ async def load_suite(suite: Suite) -> None:
 
 async def load_drawings() -> None:
     await db(submit_uploads)
+    # Stored backwards, since the gallery shows the newest first.
+    stored = {suite: await db(store_attempts, suites()[suite]) for suite in reversed(SUITES)}
     for suite in SUITES:
-        await load_suite(suites()[suite])
+        await score_attempts(suites()[suite], stored[suite])
     await db(queue_motion, Entry.objects.filter(sample=True, origin=Origin.RUN).order_by("pk"))

@@ -84,6 +84,12 @@ def test_a_scoring_version_leads_to_its_current_board(client, settings):
     assert DEMO not in client.get("/boards/").text
 
 
+def test_a_short_address_leaves_a_mock_board_with_its_samples(client):
+    add_attempt(make_board("riders", mock=True), "demo/cat", "otter", 5)
+    add_attempt(make_board(), "acme/large", "minimal", 5)
+    assert "No scores yet" in client.get("/boards/riders-v1/").text
+
+
 def test_production_shows_nothing_of_the_demo(client, settings):
     board = make_board(mock=True)
     entry = add_attempt(board, "demo/cat", "minimal", 5)

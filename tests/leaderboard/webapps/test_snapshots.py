@@ -46,13 +46,16 @@ def test_a_snapshot_has_the_figures_of_its_named_arithmetic(artifacts, client):
     """If this fails, old bundles no longer verify: give the new arithmetic a new name, and keep the old."""
     snapshot = sealed()
     large, small, new = client.get(f"/api/v1/snapshots/{snapshot}").json()["rows"]
-    assert snapshot.arithmetic == "reliability-1"
+    assert snapshot.arithmetic == "mean-quality-1"
     # Its counters have Q 0.875 and 0.6, whose mean less their deviation is 0.543. Its tally has 1.
     figures = {"tasks": 2, "parts": "S and I", "S": 0.9, "I": 0.875, "D": None, "Q": 0.86875, "R": 0.771522818}
-    assert (large["rank"], large["figures"]) == (1, figures | {"strict": 2, "attempts": 3})
+    assert (large["rank"], large["figures"]) == (
+        1,
+        figures | {"perfect": 2, "strict": 2, "attempts": 3, "low": 0, "high": 1},
+    )
     assert (small["rank"], small["score"], new["rank"], new["coverage"]) == (2, 0.25, None, 1)
 
-    assert "0.77" in client.get(snapshot.get_absolute_url()).text
+    assert "0.87" in client.get(snapshot.get_absolute_url()).text
     assert '1,"acme/large"' in client.get(f"/api/v1/snapshots/{snapshot}.csv").getvalue().decode()
     assert snapshot.get_absolute_url() in client.get("/boards/apps-v1/evidence/").text
 
