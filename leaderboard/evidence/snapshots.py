@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from django.core.cache import cache
 from django.db.models import Count, QuerySet
+from django.utils.text import capfirst
 
 from jobs.database import locked
 from jobs.queue import enqueue
@@ -85,8 +86,9 @@ def credit_line(board: Board) -> str:
 
 def citation(snapshot: Snapshot, url: str) -> str:
     board = snapshot.board
+    name = capfirst(board.name)
     parts = [
-        f"Pelicat. {board.name} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
+        f"Pelicat. {name} ({snapshot.setup['scoring']}), as of {snapshot.created_at:%Y-%m-%d %H:%M} UTC.",
         board.mock and f"{LABEL}.",
         credit_line(board),
         snapshot.fingerprint and f"Fingerprint {snapshot.fingerprint}.",
