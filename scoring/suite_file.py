@@ -94,6 +94,11 @@ class Suite(Table):
     def scorer(self) -> Method:
         return METHODS[self.method]
 
+    @property
+    def maximums(self) -> dict[str, int]:
+        """The most that a judge can give on each part of the rubric."""
+        return self.scorer.maximums(self.scorer.describe(self))
+
     def task(self, task_id: str) -> Task:
         return {task.id: task for task in self.tasks}[task_id]
 

@@ -38,16 +38,17 @@ class Head:
     """`about` has its suite's method, parts and tasks, its credit, and the figures of its held-out test."""
 
     about: dict[str, Any]
-    weights: np.ndarray  # task, input, part
+    weights: np.ndarray  # fit, task, input, part
 
     def fits(self, suite: Suite) -> bool:
         """An imported run's suite has other words for the same tasks, so only ids are compared."""
-        parts = list(suite.scorer.maximums(suite.scorer.describe(suite)))
+        parts = list(suite.maximums)
         known = {task.id for task in suite.tasks} <= set(self.about["tasks"])
         return known and (suite.method, parts) == (self.about["method"], self.about["parts"])
 
     def estimate(self, task: Task, inputs: np.ndarray) -> np.ndarray:
-        return inputs @ self.weights[self.about["tasks"].index(task.id)]
+        """Each part gets the lowest of the fits' points."""
+        return (inputs @ self.weights[:, self.about["tasks"].index(task.id)]).min(axis=0)
 
 
 def source_features(drawing: Drawing) -> np.ndarray:

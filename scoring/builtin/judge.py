@@ -27,10 +27,9 @@ class BuiltinJudge:
 
 
 def points_from(estimates: np.ndarray, suite: Suite) -> Mapping[str, float]:
-    method = suite.scorer
-    maximums = method.maximums(method.describe(suite))
+    maximums = suite.maximums
     within = estimates.clip(0, list(maximums.values())).round(1)
-    return method.capped(dict(zip(maximums, within.tolist(), strict=True)))
+    return suite.scorer.capped(dict(zip(maximums, within.tolist(), strict=True)))
 
 
 def describe(suite: Suite) -> dict[str, Any]:

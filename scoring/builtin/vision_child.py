@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 from scoring.builtin.encoder import Encoder
 
 SIDE = 224
+LAST_LAYERS = 4
 
 
 @cache
@@ -22,5 +23,6 @@ def work(request: bytes) -> bytes:
     path, _, png = request.partition(b"\0")
     image = Image.open(io.BytesIO(png)).convert("RGB")
     square = ImageOps.pad(image, (SIDE, SIDE), Image.Resampling.BICUBIC, "white")
-    *_, tokens = encoder_at(path).layers(square)
-    return np.concatenate([tokens[0], tokens[1:].mean(axis=0)]).tobytes()
+    layers = list(encoder_at(path).layers(square))[-LAST_LAYERS:]
+    # The strongest patch, not the mean: scenery would drown a small subject.
+    return np.array([(tokens[0], tokens[1:].max(axis=0)) for tokens in layers]).tobytes()

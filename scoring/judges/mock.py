@@ -10,6 +10,5 @@ REASON = "A fixed placeholder: nothing looked at the picture."
 
 
 def placeholder(suite: Suite) -> dict[str, Any]:
-    method = suite.scorer
-    halves = {part: maximum / 2 for part, maximum in method.maximums(method.describe(suite)).items()}
-    return method.verdict(halves, REASON) | {"comment": f"{LABEL}. {REASON}"}
+    halves = {part: maximum / 2 for part, maximum in suite.maximums.items()}
+    return suite.scorer.verdict(halves, REASON) | {"comment": f"{LABEL}. {REASON}"}

@@ -2,18 +2,18 @@
 
 import asyncio
 import csv
-import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
 from tqdm.asyncio import tqdm
 
 from scoring.builtin import heads, vision, weights
 from scoring.builtin.corpus import pictures as corpus
+from scoring.builtin.fitting.views import views_of
 from scoring.methods.panel import axes_of, axis_medians
 from scoring.methods.pelican_rubric import DIMENSIONS
 from scoring.suite_file import Suite, Task
@@ -24,6 +24,8 @@ from scoring.svg.render import render
 
 LABELS = corpus.HERE / "labels.csv"
 REAL = ("pelicans/", "more-pelicans/")
+EMPTY = ("drawings/blank-", "drawings/words-")
+ALWAYS_FITTED = ""  # a group that is never held out
 SECOND_LABELS = corpus.HERE / "second-labels.csv"
 
 
@@ -40,8 +42,7 @@ class Labelled:
 @dataclass(frozen=True)
 class Example:
     label: Labelled
-    inputs: np.ndarray
-    mirrored_inputs: np.ndarray
+    views: list[np.ndarray]  # a head's inputs, for the picture itself and then for its other views
 
 
 def read_labels(path: Path) -> dict[str, list[float]]:
@@ -64,18 +65,15 @@ def cats(suite: Suite, data: Path) -> Iterator[Labelled]:
     judgments = generations.with_name("judgments")
     for path in sorted(judgments.glob("*/*/*.json")):
         place = path.relative_to(judgments)
-        model, task, _ = place.parts
+        model, task_id, _ = place.parts
         if verdicts := [judgment["scores"] for judgment in json.loads(path.read_bytes())]:
             points = list(axis_medians(verdicts, list(axes_of(suite))).values())
             svg = (generations / place).with_suffix(".svg").read_bytes()
             reply = (generations / place).with_suffix(".raw.txt")
-            yield Labelled(place.as_posix(), model.replace("__", "/"), suite.task(task), svg, points, reply)
-
-
-def mirrored(png: bytes) -> bytes:
-    result = io.BytesIO()
-    ImageOps.mirror(Image.open(io.BytesIO(png))).save(result, "PNG", compress_level=0)
-    return result.getvalue()
+            yield Labelled(place.as_posix(), model.replace("__", "/"), suite.task(task_id), svg, points, reply)
+    empty = [picture for picture in corpus.own_drawings() if picture.name.startswith(EMPTY)]
+    for picture, task in zip(empty, cycle(suite.tasks)):
+        yield Labelled(picture.name, ALWAYS_FITTED, task, picture.svg, [0] * len(suite.maximums))
 
 
 async def examples_of(suite: Suite, labels: list[Labelled]) -> list[Example]:
@@ -89,8 +87,9 @@ async def examples_of(suite: Suite, labels: list[Labelled]) -> list[Example]:
                 png = await render(drawing, suite.scorer.canvas)
             except Refusal:
                 return None
-            views = [await vision.look(view, path, CORES) for view in (png, mirrored(png))]
-        return Example(label, *(heads.inputs(label.task, drawing, features) for features in views))
+            views = views_of(png, label.name, empty=label.name.startswith(EMPTY) and not any(label.points))
+            features = [await vision.look(view, path, CORES) for view in views]
+        return Example(label, [heads.inputs(label.task, drawing, one) for one in features])
 
     found = await tqdm.gather(*map(example, labels), desc=suite.id, disable=None)
     return [example for example in found if example]

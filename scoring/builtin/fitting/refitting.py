@@ -11,6 +11,7 @@ import numpy as np
 from scoring.builtin import heads
 from scoring.builtin.fitting import examples, testing
 from scoring.builtin.fitting.examples import Example, Labelled
+from scoring.builtin.fitting.fits import head_from
 from scoring.builtin.fitting.testing import Trial
 from scoring.builtin.heads import Head
 from scoring.hashing import sha256
@@ -29,7 +30,7 @@ class Recipe(NamedTuple):
 
 def pelican_figures(trials: Sequence[Trial]) -> Figures:
     real = [trial for trial in trials if trial.label.file]
-    empty = [trial for trial in trials if trial.label.name.startswith(("drawings/blank-", "drawings/words-"))]
+    empty = [trial for trial in trials if not any(trial.label.points)]
     neither = [trial for trial in trials if not any(trial.label.points[:2])]
     first, second = examples.read_labels(examples.LABELS), examples.read_labels(examples.SECOND_LABELS)
     return {
@@ -57,14 +58,15 @@ RECIPES = {
     "cats": Recipe(
         examples.cats,
         cat_figures,
-        "The drawings and the three model judges' verdicts of adoistic/meowbench, run 2026-07-04_run-001 (MIT).",
+        "The drawings and the three model judges' verdicts of adoistic/meowbench, run 2026-07-04_run-001 (MIT); "
+        "and Pelicat's own pages that are blank or hold only words, which count as 0.",
     ),
 }
 
 
 def tested_head(suite: Suite, found: Sequence[Example]) -> Head:
     recipe = RECIPES[suite.id]
-    head = testing.head_from(suite, found)
+    head = head_from(suite, found)
     figures = recipe.figures(testing.held_out(suite, found))
     files = sorted(sha256(one.label.file.read_bytes()) for one in found if one.label.file)
     about: dict[str, Any] = {
@@ -81,7 +83,7 @@ def refit(suite_id: str, data: Path) -> Head:
     """`data` holds other people's drawings, laid out as docs/builtin-judge.md says. Raises OSError or NoWeights."""
     suite = read_suite(BUNDLED / suite_id / "suite.toml")
     labels = list(RECIPES[suite_id].labels(suite, data))
-    if not labels:
+    if not any(label.file for label in labels):
         raise FileNotFoundError(f"{data} holds nothing to fit {suite_id} on.")
     return tested_head(suite, asyncio.run(examples.examples_of(suite, labels)))
 

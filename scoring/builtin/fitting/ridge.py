@@ -1,5 +1,6 @@
 """Ridge regression, with a part that all tasks share and a part for each task."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from scoring.builtin.fitting.examples import Example
 from scoring.builtin.heads import CONSTANT, LIMIT, PICTURE, SOURCE
 
-PENALTY = 1.0
 TASK_SHARE = 0.5  # how freely a task's own weights may move, against the shared ones
 SEES_SOURCE = {"technique"}
 SEES_LIMIT = {"technique", "prompt_fidelity"}
@@ -25,21 +25,26 @@ def scales_for(part: str, inputs: np.ndarray) -> np.ndarray:
     return scales
 
 
-def fit(examples: Sequence[Example], parts: list[str], tasks: list[str]) -> np.ndarray:
-    """Weights by task, input and part. Each picture also counts mirrored, so that its facing does not matter."""
-    inputs = np.array([view for one in examples for view in (one.inputs, one.mirrored_inputs)])
-    points = np.repeat([one.label.points for one in examples], 2, axis=0)
-    in_task = np.repeat([[one.label.task.id == task for task in tasks] for one in examples], 2, axis=0).astype(float)
+def ridge(examples: Sequence[Example], counts: Sequence[float], parts: list[str], tasks: list[str]) -> np.ndarray:
+    """Weights by task, input and part. An example with a higher count is followed more closely."""
+    inputs = np.array([view for example in examples for view in example.views])
+    labels = [example.label for example in examples for _ in example.views]
+    points = np.array([label.points for label in labels])
+    in_task = np.array([[label.task.id == task for task in tasks] for label in labels], float)
+    penalties = np.diag(1 / np.repeat(counts, [len(example.views) for example in examples]))
     centre = inputs.mean(axis=0)
     centre[CONSTANT] = 0
     kinship = 1 + TASK_SHARE * in_task @ in_task.T
     weights = np.zeros((len(tasks), len(centre), len(parts)))
+    alike = defaultdict(list)
     for column, part in enumerate(parts):
-        scales = scales_for(part, inputs)
+        alike[part in SEES_LIMIT, part in SEES_SOURCE].append(column)
+    for columns in alike.values():
+        scales = scales_for(parts[columns[0]], inputs)
         scaled = (inputs - centre) * scales
-        kernel = scaled @ scaled.T * kinship
-        duals = np.linalg.solve(kernel + PENALTY * np.eye(len(kernel)), points[:, column])
-        by_task = (duals * (1 + TASK_SHARE * in_task.T)) @ scaled * scales
-        by_task[:, CONSTANT] -= by_task @ centre
-        weights[:, :, column] = by_task
-    return weights.astype(np.float32)
+        duals = np.linalg.solve(scaled @ scaled.T * kinship + penalties, points[:, columns])
+        for task, its_examples in enumerate(in_task.T):
+            fitted = scales[:, None] * (scaled.T @ (duals * (1 + TASK_SHARE * its_examples[:, None])))
+            fitted[CONSTANT] -= centre @ fitted
+            weights[task][:, columns] = fitted
+    return weights

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.builtin.fitting.examples import Example, Labelled
-from scoring.builtin.fitting.ridge import fit
-from scoring.builtin.heads import Head
+from scoring.builtin.fitting.examples import ALWAYS_FITTED, Example, Labelled
+from scoring.builtin.fitting.fits import head_from
 from scoring.builtin.judge import points_from
 from scoring.suite_file import Suite
 
@@ -26,24 +25,15 @@ class Trial(NamedTuple):
     estimated: float
 
 
-def parts_of(suite: Suite) -> list[str]:
-    return list(suite.scorer.maximums(suite.scorer.describe(suite)))
-
-
-def head_from(suite: Suite, examples: Sequence[Example]) -> Head:
-    parts, tasks = parts_of(suite), [task.id for task in suite.tasks]
-    return Head({"method": suite.method, "parts": parts, "tasks": tasks}, fit(examples, parts, tasks))
-
-
 def held_out(suite: Suite, examples: Sequence[Example]) -> list[Trial]:
+    groups = {example.label.group for example in examples} - {ALWAYS_FITTED}
     total = fmean if suite.scorer.has_panel else sum
-    groups = sorted({example.label.group for example in examples})
     trials = []
-    for group in groups[1::2]:
+    for group in sorted(groups)[1::2]:
         head = head_from(suite, [example for example in examples if example.label.group != group])
         for example in examples:
             if example.label.group == group:
-                points = points_from(head.estimate(example.label.task, example.inputs), suite)
+                points = points_from(head.estimate(example.label.task, example.views[0]), suite)
                 trials.append(Trial(example.label, total(example.label.points), total(points.values())))
     return trials
 
