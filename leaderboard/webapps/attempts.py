@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
+from leaderboard.runs.models import Slot
 from leaderboard.webapps.models import Artifact, DesignScore
 from leaderboard.webapps.roster import Hashes, find_task, todays_hashes
 from scoring.models import Engine
@@ -116,14 +117,26 @@ def attempt_from(row: Any, today: Hashes | None) -> TaskAttempt:
 
 @dataclass(frozen=True)
 class DesignPools:
-    """The newest panel, and for each task the ids of the engine and the run of its newest pool under that panel."""
+    """Of the complete design runs: the newest panel, and the engine and run ids of each task's newest pool under it."""
 
     judges: list[str] = field(default_factory=list)
     newest: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
+def slots_owed_design() -> QuerySet[Slot]:
+    """Slots of design runs that lack a D which they should have: the run is going, was cancelled, or a judge failed."""
+    slots = Slot.objects.filter(run__in=DesignScore.objects.values("run"))
+    scored = DesignScore.objects.filter(run=OuterRef("run"), artifact=OuterRef("entry"))
+    pool = Slot.objects.filter(run=OuterRef("run"), task=OuterRef("task"))
+    rivals = pool.exclude(entry__contestant=OuterRef("entry__contestant"))
+    unjudged = Q(entry=None) | Q(entry__status=Entry.Status.QUEUED)
+    member = Q(entry__shown=True, entry__artifact__disqualification="", entry__artifact__fault="") & Exists(rivals)
+    return slots.exclude(state=Slot.State.DONE).filter(unjudged | member, ~Exists(scored))
+
+
 def current_pools() -> DesignPools:
-    runs = dict(DesignScore.objects.values_list("engine").annotate(Max("run")))
+    complete = DesignScore.objects.exclude(run__in=slots_owed_design().values("run"))
+    runs = dict(complete.values_list("engine").annotate(Max("run")))
     engines = sorted(Engine.objects.filter(pk__in=runs), key=lambda engine: runs[engine.pk])
     panel = engines[-1].description["design"] if engines else {}
     newest = {}

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from leaderboard.webapps.attempts import TaskAttempt, read_attempts
-from leaderboard.webapps.figures import S_ALONE, Parts, comparable, quality_of
+from leaderboard.webapps.figures import Parts, quality_of
 from leaderboard.webapps.models import Artifact
-from leaderboard.webapps.results import current_results
+from leaderboard.webapps.results import Results, current_results
 from scoring import files
 from scoring.browser.judgement import Judgement
 from scoring.models import Measurement
@@ -39,15 +39,18 @@ def judgements_of(score_ids: list[int | None]) -> dict[int, Judgement]:
     return {score: Judgement.model_validate(data) for score, data in rows.values_list("scores", "data")}
 
 
-def evidence_of(attempts: list[TaskAttempt]) -> list[ArtifactEvidence]:
-    """Attempts that are shown together, so each Q has the parts that all of them have."""
+def evidence_of(attempts: list[TaskAttempt], results: Results) -> list[ArtifactEvidence]:
     artifacts = Artifact.objects.select_related("entry__contestant").in_bulk([attempt.id for attempt in attempts])
     scores = {key: None if artifact.fault else artifact.entry.score_id for key, artifact in artifacts.items()}
     judgements = judgements_of(list(scores.values()))
-    parts = comparable(attempts) or S_ALONE
-    return [ArtifactEvidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), parts) for one in attempts]
+    return [
+        ArtifactEvidence(one, artifacts[one.id], judgements.get(scores[one.id] or 0), results.parts_for(one))
+        for one in attempts
+    ]
 
 
 def evidence_for(entry: Entry) -> ArtifactEvidence | None:
-    found = read_attempts(Artifact.objects.filter(entry=entry), current_results().pools)
-    return evidence_of(found)[0] if found else None
+    results = current_results()
+    if not (found := read_attempts(Artifact.objects.filter(entry=entry), results.pools)):
+        return None
+    return evidence_of(found, results)[0]

@@ -59,6 +59,13 @@ def comparable(attempts: Iterable[TaskAttempt]) -> Parts | None:
     return parts if judged else None
 
 
+def common_parts(each: Iterable[Parts | None]) -> Parts:
+    measured = [parts for parts in each if parts is not None]
+    if not measured:
+        return S_ALONE
+    return Parts(all(parts.implicit for parts in measured), all(parts.design for parts in measured))
+
+
 def quality_of(attempt: TaskAttempt, parts: Parts) -> float | None:
     design = attempt.design.share if parts.design and attempt.design else None
     return quality(attempt.specified, attempt.implicit if parts.implicit else None, design)
@@ -139,6 +146,11 @@ class ContestantAttempts:
         return self.states[State.JUDGED]
 
     @property
+    def awaited(self) -> int:
+        """Attempts that are still to be judged."""
+        return len(self.current) - self.settled
+
+    @property
     def faults(self) -> int:
         return self.states[State.FAULT]
 
@@ -160,14 +172,11 @@ class Comparison:
         return {key: firsts.setdefault(round(figures.Q, 9), place) for place, (key, figures) in places}
 
 
-def compare(rows: Collection[ContestantAttempts], tasks: Iterable[str]) -> Comparison:
-    """Every row must have every task counted."""
+def compare(rows: Collection[ContestantAttempts], tasks: Iterable[str], parts: Parts | None = None) -> Comparison:
+    """Every row must have every task counted. By default, Q has the parts that all the rows have."""
     on = tuple(tasks)
     rows = rows if on else []
-    measured = [parts for row in rows if (parts := row.parts_on(on)) is not None]
-    parts = S_ALONE
-    if measured:
-        parts = Parts(all(one.implicit for one in measured), all(one.design for one in measured))
+    parts = parts or common_parts(row.parts_on(on) for row in rows)
     figures = {row.contestant.pk: row.figures_on(on, parts) for row in rows}
     pairs = sum(one.pairs for one in figures.values())
     consistency = sum(one.consistent for one in figures.values()) / pairs if pairs else None

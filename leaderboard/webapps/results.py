@@ -7,7 +7,15 @@ from typing import Any
 
 from leaderboard.boards.cache import standings_of
 from leaderboard.webapps.attempts import DesignPools, TaskAttempt, current_pools, read_attempts
-from leaderboard.webapps.figures import Comparison, ContestantAttempts, compare, compare_comparable
+from leaderboard.webapps.figures import (
+    S_ALONE,
+    Comparison,
+    ContestantAttempts,
+    Parts,
+    comparable,
+    compare,
+    compare_comparable,
+)
 from leaderboard.webapps.models import APPS, Artifact
 from leaderboard.webapps.roster import roster
 from submissions.models import Board, Contestant
@@ -59,8 +67,16 @@ class Results:
 
     def on_task(self, task: str) -> Comparison:
         if task not in self.by_task:
-            self.by_task[task] = compare([row for row in self.rows.values() if task in row.counted], [task])
+            rows = [row for row in self.rows.values() if task in row.counted]
+            parts = comparable(attempt for attempt in self.attempts_at(task) if attempt.judged)
+            self.by_task[task] = compare(rows, [task], parts)
         return self.by_task[task]
+
+    def parts_for(self, attempt: TaskAttempt) -> Parts:
+        """Its task's parts, so that its Q does not depend on what is shown beside it. Its own, if it does not count."""
+        if attempt.judged and attempt.contestant in self.rows:
+            return self.on_task(attempt.task).parts
+        return comparable([attempt]) or S_ALONE
 
     def attempts_at(self, task: str) -> list[TaskAttempt]:
         return [attempt for row in self.rows.values() for attempt in row.by_task.get(task, [])]

@@ -5,8 +5,9 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from scoring.browser.errors import Failed
 from scoring.browser.expectations import expect
-from scoring.browser.geometry import Box, Color, Point
+from scoring.browser.geometry import Box, Color, Point, place_of
 from scoring.browser.reader import PageReader, Where
 
 Axis = Literal["x", "y"]
@@ -14,6 +15,8 @@ SHORTEST_SCALE = 60
 MARK_TOLERANCE = 2.5
 LABEL_TOLERANCE = 10
 COLOR_DIFFERENCE = 30
+# Longer than any window.
+ACROSS = 10_000
 
 
 class Scale(NamedTuple):
@@ -27,6 +30,17 @@ class Scale(NamedTuple):
         return self.origin + self.unit * value
 
 
+def expect_at(scale: Scale, value: float, coordinate: float, what: str, tolerance: float) -> None:
+    """A failure gives the place both in the chart's own units and in pixels."""
+    if abs(coordinate - scale(value)) <= tolerance:
+        return
+    reads_as = (coordinate - scale.origin) / scale.unit
+    expected = f"{value:g} on the scale, at {scale.axis} = {scale(value):.1f} ± {tolerance} px"
+    seen = f"{reads_as:.6g} on the scale, at {scale.axis} = {coordinate:.1f} px"
+    line = Box(coordinate, 0, 0, ACROSS) if scale.axis == "x" else Box(0, coordinate, ACROSS, 0)
+    raise Failed(what, expected, seen, place_of(coordinate) or line)
+
+
 def fit_scale(axis: Axis, marks: Iterable[tuple[float, float]], what: str) -> Scale:
     """The linear scale, growing rightwards or upwards, on which every (value, coordinate) is expected to lie."""
     marks = list(marks)
@@ -37,7 +51,7 @@ def fit_scale(axis: Axis, marks: Iterable[tuple[float, float]], what: str) -> Sc
     length = (max(values) - min(values)) * (unit if axis == "x" else -unit)
     expect(length, f"pixels from the least of the {what} to the greatest").at_least(SHORTEST_SCALE)
     value, coordinate = max(marks, key=lambda mark: abs(scale(mark[0]) - mark[1]))
-    expect(coordinate, f"{axis} of {value:g} among the {what}").near(scale(value), MARK_TOLERANCE)
+    expect_at(scale, value, coordinate, f"the mark for {value:g} among the {what}", MARK_TOLERANCE)
     return scale
 
 
@@ -46,7 +60,7 @@ async def expect_ticks(ui: PageReader, target: Where, scale: Scale, fewest: int 
     ticks = await ui.numbers(target)
     expect(len(set(ticks)), f"number of different {target} labels").at_least(fewest)
     for tick, center in zip(ticks, await ui.centers(target), strict=True):
-        expect(getattr(center, scale.axis), f"{scale.axis} of the label {tick:g}").near(scale(tick), LABEL_TOLERANCE)
+        expect_at(scale, tick, getattr(center, scale.axis), f"the label {tick:g}", LABEL_TOLERANCE)
     return ticks
 
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from scoring.browser.deadlines import retries
 from scoring.browser.errors import Failed
-from scoring.browser.geometry import turn
+from scoring.browser.geometry import place_of, turn
 
 T = TypeVar("T")
 Answer = TypeVar("Answer")
@@ -95,8 +95,11 @@ class Expectation(Matchers[None]):
             passed = test(self.seen)
         except DATA_ERRORS:
             passed = False
-        if not passed:
-            raise Failed(self.what, expected, show(self.seen))
+        if passed:
+            return
+        if place := place_of(self.seen):
+            raise Failed(f"{self.what}, in pixels", expected, f"{show(self.seen)} px", place)
+        raise Failed(self.what, expected, show(self.seen))
 
 
 def expect(seen: Any, what: str) -> Expectation:

@@ -3,9 +3,25 @@
 import colorsys
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 NUMBER = re.compile(r"(?:(?<![\w.])([-−–])[$€£]?)?(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)")
+
+
+class Pixels(float):
+    """A coordinate or length that remembers the box it was measured on, so that a failure can name and mark it.
+
+    Arithmetic on it gives a plain number, which may be in any unit.
+    """
+
+    place: "Box"
+
+    @classmethod
+    def on(cls, place: "Box", value: float) -> "Pixels":
+        pixels = cls(value)
+        pixels.place = place
+        return pixels
 
 
 class Point(NamedTuple):
@@ -33,13 +49,18 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @classmethod
+    def measured(cls, values: Iterable[float]) -> "Box":
+        plain = cls(*values)
+        return cls(*(Pixels.on(plain, value) for value in plain))
+
     @property
     def right(self) -> float:
-        return self.left + self.width
+        return Pixels.on(self, self.left + self.width)
 
     @property
     def bottom(self) -> float:
-        return self.top + self.height
+        return Pixels.on(self, self.top + self.height)
 
     @property
     def center(self) -> Point:
@@ -50,7 +71,8 @@ class Box(NamedTuple):
         return self.width * self.height
 
     def at(self, across: float, down: float) -> Point:
-        return Point(self.left + self.width * across, self.top + self.height * down)
+        x, y = self.left + self.width * across, self.top + self.height * down
+        return Point(Pixels.on(self, x), Pixels.on(self, y))
 
     def overlap(self, other: "Box") -> float:
         """The area that the two boxes share."""
@@ -87,6 +109,15 @@ class Color(NamedTuple):
 
     def distance(self, other: "Color") -> float:
         return math.dist(self, other)
+
+
+def place_of(seen: object) -> Box | None:
+    """Where in the window a value was measured, if it is in pixels."""
+    if isinstance(seen, Box):
+        return seen
+    if isinstance(seen, Point):
+        return Box(*seen, 0, 0)
+    return seen.place if isinstance(seen, Pixels) else None
 
 
 def turn(start: float, end: float) -> float:

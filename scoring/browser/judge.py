@@ -22,6 +22,7 @@ from scoring.browser.expectations import DATA_ERRORS
 from scoring.browser.fullstack import FullStackDriver
 from scoring.browser.gateway import Gateway, document, forward
 from scoring.browser.judgement import PRESENTATION, CheckResult, Judgement, ProbeResult
+from scoring.browser.pictures import is_blank, marked
 from scoring.browser.sandbox import confined, sandbox_problem
 from scoring.browser.tab import Tab, screenshot
 from scoring.browser.tasks import BrowserTask
@@ -71,14 +72,17 @@ class Judge:
         check_visits = [self._visit(task, source, check, _run) for check in checks]
         everything = await together(*scene_visits, *check_visits)
         outcomes = everything[len(scene_visits) :]
-        pictures = {outcome.visit.check.name: outcome.screenshot for outcome in outcomes}
+        pictures = {outcome.visit.check.name: _failure_picture(outcome) for outcome in outcomes}
         findings = []
         scene_failure = ""
         if probe:
             scene = everything[0]
-            pictures[PRESENTATION] = scene.screenshot
+            # The design panel is paid to look at this picture, so one that shows nothing is left out.
+            if scene.visit.loaded and scene.screenshot and not is_blank(scene.screenshot):
+                pictures[PRESENTATION] = scene.screenshot
             scene_failure = scene.visit.anonymous(str(scene.failure or ""))
             errors = {outcome.visit.anonymous(error) for outcome in everything for error in outcome.visit.errors}
+            errors |= _failures_to_load(everything)
             findings = [*(scene.probes or _unprobed(scene)), probes.finding("no errors", errors)]
         return Judgement(
             task=task.slug,
@@ -193,18 +197,27 @@ async def _last_picture(visit: Visit) -> bytes | None:
     return None
 
 
+def _failure_picture(outcome: VisitResult) -> bytes | None:
+    if outcome.screenshot and outcome.failure and outcome.failure.place:
+        return marked(outcome.screenshot, outcome.failure.place)
+    return outcome.screenshot
+
+
 def _unprobed(outcome: VisitResult) -> list[ProbeResult]:
     return [probes.finding(name, [outcome.visit.anonymous(f"Not usable: {outcome.failure}.")]) for name in probes.NAMES]
 
 
+def _failures_to_load(outcomes: list[VisitResult]) -> set[str]:
+    return {outcome.visit.anonymous(f"{outcome.failure}.") for outcome in outcomes if not outcome.visit.loaded}
+
+
 def _gates(outcomes: list[VisitResult]) -> list[ProbeResult]:
     visits = [outcome.visit for outcome in outcomes]
-    unloaded = {outcome.visit.anonymous(f"{outcome.failure}.") for outcome in outcomes if not outcome.visit.loaded}
     # A check that opens the artifact at another address may rightly find other hooks there.
     usual = [visit for visit in visits if not visit.check.query] or visits
     missing = {name for visit in usual for name in (visit.missing_hooks if visit.loaded else visit.task.hooks)}
     return [
-        probes.finding("loads", unloaded),
+        probes.finding("loads", _failures_to_load(outcomes)),
         probes.finding("has the hooks", [f"Missing: {', '.join(sorted(missing))}."] if missing else []),
         probes.finding("stays offline", {f"Asked for {url}." for visit in visits for url in visit.outside}),
     ]

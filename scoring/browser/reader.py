@@ -152,10 +152,10 @@ class PageReader:
     # Geometry
 
     def box(self, target: Where) -> Reading[Box]:
-        return self._one("box", target).map(Box._make)
+        return self._one("box", target).map(Box.measured)
 
     def boxes(self, target: Where) -> Reading[list[Box]]:
-        return self._all("box", target).map(lambda found: list(map(Box._make, found)))
+        return self._all("box", target).map(lambda found: list(map(Box.measured, found)))
 
     def center(self, target: Where) -> Reading[Point]:
         return self.box(target).map(lambda box: box.center, f"centre of {target}")

@@ -1,9 +1,11 @@
 // Refreshes the apps pages in place, and loads previews on request. Both pages work without this file.
 
 const REFRESH_MS = 30_000;
+const READABLE_SCALE = 0.7;
 const live = document.getElementById("live");
 const status = document.getElementById("refreshing");
 let request = null;
+let sizeWasChosen = false;
 
 function copyAttributes(old, fresh) {
   for (const { name } of [...old.attributes]) if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
@@ -79,12 +81,24 @@ function settle() {
   if (status.textContent !== usual) status.textContent = usual;
 }
 
-function play(link) {
+// On a small screen, a desktop preview would be scaled down past reading.
+async function showAtReadableSize(stage) {
+  const sizes = [...live.querySelectorAll("#sizes a")];
+  const current = sizes.findIndex((link) => link.ariaCurrent);
+  const readable = sizes.findLastIndex((link) => link.dataset.width * READABLE_SCALE <= stage.clientWidth);
+  const best = Math.max(readable, 0);
+  if (best < current) await show(new URL(sizes[best].href));
+}
+
+async function play(link) {
   const stage = link.closest(".stage");
   const frame = stage.querySelector("template").content.firstElementChild.cloneNode();
+  // Keys reach the artifact only if it is focused once it has loaded, since it runs in a process of its own.
+  frame.addEventListener("load", () => frame.contentWindow.focus(), { once: true });
   stage.replaceChildren(frame);
   fit(stage);
-  frame.focus({ preventScroll: true });
+  if (!sizeWasChosen) await showAtReadableSize(stage);
+  stage.scrollIntoView({ block: "nearest" });
 }
 
 if (live) {
@@ -98,6 +112,7 @@ if (live) {
     const link = event.target.closest("a[data-stay], a[data-play]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    if (link.closest("#sizes")) sizeWasChosen = true;
     if ("play" in link.dataset) play(link);
     else show(new URL(link.href), { push: true });
   });

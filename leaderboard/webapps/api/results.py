@@ -10,7 +10,7 @@ from leaderboard.api_pages import ById
 from leaderboard.webapps.api.schemas import AppArtifact, AppFigures, AppResults, AppTask, AppTaskList
 from leaderboard.webapps.attempts import EVIDENCE, TaskAttempt
 from leaderboard.webapps.evidence import evidence_for
-from leaderboard.webapps.figures import S_ALONE, Comparison, ContestantAttempts, Parts, comparable, quality_of
+from leaderboard.webapps.figures import Comparison, ContestantAttempts, Parts, quality_of
 from leaderboard.webapps.results import current_results
 from leaderboard.webapps.roster import Heading, find_task, roster
 from leaderboard.webapps.views.artifacts import find_artifact
@@ -57,7 +57,7 @@ def describe_task(heading: Heading) -> Data:
     return {"task": heading.slug, "title": heading.title, "kind": heading.kind, "url": url}
 
 
-def describe_attempt(attempt: TaskAttempt, parts: Parts | None) -> Data:
+def describe_attempt(attempt: TaskAttempt, parts: Parts) -> Data:
     return {
         "id": attempt.public_id,
         "attempt": attempt.number,
@@ -67,7 +67,7 @@ def describe_attempt(attempt: TaskAttempt, parts: Parts | None) -> Data:
         "S": attempt.specified,
         "I": attempt.implicit,
         "D": attempt.design and attempt.design.share,
-        "Q": quality_of(attempt, parts or comparable([attempt]) or S_ALONE),
+        "Q": quality_of(attempt, parts),
         "strict": attempt.strict,
     }
 
@@ -113,7 +113,6 @@ def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> D
         raise Http404
     results = current_results()
     comparison = results.on_task(task)
-    parts = comparable(attempt for attempt in results.attempts_at(task) if attempt.judged)
     entrants = dict.fromkeys([*comparison.figures, *(key for key, row in results.rows.items() if task in row.by_task)])
     rows, following = page_of(request, [results.rows[key] for key in entrants], page)
     return {
@@ -126,7 +125,7 @@ def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> D
             {
                 **describe_contestant(row.contestant),
                 "figures": figures_in(comparison, row),
-                "attempts": [describe_attempt(one, parts if one.judged else None) for one in row.by_task[task]],
+                "attempts": [describe_attempt(one, results.parts_for(one)) for one in row.by_task[task]],
             }
             for row in rows
         ],

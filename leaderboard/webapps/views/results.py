@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.boards.reuse import reused
-from leaderboard.webapps.attempts import EVIDENCE
+from leaderboard.webapps.attempts import EVIDENCE, State
 from leaderboard.webapps.figures import Comparison, ContestantAttempts
+from leaderboard.webapps.leads import who_leads
 from leaderboard.webapps.results import Results, current_results
 from leaderboard.webapps.roster import KINDS, roster
 from scoring.browser import artifacts, scores
@@ -50,6 +51,7 @@ def results_page(request: HttpRequest) -> HttpResponse:
         "best_pictures": best_pictures(results),
         "chosen": {row.contestant.pk for row in chosen},
         "full": full,
+        "full_lead": who_leads(full, results.rows),
         "lines": [
             {"row": row, "figures": full.figures.get(row.contestant.pk), "rank": full.ranks.get(row.contestant.pk)}
             for row in page
@@ -57,9 +59,11 @@ def results_page(request: HttpRequest) -> HttpResponse:
         "page": page,
         "chosen_elsewhere": [row.contestant for row in chosen if not any(row is one for one in page)],
         "shared": shared,
+        "shared_lead": who_leads(shared, results.rows),
+        "newcomers": [] if chosen else [row for row in page if row.contestant.pk not in shared.figures],
         "shared_tasks": [roster()[task] for task in shared.tasks],
         "shared_lines": results.lines(shared)[part],
-        "show_shared": bool(chosen) or (shared.figures != full.figures if shared.tasks else results.has_judged),
+        "show_shared": bool(chosen) or shared.figures != full.figures,
         "evidence": EVIDENCE,
     }
     return render(request, "webapps/results.html", context)
@@ -71,6 +75,7 @@ def task_lines(row: ContestantAttempts, comparison: Comparison) -> list[dict[str
             "slug": slug,
             "task": roster().get(slug),
             "attempts": row.by_task.get(slug, []),
+            "pending": any(attempt.state != State.OLDER for attempt in row.by_task.get(slug, [])),
             "figures": row.figures_on((slug,), comparison.parts) if slug in row.counted else None,
         }
         for slug in sorted(dict.fromkeys([*roster(), *row.by_task]), key=lambda slug: slug not in row.by_task)
@@ -84,7 +89,8 @@ def model_page(request: HttpRequest, slug: str) -> HttpResponse:
     results = current_results()
     if not (row := results.rows.get(contestant.pk)):
         raise Http404
-    own = results.shared_by([row])
+    # One set of parts for the headline and for the tasks, so that they add up.
+    own = results.full if contestant.pk in results.full.figures else results.shared_by([row])
     context = {
         "results": results,
         "row": row,

@@ -64,7 +64,7 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
     if not (selection := read_selection(request.GET, results)) or not (task := find_task(selection.task)):
         raise Http404
     rows = results.chosen(selection.model)
-    shown = evidence_of(list(filter(None, map(selection.shown, rows))))
+    shown = evidence_of(list(filter(None, map(selection.shown, rows))), results)
     by_contestant = {evidence.attempt.contestant: evidence for evidence in shown}
     panels = [panel_of(selection, row, by_contestant.get(row.contestant.pk)) for row in rows]
     comparison = results.on_task(task.slug)
@@ -77,7 +77,7 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
         "headings": roster().values(),
         "entered": set(results.entered),
         "panels": panels,
-        "parts": shown[0].parts if shown else None,
+        "parts": comparison.parts if shown and comparison.figures else None,
         "addable": model_options(results, selection),
         "full": len(panels) >= MOST_MODELS,
         "sizes": [(name, size, selection.url(size=name)) for name, size in SIZES.items()],

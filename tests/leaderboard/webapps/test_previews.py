@@ -91,6 +91,23 @@ def test_a_preview_keeps_its_state_and_cannot_reach_the_site(served, browser):
     assert page.evaluate("[origin, document.cookie]") == ["null", ""]
 
 
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_preview_takes_the_keyboard_at_a_readable_size(served, browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.set_default_timeout(60_000)
+    page.goto(f"{served.url}/apps/tasks/?task=combobox")
+    preview = play(page, "acme/large")
+    expect(preview.get_by_test_id("count")).to_have_text("0", timeout=60_000)
+    page.frames[1].wait_for_function("document.hasFocus()")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(preview.get_by_test_id("count")).to_have_text("1", timeout=60_000)
+    page.wait_for_function("""() => {
+      const frame = document.querySelector("iframe");
+      return frame.getBoundingClientRect().width / frame.offsetWidth >= 0.7;
+    }""")
+
+
 @pytest.mark.slow
 def test_the_pages_are_accessible_and_the_results_refresh(served, page):
     expect.set_options(timeout=60_000)

@@ -59,6 +59,41 @@ def test_repeats_cost_no_rank(client):
     assert (once["rank"], once["R"]) == (2, 0.45)
 
 
+@pytest.mark.parametrize(
+    ("large", "small", "sentence"),
+    [
+        ([10] * 8, [], "acme/large has a quality of 1.00, and no rival yet."),
+        ([10] * 8, [10] * 8, "acme/large and acme/small share the lead with a quality of 1.00."),
+        ([10] * 8, [1] * 8, "acme/large leads with a quality of 1.00, clearly ahead of the rest."),
+        ([10] * 8, [8] * 8, "acme/large leads with a quality of 1.00, probably ahead of the rest."),
+        ([10, 10], [10, 2], "The lead is not certain: acme/small could also be first."),
+        ([10], [2], "One task is too few to say who is better."),
+    ],
+)
+def test_a_sentence_says_who_leads_and_how_surely(client, folders, tmp_path, large, small, sentence):
+    folders |= {f"task-{n}": write_task(tmp_path / f"task-{n}") for n in range(6)}
+    restart()
+    for model, results in ("acme/large", large), ("acme/small", small):
+        for task, checks in zip(folders, results, strict=False):
+            add_result(model, task, checks=checks)
+    assert sentence in client.get("/apps/").text
+
+
+def test_a_newcomer_is_listed_apart_and_nothing_unattempted_is_pending(client, folders, tmp_path):
+    folders["other"] = write_task(tmp_path / "other")
+    restart()
+    for model in "acme/large", "acme/small":
+        add_result(model), add_result(model, "tally")
+    before = table(client, "shared")
+    newcomer = add_result("acme/new", "other").entry.contestant
+
+    assert table(client, "shared") == before and len(before) == 2
+    assert table(client, "roster")[2][1:3] == ["acme/new", "Not yet comparable"]
+    assert results(client)[1]["acme/new"]["shared"] is None
+    page = client.get(f"/apps/models/{newcomer.slug}/").text
+    assert page.count("Not attempted") == 2 and "Pending" not in page + client.get("/apps/").text
+
+
 def test_judged_apps_never_join_the_arena(client):
     add_result("acme/large"), add_result("acme/small", checks=8)
     assert client.post("/api/v1/arena/ballots").status_code == 404
@@ -173,12 +208,12 @@ def test_the_selection_is_in_the_url(client):
         return page, [" ".join(panel.text_content().split()) for panel in page.xpath("//*[@id='panels']/article")]
 
     page, (pending, shown) = panels()
-    assert "Pending: no attempt" in pending and "S0.40" in shown
+    assert "Not attempted" in pending and "Checks0.40" in shown
     assert page.xpath("//*[@id='panels']/@class") == ["panels phone"]
     assert page.xpath("//*[@id='prompt']")[0].text.strip() == roster.find_task("counter").prompt.strip()
     assert not page.xpath("//iframe[not(ancestor::template)]")
     page, (_, shown) = panels(attempt=second.entry.public_id, play=second.entry.public_id, focus=query["model"][1])
-    assert "S0.60" in shown and page.xpath("//iframe[not(ancestor::template)]/@src") == [second.preview_url]
+    assert "Checks0.60" in shown and page.xpath("//iframe[not(ancestor::template)]/@src") == [second.preview_url]
     assert len(page.xpath("//article[@hidden]")) == 1
     assert client.get("/apps/tasks/?size=x&focus=%00&attempt=y&model=%00").status_code == 200
     assert client.get("/apps/tasks/?task=nothing").status_code == 404

@@ -6,9 +6,11 @@ from io import BytesIO
 
 import pytest
 from django.core.management import CommandError
+from lxml import html
 from PIL import Image
 
 from jobs.models import Job
+from leaderboard.runs import control
 from leaderboard.runs.lineup import parse_models
 from leaderboard.runs.models import Run
 from leaderboard.runs.rescoring import plan_rescore
@@ -16,6 +18,7 @@ from leaderboard.runs.runners import runner_for
 from leaderboard.webapps import roster, shared_judge
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_apps, plan_design
+from leaderboard.webapps.pools import record_design
 from scoring.browser.chromium import find_chromium
 from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault
@@ -180,6 +183,31 @@ def test_design_is_judged_in_both_orders_and_pools_never_mix(admitted, provider,
     run_design(["tally"])
     assert shared(client)[0]["parts"] == ["S", "I"]
     assert client.get("/api/v1/apps/tasks/tally").json()["comparison"]["parts"] == ["S", "I", "D"]
+
+
+def test_only_a_complete_design_run_replaces_a_pool(admitted, provider, client):
+    provider.default = prefers_light
+    large = add_result("acme/large", checks=8, probes=5)
+    add_result("acme/small", colour="black")
+    run_design([])
+    before = shared(client)
+
+    run = plan_design([], name="second", budget=None, concurrency=None).start()
+    first, second = run.slots.order_by("pk")
+    record_design(first, 0.0, [])
+    assert shared(client) == before
+    control.cancel(run)
+    restart()
+    assert shared(client) == before
+    record_design(second, 1.0, [])
+    assert shared(client)[1]["acme/small"]["D"] == 1
+
+    # The newcomer has no D, so nobody's Q on this task may use it, whoever is shown.
+    add_result("other/medium")
+    page = html.fromstring(client.get("/apps/tasks/", {"model": large.entry.contestant.slug}).text)
+    in_table = page.xpath("//*[@id='standings']//tr[th/a='acme/large']//b/text()")
+    on_its_page = html.fromstring(client.get(large.get_absolute_url()).text).xpath("//*[@class='q']//b/text()")
+    assert page.xpath("//*[@class='q']//b/text()") == in_table == on_its_page == ["0.70"]
 
 
 def test_a_run_with_design_pools_new_artifacts_with_stored_ones(admitted, provider, client):

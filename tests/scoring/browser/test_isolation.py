@@ -197,9 +197,10 @@ def test_a_server_that_never_answers_fails_the_check(bench, sandbox):
 
 
 def test_a_server_that_exits_fails_to_load_with_its_last_words(bench, sandbox):
-    judgement = bench.run("raise ValueError('no such table')", kind="fullstack")
-    assert judgement.specified == 0
+    judgement = bench.run("raise ValueError('no such table')", kind="fullstack", probe=True)
+    assert (judgement.specified, judgement.implicit) == (0, 0)
     assert "ValueError: no such table" in judgement.gates[0].detail
+    assert "presentation" not in judgement.screenshots
 
 
 def test_without_bubblewrap_nothing_runs(bench, tmp_path, monkeypatch):
