@@ -14,7 +14,7 @@ from submissions.models import Entry, Origin
 
 EVIDENCE = {
     "generated": "An artifact exists.",
-    "qualified": "It is one complete file of the required kind, within the size limit, that needs nothing external.",
+    "qualified": "It is one complete file of the required kind, within the size limit.",
     "native_completed": "The generator ended by itself, not at a time, step or token limit.",
     "judged": "The checks have evidence.",
     "audited": "Staff compared the failed checks with the artifact.",

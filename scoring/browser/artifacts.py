@@ -2,27 +2,25 @@
 
 import ast
 import re
-import sys
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 
 LARGEST_BYTES = 500 * 1024
-FENCE = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)([^`\n]*)$", re.MULTILINE)
+# A fence may stand in a list item or a quotation. One that names a language may also follow a sentence.
+FENCE = re.compile(
+    r"^(?:[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]+)?|[^`\n]++(?=```\w+$))(`{3,}+|~{3,}+)([^`\n]*)$", re.MULTILINE
+)
+# One that closes on the file's last line.
+TRAILING_FENCE = re.compile(r"(?<![`~])(`{3,}+|~{3,}+)(?=[ \t]*$| )", re.MULTILINE)
 MOST_FENCES = 60
 OPENINGS = {"html": re.compile(r"<!doctype\s+html|<html[\s>]", re.IGNORECASE), "svg": re.compile(r"<svg[\s>]")}
 ENDINGS = {"html": re.compile(r"</html\s*>", re.IGNORECASE), "svg": re.compile(r"</svg\s*>")}
 SVG_ROOT = "{http://www.w3.org/2000/svg}svg"
-LOADED_BY = {
-    "src": {"script", "img", "iframe", "embed", "audio", "video", "source", "track"},
-    "href": {"script", "image", "use", "feImage", "link"},
-    "data": {"object"},
-}
-INLINE = re.compile(r"\s*(#|data:|blob:|about:|$)", re.IGNORECASE)
-CSS_ADDRESS = re.compile(r"""(?:url\(\s*["']?|@import\s*["'])((?:https?:)?//[^"')\s]+)""", re.IGNORECASE)
-CSS_COMMENT_OR_DATA = re.compile(r"/\*.*?(?:\*/|\Z)|\"data:[^\"]*|'data:[^']*", re.DOTALL)
-SCRIPT_IMPORT = re.compile(r"""^[ \t]*import\b[^\n"'(]{0,200}["'](https?://[^"']+)""", re.MULTILINE)
+LISTENS = re.compile(r"serve_forever|start_server|handle_request|\.listen\(")
+IMPORTS_THE_APP = re.compile(r"^(import|from) app\b", re.MULTILINE)
 
 
 def extract_artifact(reply: str, kind: str) -> str | None:
@@ -35,6 +33,7 @@ def extract_artifact(reply: str, kind: str) -> str | None:
     blocks = [block for block in _fenced_blocks(reply, kind) if _looks_like(block, kind)]
     if not blocks:
         return _unfenced(reply, kind)
+    blocks = [block for block in blocks if _is_the_product(block, kind)] or blocks
     # Snippets are short, and a corrected file comes after its draft.
     longest = max(map(len, blocks))
     files = [block for block in blocks if 2 * len(block) >= longest]
@@ -42,7 +41,7 @@ def extract_artifact(reply: str, kind: str) -> str | None:
 
 
 def disqualifications(source: str, kind: str) -> list[str]:
-    """Why this is not one complete file of its kind, within the size limit, that needs nothing external."""
+    """Why this is not one complete file of its kind, within the size limit."""
     data = source.removeprefix("\ufeff").encode(errors="replace")
     if len(data) > LARGEST_BYTES:
         return [f"The file is larger than {LARGEST_BYTES // 1024} KB."]
@@ -53,18 +52,55 @@ def disqualifications(source: str, kind: str) -> list[str]:
 
 
 def _fenced_blocks(reply: str, kind: str) -> Iterator[str]:
-    fences = list(FENCE.finditer(reply))[:MOST_FENCES]
+    fences = list(islice(FENCE.finditer(reply), MOST_FENCES))
     while fences:
         opening = fences.pop(0)
-        closings = [fence for fence in fences if fence[1].startswith(opening[1]) and not fence[2].strip()]
-        ends = [fence.start() for fence in closings] or [len(reply)]
-        end = ends[0]
-        if _looks_like(reply[opening.end() : end], kind):
-            # The file may hold fences of its own, as a Markdown editor's sample text does.
-            restart = next((f.start() for f in fences if f.start() > end and f[2] == opening[2] != ""), len(reply))
-            end = next((e for e in ends if e <= restart and _is_whole(reply[opening.end() : e], kind)), end)
-        yield reply[opening.end() : end]
+        end = _block_end(reply, opening, fences, kind)
+        yield _without_margin(reply[opening.end() : end])
         fences = [fence for fence in fences if fence.start() > end]
+
+
+def _block_end(reply: str, opening: re.Match[str], later: list[re.Match[str]], kind: str) -> int:
+    """A file may hold fences of its own, as a Markdown editor's sample text does, so it ends where it is whole."""
+
+    def text_up_to(end: int) -> str:
+        return _without_margin(reply[opening.end() : end])
+
+    closings = [fence.start() for fence in later if fence[1].startswith(opening[1]) and not fence[2].strip()]
+    first = closings[0] if closings else len(reply)
+    if not _looks_like(text_up_to(first), kind) or (kind == "svg" and _is_whole(text_up_to(first), "html")):
+        return first
+    # The next block in the same language is another file.
+    limit = next((fence.start() for fence in later if fence.start() > first and fence[2] == opening[2] != ""), None)
+    trailing = [
+        fence.start()
+        for fence in islice(TRAILING_FENCE.finditer(reply, opening.end()), MOST_FENCES)
+        if fence[1].startswith(opening[1]) and not _ends_in_a_comment(reply[: fence.start()])
+    ]
+    ends = sorted(end for end in {*closings, *trailing} if end <= (limit or len(reply)))
+    return next((end for end in ends if _is_whole(text_up_to(end), kind)), first)
+
+
+def _ends_in_a_comment(text: str) -> bool:
+    """Python that is cut off in a comment still parses."""
+    last_line = text.rpartition("\n")[2]
+    return "# " in last_line
+
+
+def _without_margin(block: str) -> str:
+    """Take off the indentation of a list item, or the marks of a quotation."""
+    lines = block.split("\n")
+    first = next((line for line in lines if line.strip(" \t>")), "")
+    margin = first.removesuffix(first.lstrip(" \t>"))
+    return "\n".join("" if line == margin.rstrip() else line.removeprefix(margin) for line in lines)
+
+
+def _is_the_product(block: str, kind: str) -> bool:
+    """As against a script or page that tests it, or shows how to use it."""
+    if kind == "fullstack":
+        return bool(LISTENS.search(block)) and not IMPORTS_THE_APP.search(block)
+    wraps_it = "<iframe" in block or (kind == "svg" and OPENINGS["html"].search(block))
+    return block.lstrip().startswith("<") and "testid" in block and not wraps_it
 
 
 def _unfenced(reply: str, kind: str) -> str | None:
@@ -94,8 +130,6 @@ def _html_faults(data: bytes) -> Iterator[str]:
         yield "The file is not an HTML document: it has no doctype or <html> tag."
     elif not ENDINGS["html"].search(text):
         yield "The file is incomplete: it has no closing </html> tag."
-    elif (root := etree.fromstring(data, etree.HTMLParser(encoding="utf-8"))) is not None:
-        yield from _external(root)
 
 
 def _svg_faults(data: bytes) -> Iterator[str]:
@@ -106,36 +140,12 @@ def _svg_faults(data: bytes) -> Iterator[str]:
         return
     if root.tag != SVG_ROOT:
         yield 'The root element is not <svg xmlns="http://www.w3.org/2000/svg">.'
-    yield from _external(root)
-
-
-def _external(root: etree._Element) -> Iterator[str]:
-    for element in root.iter("*"):
-        tag, text = str(element.tag).rpartition("}")[2], element.text or ""
-        addresses = [
-            str(value)
-            for name, value in element.items()
-            if tag in LOADED_BY.get(str(name).rpartition("}")[2], ()) and not INLINE.match(str(value))
-        ]
-        if tag == "link" and "stylesheet" not in element.get("rel", "").lower():
-            addresses = []  # The page works without its icon or a hint to connect early.
-        styles = element.get("style", "") + (text if tag == "style" else "")
-        addresses += CSS_ADDRESS.findall(CSS_COMMENT_OR_DATA.sub("", styles))
-        addresses += SCRIPT_IMPORT.findall(text) if tag == "script" else []
-        yield from (f"The file needs something external: {address[:200]}" for address in addresses)
 
 
 def _python_faults(data: bytes) -> Iterator[str]:
     tree = _parse_python(data)
     if isinstance(tree, str):
         yield f"The file is not valid Python: {tree}."
-        return
-    for node in tree.body:  # An import inside `try` may be optional.
-        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        names += ["." * node.level + (node.module or "")] if isinstance(node, ast.ImportFrom) else []
-        for name in names:
-            if name.partition(".")[0] not in sys.stdlib_module_names:
-                yield f"The file imports {name}, which is not in the standard library."
 
 
 def _parse_python(data: bytes) -> ast.Module | str:

@@ -22,7 +22,7 @@ CLOCK = (SCRIPTS / "clock.js").read_text()
 INSPECT = (SCRIPTS / "inspect.js").read_text()
 CPU_SECONDS = 10
 # A 4xx status is how a server says no, and checks cut requests off on purpose, by reloading and restarting.
-HARMLESS = re.compile(r"^Failed to load resource: (.* status of 4|net::)|Failed to fetch")
+HARMLESS = re.compile(r"^Failed to load resource: (.* status of 4|net::)|Failed to fetch|^Fetch API cannot load")
 PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
 BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)
 
@@ -179,9 +179,13 @@ class Tab:
     def _on_console(self, message: ConsoleMessage) -> None:
         if message.type != "error":
             return
-        if (blocked := BLOCKED_ADDRESS.search(message.text)) and urlsplit(blocked[1]).hostname != self.visit.host:
-            self.visit.outside.add(blocked[1][:200])
-        self._on_error(message.text)
+        blocked = BLOCKED_ADDRESS.search(message.text)
+        # A file beside the page, such as app.js, is external too. Later, such an address may be one that a check typed.
+        if blocked and (urlsplit(blocked[1]).hostname != self.visit.host or not (self.live or self.visit.loaded)):
+            # It costs the strict pass and no more, as it does in a server's page.
+            self.visit.outside.add(self.visit.anonymous(blocked[1])[:200])
+        else:
+            self._on_error(message.text)
 
     def _on_error(self, text: str) -> None:
         if not HARMLESS.search(text):

@@ -1,8 +1,11 @@
+from textwrap import indent
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.browser.artifacts import LARGEST_BYTES, disqualifications, extract_artifact
+from scoring.browser.tasks import load_task, task_folders
 from tests.scoring.browser.support import drawing
 
 HTML = "<!doctype html>\n<html><body><textarea>\n```js\ncode\n```\n</textarea></body>\n</html>"
@@ -21,6 +24,11 @@ FILES = {"html": HTML, "svg": SVG, "fullstack": PYTHON}
         "First:\n```sh\nmkdir app\n```\nThen:\n````\n{0}\n````",
         "```code\n{1}\n```\nThat had a bug. Corrected:\n```code\n{0}\n```",
         "<think>\n```code\n{1}\n```\n</think>\n~~~\n{0}\n~~~",
+        "```code\n{0}```",
+        "```code\n{0} ``` That is all.\n\n```sh\nopen it\n```",
+        "```code\n{1}```\nCorrected:\n```code\n{0}\n```",
+        "Here it is: ```code\n{0}\n```",
+        "1. Save it:\n   ```code\n{0}\n   ```",
     ],
 )
 def test_the_file_is_found_in_a_reply(kind, reply):
@@ -28,6 +36,38 @@ def test_the_file_is_found_in_a_reply(kind, reply):
     assert extract_artifact(text, kind) == FILES[kind]
     assert extract_artifact(text.replace("\n", "\r\n"), kind) == FILES[kind]
     assert disqualifications(FILES[kind], kind) == []
+
+
+@pytest.mark.parametrize("kind", FILES)
+@pytest.mark.parametrize(
+    ("first", "margin"), [("   ", "   "), ("1. ", "   "), ("- ", "  "), ("\t", "\t"), ("> ", "> ")]
+)
+def test_a_file_in_a_list_or_quotation_loses_its_margin(kind, first, margin):
+    reply = f"Save it.\n\n{first}```code\n" + indent(f"{FILES[kind]}\n```\n", margin)
+    assert extract_artifact(reply, kind) == FILES[kind]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "tests"),
+    [
+        ("fullstack", "wiki", "import json, urllib.request\n" + "assert json.loads('1')\n" * 2000),
+        ("fullstack", "wiki", "import app\n" + "app.server.serve_forever()\n" * 2000),
+        ("html", "kanban", "<html><iframe src='index.html'></iframe>" + "<p>data-testid</p>" * 2000 + "</html>"),
+        ("svg", "gantt", "<html><svg data-testid='chart'></svg>" + "<p>Use it so.</p>" * 2000 + "</html>"),
+    ],
+    ids=["script", "importer", "frame", "page"],
+)
+def test_the_product_is_told_from_its_tests(kind, name, tests):
+    product = load_task(name).reference.strip()
+    for blocks in (product, tests), (tests, product):
+        assert extract_artifact("```\n{}\n```\nAnd:\n```\n{}\n```".format(*blocks), kind) == product
+
+
+def test_every_reference_is_found_whole():
+    for task in map(load_task, task_folders()):
+        product = task.reference.strip()
+        for reply in f"```code\n{product}\n```", f"```code\n{product}```":
+            assert extract_artifact(reply, task.kind) == product, task.slug
 
 
 @pytest.mark.parametrize("piece", ["~", "`", "```\n", "<svg ", "</html "])
@@ -55,15 +95,8 @@ def html(body):
         ("html", " ", "empty"),
         ("html", html("x" * LARGEST_BYTES), "500 KB"),
         ("html", SVG, "not an HTML document"),
-        ("html", html('<script src="app.js"></script>'), "app.js"),
-        ("html", html('<link rel="stylesheet" href="https://cdn.invalid/a.css">'), "a.css"),
-        ("html", html("<style>@import url('//cdn.invalid/font');</style>"), "font"),
-        ("html", html('<script type="module">\nimport x from "https://cdn.invalid/x"</script>'), "cdn.invalid/x"),
         ("svg", "<svg></svg>", "xmlns"),
         ("svg", drawing("<g>"), "well-formed"),
-        ("svg", drawing('<image xmlns:l="http://www.w3.org/1999/xlink" l:href="cat.png"/>'), "cat.png"),
-        ("fullstack", "from flask import Flask", "flask"),
-        ("fullstack", "from . import models", "not in the standard library"),
         ("fullstack", "def broken(:", "line 1"),
         ("fullstack", "x = " + "-" * 100_000 + "1", "not valid Python"),
     ],
@@ -74,10 +107,9 @@ def test_disqualifications_name_their_cause(kind, source, reason):
     assert reason in found
 
 
-def test_addresses_that_are_never_loaded_are_fine():
-    body = """<a href="https://example.org">Link</a><img src="data:,"><link rel="icon" href="icon.png">
-      <svg><use href="#a"/></svg><style>/* url(https://example.org/a.png) */</style>"""
-    assert disqualifications(html(body), "html") == []
+def test_what_is_external_is_left_to_the_judge():
+    assert disqualifications(html('<link rel="stylesheet" href="https://cdn.invalid/a.css">'), "html") == []
+    assert disqualifications("import flask", "fullstack") == []
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)

@@ -107,6 +107,18 @@ def test_nor_can_a_servers_page_which_has_no_content_policy(bench, sandbox, list
     assert not judgement.gates[2].passed
 
 
+@pytest.mark.parametrize("kind", ["html", "fullstack"])
+def test_an_external_reference_costs_the_strict_pass_and_no_more(bench, sandbox, listener, kind):
+    address = f"http://127.0.0.1:{listener.port}"
+    references = [f'<link rel="stylesheet" href="{address}/font.css">', f'<script src="{address}/a.js"></script>']
+    if kind == "html":
+        references.append('<script src="app.js"></script>')
+    for reference in references:
+        source = page(f"{reference}<p>Hello</p>")
+        judgement = bench.run(source if kind == "html" else server(f"return {source!r}"), kind=kind, probe=True)
+        assert (judgement.specified, judgement.implicit, judgement.strict) == (1, 1, False), reference
+
+
 def test_a_server_has_no_network_files_secrets_or_endless_memory(bench, sandbox, listener, monkeypatch):
     monkeypatch.setenv("PELICAT_TEST_SECRET", "hush")
     source = server(f"""
