@@ -1,18 +1,25 @@
 """Find Chromium and start it with no way out to the network."""
 
+import asyncio
 import logging
 import os
 import resource
 import shutil
+import subprocess
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_cache_path
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from scoring.browser.confinement import Confinement, can_confine
+from scoring.browser.errors import JudgeFault
+from scoring.browser.gateway import Gateway
 from scoring.browser.sandbox import apparmor_hint
 
 logger = logging.getLogger(__name__)
@@ -24,6 +31,10 @@ MAC_APPS = ["Google Chrome", "Chromium", "Google Chrome for Testing"]
 MAC_FOLDERS = ["/Applications", "~/Applications"]
 # Pages are untrusted, and may run without Chromium's sandbox, so the worker's keys and passwords stay behind.
 PASSED_ON = ("PATH", "HOME", "TMPDIR", "LANG", "LC_", "TZ", "XDG_", "FONTCONFIG_", "LD_LIBRARY_PATH", "CHROME_")
+NOT_ISOLATED = (
+    "Neither Chromium's own sandbox nor bubblewrap can start here, and production runs no model's page without one. "
+    "Allow user namespaces, then run as an ordinary user or `apt install bubblewrap`."
+)
 PAGE_BYTES = 2 * 1024**3
 FLAGS = [
     # The shell obeys the first of these two and full Chromium the second. Without them STUN gets out.
@@ -68,42 +79,87 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, candidates)), None)
 
 
+def isolation_problem(program: str) -> str | None:
+    """Why a model's scripts must not run here. Only production insists on a sandbox."""
+    if _in_production() and not (can_confine(program) or _has_own_sandbox(program)):
+        return f"{NOT_ISOLATED} {apparmor_hint()}".strip()
+    return None
+
+
 @asynccontextmanager
-async def launch(gateway_port: int | None = None) -> AsyncIterator[Browser]:
-    """A browser that resolves no name or address, except `*.localhost` to `gateway_port` if one is given."""
+async def launch(gateway: Gateway | None = None) -> AsyncIterator[Browser]:
+    """A browser that resolves no name or address, except `*.localhost` to the gateway if one is given.
+
+    Without a gateway, it is for pages whose scripts are turned off.
+    """
     program = find_chromium()
     if program is None:
         raise BrowserMissing
-    gateway = f"MAP *.localhost:80 127.0.0.1:{gateway_port}, " if gateway_port else ""
-    async with async_playwright() as playwright:
-        browser = await _start(playwright, program, [*FLAGS, f"--host-resolver-rules={gateway}MAP * ~NOTFOUND"])
+    mapping = f"MAP *.localhost:80 127.0.0.1:{gateway.port}, " if gateway else ""
+    flags = [*FLAGS, f"--host-resolver-rules={mapping}MAP * ~NOTFOUND"]
+    options: dict[str, Any] = {"args": flags, "env": _bare_environment()}
+    async with async_playwright() as playwright, AsyncExitStack() as stack:
+        confinement = None
+        browser = await _start_in_own_sandbox(playwright, program, options)
+        if browser is None:
+            if await asyncio.to_thread(can_confine, program):
+                folder = gateway.folder if gateway else Path(stack.enter_context(TemporaryDirectory(prefix="pelicat-")))
+                confinement = stack.enter_context(closing(Confinement(program, folder, gateway.port if gateway else 0)))
+            elif gateway and _in_production():
+                raise JudgeFault(NOT_ISOLATED)
+            else:
+                logger.warning("Chromium runs without a sandbox or bubblewrap here. %s", apparmor_hint())
+            executable = confinement.launcher if confinement else program
+            browser = await playwright.chromium.launch(executable_path=executable, **options)
+        stack.push_async_callback(browser.close)
+        if confinement and gateway:
+            await gateway.also_serve(confinement.listener())
+        if sys.platform == "linux":
+            _cap_memory(confinement.pid if confinement else await _pid_of(browser))
+        yield browser
+
+
+def _in_production() -> bool:
+    # Read here, since the judge also runs without Django.
+    return os.environ.get("PELICAT_ENV", "").strip() == "production"
+
+
+def _bare_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
+
+
+@cache
+def _has_own_sandbox(program: str) -> bool:
+    with TemporaryDirectory(prefix="pelicat-", ignore_cleanup_errors=True) as profile:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND"
+        command = [program, "--headless", offline, f"--user-data-dir={profile}", "--dump-dom", "about:blank"]
         try:
-            await _cap_memory(browser)
-            yield browser
-        finally:
-            await browser.close()
+            return subprocess.run(command, env=_bare_environment(), capture_output=True, timeout=120).returncode == 0
+        except subprocess.TimeoutExpired:
+            return False
 
 
-async def _start(playwright: Playwright, program: str, flags: list[str]) -> Browser:
-    env: dict[str, Any] = {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
-    # Chromium's own sandbox refuses root, and containers that forbid user namespaces.
-    if os.geteuid() != 0:
-        try:
-            return await playwright.chromium.launch(executable_path=program, args=flags, env=env, chromium_sandbox=True)
-        except Error as error:
-            if "sandbox" not in error.message.lower():
-                raise
-            logger.warning("Chromium's own sandbox cannot start here, so it runs without. %s", apparmor_hint())
-    return await playwright.chromium.launch(executable_path=program, args=flags, env=env)
+async def _start_in_own_sandbox(playwright: Playwright, program: str, options: dict[str, Any]) -> Browser | None:
+    """None for root, and in containers that forbid user namespaces."""
+    if os.geteuid() == 0:
+        return None
+    try:
+        return await playwright.chromium.launch(executable_path=program, chromium_sandbox=True, **options)
+    except Error as error:
+        if "sandbox" not in error.message.lower():
+            raise
+        return None
 
 
-async def _cap_memory(browser: Browser) -> None:
-    """V8's heap limit misses typed arrays. Renderers fork from a zygote, so they inherit a limit that is set on it."""
-    if sys.platform != "linux":
-        return
+async def _pid_of(browser: Browser) -> int:
     session = await browser.new_browser_cdp_session()
     processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
-    group = os.getpgid(next(process["id"] for process in processes if process["type"] == "browser"))
+    return next(int(process["id"]) for process in processes if process["type"] == "browser")
+
+
+def _cap_memory(pid: int) -> None:
+    """V8's heap limit misses typed arrays. Renderers fork from a zygote, so they inherit a limit that is set on it."""
+    group = os.getpgid(pid)
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):  # Other processes come and go.
             if os.getpgid(int(folder.name)) == group and b"--type=zygote" in (folder / "cmdline").read_bytes():

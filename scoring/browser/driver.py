@@ -193,7 +193,8 @@ class Driver(PageReader):
     async def upload(self, target: Where, name: str, content: str | bytes) -> None:
         self._note(f"choose the file {name} in {target}")
         await self._one("fieldType", target, label="type", hidden=True).equals("file")
-        folder = self._tab.visit.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pelicat-"))
+        visit = self._tab.visit
+        folder = visit.cleanup.enter_context(tempfile.TemporaryDirectory(dir=visit.folder))
         path = Path(folder, name)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         element = self._tab.page.locator(" ".join(step["css"] for step in as_target(target).steps))

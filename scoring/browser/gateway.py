@@ -3,8 +3,11 @@
 import asyncio
 import re
 import secrets
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scoring.browser.policy import CONTENT_TYPES, POLICY
 
@@ -14,10 +17,13 @@ HOST = re.compile(rb"\r\nhost: *([^\r]+)", re.IGNORECASE)
 
 class Gateway:
     port: int
+    # The one folder of ours that a confined browser can read.
+    folder: Path
 
     def __init__(self) -> None:
         self._handlers: dict[bytes, Handler] = {}
         self._connections: set[asyncio.Task[None]] = set()
+        self._servers: list[asyncio.Server] = []
 
     @contextmanager
     def host(self, handler: Handler) -> Iterator[str]:
@@ -30,15 +36,22 @@ class Gateway:
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator["Gateway"]:
-        server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
-        self.port = server.sockets[0].getsockname()[1]
+        listener = socket.create_server(("127.0.0.1", 0))
+        self.port = listener.getsockname()[1]
+        await self.also_serve(listener)
         try:
-            yield self
+            with TemporaryDirectory(prefix="pelicat-") as folder:
+                self.folder = Path(folder)
+                yield self
         finally:
-            server.close()
+            for server in self._servers:
+                server.close()
             for connection in self._connections:
                 connection.cancel()
             await asyncio.gather(*self._connections, return_exceptions=True)
+
+    async def also_serve(self, listener: socket.socket) -> None:
+        self._servers.append(await asyncio.start_server(self._accept, sock=listener))
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         connection = asyncio.create_task(self._serve(reader, writer))

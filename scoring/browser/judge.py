@@ -14,7 +14,7 @@ from playwright.async_api import Browser, Error
 
 from scoring.browser import probes
 from scoring.browser.checks import Check, together
-from scoring.browser.chromium import BrowserMissing, find_chromium, launch
+from scoring.browser.chromium import BrowserMissing, find_chromium, isolation_problem, launch
 from scoring.browser.deadlines import with_deadline
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed, JudgeFault
@@ -38,8 +38,10 @@ MACHINERY = [Path(__file__).with_name(name) for name in ("tab.py", "sandbox.py")
 def missing_tools(kind: str) -> str | None:
     """What to install before tasks of this kind can be judged, or None."""
     problems = []
-    if not find_chromium():
+    if not (program := find_chromium()):
         problems.append(str(BrowserMissing()))
+    elif problem := isolation_problem(program):
+        problems.append(problem)
     if kind == "fullstack" and (problem := sandbox_problem()):
         problems.append(problem)
     return " ".join(problems) or None
@@ -100,7 +102,7 @@ class Judge:
                 server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
                 handler = forward(server.socket_path) if server else document(source, task.kind)
                 host = cleanup.enter_context(self._gateway.host(handler))
-                outcome = VisitResult(Visit(self.browser, task, check, host, server, cleanup))
+                outcome = VisitResult(Visit(self.browser, task, check, host, self._gateway.folder, server, cleanup))
                 try:
                     await _watched(outcome.visit, _open_and_use(outcome, use))
                 except Failed as failed:
@@ -117,7 +119,7 @@ async def open_judge(pages: int = PAGES_AT_ONCE) -> AsyncIterator[Judge]:
     """A judge with a browser of its own. Keep it open for as many judgements as there are."""
     async with Gateway().listening() as gateway, AsyncExitStack() as stack:
         try:
-            browser = await stack.enter_async_context(launch(gateway.port))
+            browser = await stack.enter_async_context(launch(gateway))
         except Error as error:
             raise JudgeFault(f"Chromium did not start: {error.message}") from error
         yield Judge(browser, gateway, pages)

@@ -20,8 +20,8 @@ POLICY = "; ".join(
 # The preview frame's `sandbox` attribute. Forms are allowed so that submit events fire; the policy stops the request.
 # With allow-same-origin a preview would be the site itself.
 PREVIEW_SANDBOX = "allow-scripts allow-forms"
-STORAGE = (Path(__file__).parent / "js" / "storage.js").read_text()
-# Where the stand-in storage goes: after the doctype, or just inside the root element.
+PREVIEW_SCRIPT = (Path(__file__).parent / "js" / "preview.js").read_text()
+# Where that script goes: after the doctype, or just inside the root element.
 PROLOGUES = {
     "html": re.compile(r"(?>\s+|<!--.*?-->)*+<!doctype[^>]*>", re.IGNORECASE | re.DOTALL),
     "svg": re.compile(
@@ -39,17 +39,20 @@ def preview_headers(kind: str) -> dict[str, str]:
     return {
         "Content-Type": CONTENT_TYPES[kind],
         "Content-Security-Policy": f"{POLICY}; sandbox {PREVIEW_SANDBOX}; frame-ancestors 'self'",
+        # The content policy does not govern WebRTC or prefetching. Chromium obeys this from version 152.
+        "Connection-Allowlist": "(); webrtc=block",
+        "X-DNS-Prefetch-Control": "off",
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }
 
 
 def preview_document(source: str, kind: str) -> str:
-    """The artifact with in-memory storage put before its first script."""
+    """The artifact with the preview's own script put before its first script."""
     source = source.removeprefix("\ufeff")
     prologue = PROLOGUES[kind].match(source)
     if prologue is None and kind == "svg":
         return source
     at = prologue.end() if prologue else 0
-    script = f"<![CDATA[{STORAGE}]]>" if kind == "svg" else STORAGE
+    script = f"<![CDATA[{PREVIEW_SCRIPT}]]>" if kind == "svg" else PREVIEW_SCRIPT
     return f"{source[:at]}<script>{script}</script>{source[at:]}"

@@ -19,6 +19,7 @@ from scoring.browser.errors import Failed, JudgeFault
 
 RELAY = Path(__file__).with_name("relay.py")
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+SYSTEM_FOLDERS = ["/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache"]
 NOBODY = 65534
 DISK_BYTES = 64 * 1024 * 1024
 START_SECONDS = 10
@@ -111,7 +112,7 @@ def _identity() -> dict[str, Any]:
     return {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
-def _python() -> tuple[str, list[str]]:
+def system_python() -> tuple[str, list[str]]:
     """An interpreter for the sandbox, and the folders that it needs beyond /usr."""
     if system := shutil.which("python3", path="/usr/local/bin:/usr/bin"):
         return system, []
@@ -119,14 +120,14 @@ def _python() -> tuple[str, list[str]]:
 
 
 def _command(files: list[str], arguments: list[str]) -> list[str]:
-    python, folders = _python()
+    python, folders = system_python()
     command = ["bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
     command += ["--die-with-parent", "--new-session", "--clearenv", "--hostname", "localhost", "--dev", "/dev"]
     for name, value in ENVIRONMENT.items():
         command += ["--setenv", name, value]
     for folder in ["/data", "/tmp"]:
         command += ["--size", str(DISK_BYTES), "--tmpfs", folder]
-    for folder in ["/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", *folders]:
+    for folder in [*SYSTEM_FOLDERS, *folders]:
         command += ["--ro-bind-try", folder, folder]
     command += [*files, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/data"]
     return [*command, python, "-I", "-S", *arguments]

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from playwright.async_api import Browser, Page
 
@@ -21,6 +22,7 @@ class Visit:
     task: BrowserTask
     check: Check
     host: str
+    folder: Path
     server: Server | None
     cleanup: AsyncExitStack
     trouble: asyncio.Future[Failed] = field(default_factory=asyncio.Future)

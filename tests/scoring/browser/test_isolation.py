@@ -5,14 +5,17 @@ import json
 import select
 import socket
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from playwright.async_api import Error
 
+from scoring.browser import chromium
 from scoring.browser.checks import check, expect, together
 from scoring.browser.errors import JudgeFault
-from scoring.browser.judge import missing_tools
-from tests.scoring.browser.support import page
+from scoring.browser.judge import missing_tools, open_judge
+from tests.scoring.browser.support import make_task, page
 
 
 class Listener:
@@ -221,6 +224,45 @@ def test_without_bubblewrap_nothing_runs(bench, tmp_path, monkeypatch):
     with pytest.raises(JudgeFault, match="bubblewrap"):
         bench.run(f"open({str(tmp_path / 'ran')!r}, 'w')", kind="fullstack")
     assert not (tmp_path / "ran").exists()
+
+
+def test_without_its_own_sandbox_the_browser_is_confined(sandbox, listener, tmp_path, monkeypatch):
+    async def no_sandbox(*arguments):
+        return None
+
+    monkeypatch.setattr(chromium, "_start_in_own_sandbox", no_sandbox)
+    # Without these flags, only bubblewrap keeps WebRTC from the listener.
+    monkeypatch.setattr(chromium, "FLAGS", ["--no-proxy-server"])
+    monkeypatch.setenv("PELICAT_TEST_SECRET", "hush")
+    (tmp_path / "private.txt").write_text("hush")
+
+    async def look():
+        before = set(psutil.Process().children(recursive=True))
+        async with open_judge() as judge:
+            started = set(psutil.Process().children(recursive=True)) - before
+            browsers = [process for process in started if "chrom" in process.name()]
+            assert browsers and not any("PELICAT_TEST_SECRET" in process.environ() for process in browsers)
+            assert (await judge.judge(make_task(has_tried), reaching_page(listener), probe=False)).specified == 1
+            tab = await judge.browser.new_page()
+            with pytest.raises(Error, match="ERR_FILE_NOT_FOUND"):
+                await tab.goto((tmp_path / "private.txt").as_uri(), timeout=0)
+
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, look()).result()
+
+
+def test_production_judges_nothing_without_a_sandbox(bench, monkeypatch):
+    async def no_sandbox(*arguments):
+        return None
+
+    monkeypatch.setattr(chromium, "_start_in_own_sandbox", no_sandbox)
+    monkeypatch.setattr(chromium, "_has_own_sandbox", lambda program: False)
+    monkeypatch.setattr(chromium, "can_confine", lambda program: False)
+    assert missing_tools("html") is None
+    monkeypatch.setenv("PELICAT_ENV", "production")
+    assert "Allow user namespaces" in missing_tools("html")
+    with pytest.raises(JudgeFault, match="Allow user namespaces"):
+        bench.wait(open_judge().__aenter__())
 
 
 def test_a_missing_browser_is_named(monkeypatch):

@@ -1,5 +1,13 @@
-// A sandboxed preview has no origin, so its storage and cookies throw. These stand in until it is reloaded.
+// Runs in a preview before the artifact's own scripts.
 (() => {
+  // For browsers that ignore Connection-Allowlist. A nested frame would have WebRTC of its own, and no task allows one.
+  delete window.RTCPeerConnection;
+  delete window.webkitRTCPeerConnection;
+  const reaching = 'iframe, script[type="speculationrules" i], link:is([rel*="pre" i], [rel~="next" i])';
+  new MutationObserver(() => document.querySelectorAll(reaching).forEach(element => element.remove()))
+    .observe(document, { childList: true, subtree: true });
+
+  // A sandboxed preview has no origin, so its storage and cookies throw. These stand in until it is reloaded.
   function storage() {
     const items = new Map();
     const methods = {
