@@ -33,10 +33,17 @@ def arm(first_try: float, cpu: float, deadline: float) -> None:
     signal.setitimer(signal.ITIMER_VIRTUAL, first_try)  # writes SLOW to the parent, as the wake-up byte
     signal.setitimer(signal.ITIMER_PROF, cpu)  # kills
     signal.setitimer(signal.ITIMER_REAL, deadline)  # kills
-    fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC if cpu else 0)  # SIGIO kills when the parent's end closes
 
 
-def serve(work: Callable[[bytes], bytes], memory: int) -> None:
+def die_with_parent(lifeline: int) -> None:
+    """SIGIO kills when the parent's end closes. Nothing is written to this pipe, since that would signal too."""
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    if select.select([lifeline], [], [], 0)[0]:  # the parent went just before
+        sys.exit()
+
+
+def serve(work: Callable[[bytes], bytes], memory: int, lifeline: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform != "darwin":  # which refuses the limit
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
@@ -48,13 +55,11 @@ def serve(work: Callable[[bytes], bytes], memory: int) -> None:
     os.set_blocking(1, False)
     signal.set_wakeup_fd(1)
     os.set_blocking(1, True)
-    fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
+    die_with_parent(lifeline)
     while header := sys.stdin.buffer.read(REQUEST.size):
         first_try, cpu, deadline, length = REQUEST.unpack(header)
         request = sys.stdin.buffer.read(length)
         arm(first_try, cpu, deadline)
-        if select.select([0], [], [], 0)[0]:  # the parent went just before
-            return
         status, body = attempt(work, request)
         arm(0, 0, 0)
         sys.stdout.buffer.write(status + LENGTH.pack(len(body)) + body)
@@ -62,8 +67,8 @@ def serve(work: Callable[[bytes], bytes], memory: int) -> None:
 
 
 if __name__ == "__main__":
-    module_name, memory, *import_path = sys.argv[1:]
+    module_name, memory, lifeline, *import_path = sys.argv[1:]
     sys.path += import_path
     # Imported before any request: a broken installation must not count as the fault of some drawing.
     module = importlib.import_module(module_name)
-    serve(module.work, int(memory))
+    serve(module.work, int(memory), int(lifeline))

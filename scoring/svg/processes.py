@@ -45,14 +45,19 @@ class Child:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.slowed = False
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", child.__file__, program.module, str(program.memory_bytes), PROJECT, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=ENVIRONMENT | {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
-            process_group=0,
-        )
+        childs_end, our_end = os.pipe()
+        self.lifeline = open(our_end, "wb")  # noqa: SIM115  # open for as long as the child is wanted
+        arguments = [program.module, str(program.memory_bytes), str(childs_end), PROJECT, *sys.path]
+        with open(childs_end, "rb"):
+            self.process = subprocess.Popen(
+                [sys.executable, "-I", "-S", child.__file__, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[childs_end],
+                env=ENVIRONMENT | {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
+                process_group=0,
+            )
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
 
@@ -86,7 +91,7 @@ class Child:
             os.setpriority(os.PRIO_PROCESS, self.process.pid, os.getpriority(os.PRIO_PROCESS, 0) + SLOW_NICENESS)
 
     def stop(self) -> None:
-        with suppress(OSError), self.process:
+        with suppress(OSError), self.lifeline, self.process:
             self.process.kill()
 
     def _read_body(self) -> bytes | None:

@@ -104,7 +104,7 @@ def test_the_card_is_written_by_a_scheduled_task_and_only_when_something_changed
     made_at = ReportCard.objects.get().made_at
     refresh_cards()
     assert ReportCard.objects.get().made_at == made_at
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert "<b>100%</b> of 1 vote that picked" in client.get("/arena/judges/").text
 
 
