@@ -105,7 +105,8 @@ def record_zero(entry: Entry, board: Board, outcome: str, reason: str) -> None:
     with changing(entry.pk) as entry:
         entry.status, entry.scored_at = Entry.Status.SCORED, timezone.now()
         entry.outcome, entry.reason = outcome, reason
-        put_on_board(entry, board, None)
+        if entry.sample or not board.mock:
+            put_on_board(entry, board, None)
 
 
 def record_failure(entry_id: int, reason: str) -> None:
