@@ -31,7 +31,7 @@ PART_BYTES = 2_000_000
 PART_SECONDS = 120
 
 
-class Gateway:
+class WebGateway:
     """An ASGI application around a WSGI one."""
 
     def __init__(self, application: Callable[..., Any]) -> None:

@@ -9,7 +9,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.embed.asyncio import Server
 
-from config.gateway import Gateway
+from config.gateway import WebGateway
 from config.wsgi import application
 
 # Requests in progress, nearly all of them bodies that are still arriving. Each may hold a socket and a file.
@@ -32,7 +32,7 @@ def allow_open_files(wanted: int) -> None:
 async def serve(address: str, port: int) -> None:
     # Embedded, because Granian's own workers would each import the site again: a second and 60 MB apiece.
     server = Server(
-        Gateway(application),
+        WebGateway(application),
         address=address,
         port=port,
         interface=Interfaces.ASGINL,

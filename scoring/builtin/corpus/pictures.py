@@ -39,13 +39,13 @@ SPELLINGS = {
 
 
 @dataclass(frozen=True)
-class Picture:
+class CorpusPicture:
     name: str  # stable and unique: a file's path, then "#" and the damage for a copy
     group: str  # what must be held out together
     svg: bytes
 
 
-def pictures(data: Path) -> Iterator[Picture]:
+def pictures(data: Path) -> Iterator[CorpusPicture]:
     """`data` holds other people's drawings, in `pelicans/*/`, `more-pelicans/` and `meowbench/`."""
     originals = [*own_drawings(), *real_pelicans(data)]
     yield from originals
@@ -53,29 +53,29 @@ def pictures(data: Path) -> Iterator[Picture]:
     yield from cats(data)
 
 
-def own_drawings() -> Iterator[Picture]:
+def own_drawings() -> Iterator[CorpusPicture]:
     for path in sorted(HERE.glob("drawings/*.svg")):
         name = f"drawings/{path.name}"
-        yield Picture(name, name, path.read_bytes())
+        yield CorpusPicture(name, name, path.read_bytes())
 
 
-def copies(originals: Iterable[Picture]) -> Iterator[Picture]:
+def copies(originals: Iterable[CorpusPicture]) -> Iterator[CorpusPicture]:
     recipes = tomllib.loads((HERE / "copies.toml").read_text(encoding="utf-8"))
     for original in originals:
         recipe = recipes.get(original.name, {})
         for names in recipe.get("damages", []):
             name = f"{original.name}#{names}"
-            yield Picture(name, original.group, damage(original.svg, names, recipe.get("parts", {}), seed=name))
+            yield CorpusPicture(name, original.group, damage(original.svg, names, recipe.get("parts", {}), seed=name))
 
 
-def real_pelicans(data: Path) -> Iterator[Picture]:
+def real_pelicans(data: Path) -> Iterator[CorpusPicture]:
     for path in sorted([*data.glob("pelicans/*/*.svg"), *data.glob("more-pelicans/*.svg")]):
         # One source names its files maker_model_remark. The others start with the model.
         spelling = path.stem.split("_")[1] if path.parent.name.startswith("JoJohanse") else path.stem.split("__")[0]
         yield from _accepted(data, path, spelling)
 
 
-def cats(data: Path) -> Iterator[Picture]:
+def cats(data: Path) -> Iterator[CorpusPicture]:
     replies = sorted((data / CAT_RUN).glob("*/*/*.raw.txt"))
     on_bicycles = [path for path in replies if path.parent.name == "action"]
     others = [path for path in replies if path.parent.name != "action"]
@@ -84,12 +84,12 @@ def cats(data: Path) -> Iterator[Picture]:
         yield from _accepted(data, path, path.parents[1].name.split("__")[1])
 
 
-def _accepted(data: Path, path: Path, spelling: str) -> Iterator[Picture]:
+def _accepted(data: Path, path: Path, spelling: str) -> Iterator[CorpusPicture]:
     try:
         source = read_drawing(path.read_bytes()).source
     except Refusal:
         return
-    yield Picture(path.relative_to(data).as_posix(), _model(spelling), source.encode())
+    yield CorpusPicture(path.relative_to(data).as_posix(), _model(spelling), source.encode())
 
 
 def _model(spelling: str) -> str:

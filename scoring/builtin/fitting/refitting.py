@@ -12,7 +12,7 @@ from scoring.builtin import heads
 from scoring.builtin.fitting import examples, testing
 from scoring.builtin.fitting.examples import Example, Labelled
 from scoring.builtin.fitting.fits import head_from
-from scoring.builtin.fitting.testing import Trial
+from scoring.builtin.fitting.testing import Prediction
 from scoring.builtin.heads import Head
 from scoring.hashing import sha256
 from scoring.suite_file import BUNDLED, Suite, read_suite
@@ -24,27 +24,29 @@ FROM_2026 = ("more-pelicans/", "pelicans/JoJohanse")
 
 class Recipe(NamedTuple):
     labels: Callable[[Suite, Path], Iterator[Labelled]]
-    figures: Callable[[Sequence[Trial]], Figures]
+    figures: Callable[[Sequence[Prediction]], Figures]
     credit: str
 
 
-def pelican_figures(trials: Sequence[Trial]) -> Figures:
-    real = [trial for trial in trials if trial.label.file]
-    empty = [trial for trial in trials if not any(trial.label.points)]
-    neither = [trial for trial in trials if not any(trial.label.points[:2])]
+def pelican_figures(predictions: Sequence[Prediction]) -> Figures:
+    real = [prediction for prediction in predictions if prediction.label.file]
+    empty = [prediction for prediction in predictions if not any(prediction.label.points)]
+    neither = [prediction for prediction in predictions if not any(prediction.label.points[:2])]
     first, second = examples.read_labels(examples.LABELS), examples.read_labels(examples.SECOND_LABELS)
     return {
         "drawings": testing.by_drawing(real),
-        "from_2026": testing.by_drawing([trial for trial in real if trial.label.name.startswith(FROM_2026)]),
-        "all_pictures": testing.by_drawing(trials),
+        "from_2026": testing.by_drawing(
+            [prediction for prediction in real if prediction.label.name.startswith(FROM_2026)]
+        ),
+        "all_pictures": testing.by_drawing(predictions),
         "blank_or_words": testing.highest(empty),
         "neither_subject": testing.highest(neither),
         "labelled_twice": testing.agreement([(sum(first[name]), sum(second[name])) for name in second]),
     }
 
 
-def cat_figures(trials: Sequence[Trial]) -> Figures:
-    return {"drawings": testing.by_drawing(trials), "models": testing.by_model(trials)}
+def cat_figures(predictions: Sequence[Prediction]) -> Figures:
+    return {"drawings": testing.by_drawing(predictions), "models": testing.by_model(predictions)}
 
 
 RECIPES = {

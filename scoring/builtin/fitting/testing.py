@@ -17,7 +17,7 @@ from scoring.builtin.judge import points_from
 from scoring.suite_file import Suite
 
 
-class Trial(NamedTuple):
+class Prediction(NamedTuple):
     """Totals on the suite's own scale: vision points for a pelican, the mean of the axes for a panel."""
 
     label: Labelled
@@ -25,17 +25,17 @@ class Trial(NamedTuple):
     estimated: float
 
 
-def held_out(suite: Suite, examples: Sequence[Example]) -> list[Trial]:
+def held_out(suite: Suite, examples: Sequence[Example]) -> list[Prediction]:
     groups = {example.label.group for example in examples} - {ALWAYS_FITTED}
     total = fmean if suite.scorer.has_panel else sum
-    trials = []
+    predictions = []
     for group in sorted(groups)[1::2]:
         head = head_from(suite, [example for example in examples if example.label.group != group])
         for example in examples:
             if example.label.group == group:
                 points = points_from(head.estimate(example.label.task, example.views[0]), suite)
-                trials.append(Trial(example.label, total(example.label.points), total(points.values())))
-    return trials
+                predictions.append(Prediction(example.label, total(example.label.points), total(points.values())))
+    return predictions
 
 
 def ranks(values: Sequence[float]) -> np.ndarray:
@@ -53,17 +53,17 @@ def agreement(pairs: Sequence[tuple[float, float]]) -> dict[str, float]:
     }
 
 
-def by_drawing(trials: Sequence[Trial]) -> dict[str, float]:
-    return agreement([(trial.given, trial.estimated) for trial in trials])
+def by_drawing(predictions: Sequence[Prediction]) -> dict[str, float]:
+    return agreement([(prediction.given, prediction.estimated) for prediction in predictions])
 
 
-def by_model(trials: Sequence[Trial]) -> dict[str, float]:
+def by_model(predictions: Sequence[Prediction]) -> dict[str, float]:
     groups = defaultdict(list)
-    for trial in trials:
-        groups[trial.label.group].append((trial.given, trial.estimated))
+    for prediction in predictions:
+        groups[prediction.label.group].append((prediction.given, prediction.estimated))
     means = [np.mean(pairs, axis=0).tolist() for pairs in groups.values()]
     return agreement([(given, estimated) for given, estimated in means])
 
 
-def highest(trials: Sequence[Trial]) -> dict[str, float]:
-    return {"count": len(trials), "highest": round(max(trial.estimated for trial in trials), 1)}
+def highest(predictions: Sequence[Prediction]) -> dict[str, float]:
+    return {"count": len(predictions), "highest": round(max(prediction.estimated for prediction in predictions), 1)}
