@@ -1,4 +1,20 @@
-from scoring.browser.checks import check, hook, scene
+from copy import copy
+
+from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
+
+WIDTH, HEIGHT = 10, 16
+BOXES = {
+    "I": "..../xxxx/..../....",
+    "O": "xx/xx",
+    "T": ".x./xxx/...",
+    "S": ".xx/xx./...",
+    "Z": "xx./.xx/...",
+    "J": "x../xxx/...",
+    "L": "..x/xxx/...",
+}
+POINTS = [0, 100, 300, 500, 800]
+PIECES = "ZJSLTIO" + "SLJOZTI" * 4
 
 
 def having(ui, state):
@@ -12,6 +28,101 @@ def stack(*rows):
 async def play(ui, *keys):
     await ui.click("start")
     await ui.press(*keys)
+
+
+class Game(Rules):
+    """The brief's rules. Steps are keys, and "wait", which lets one fall happen."""
+
+    def __init__(self):
+        self.locked, self.queue, self.held, self.may_hold = frozenset(), PIECES, None, True
+        self.score = self.lines = 0
+        self.bring_in()
+
+    def bring_in(self, name=None):
+        if name is None:
+            name, self.queue = self.queue[0], self.queue[1:]
+        self.name, self.box, self.top, self.left = name, BOXES[name].split("/"), 0, 4 if name == "O" else 3
+        self.over, self.is_new = not self.fits(self.box), True
+
+    def blocks(self, box, down=0, across=0):
+        marks = [(row, col) for row, line in enumerate(box) for col, mark in enumerate(line) if mark == "x"]
+        return {(self.top + down + row, self.left + across + col) for row, col in marks}
+
+    def fits(self, box, down=0, across=0):
+        blocks = self.blocks(box, down, across)
+        return all(row < HEIGHT and 0 <= col < WIDTH for row, col in blocks) and not blocks & self.locked
+
+    def move(self, box, down=0, across=0):
+        if fits := self.fits(box, down, across):
+            self.box, self.top, self.left = box, self.top + down, self.left + across
+        return fits
+
+    def landing(self):
+        return self.blocks(self.box, next(down for down in range(HEIGHT) if not self.fits(self.box, down + 1)))
+
+    def lock(self):
+        locked = self.locked | self.landing()
+        full = [row for row in range(HEIGHT) if all((row, col) in locked for col in range(WIDTH))]
+        self.locked = {(row + sum(gone > row for gone in full), col) for row, col in locked if row not in full}
+        self.score, self.lines, self.may_hold = self.score + POINTS[len(full)], self.lines + len(full), True
+        self.bring_in()
+
+    def press(self, key):
+        if key == "ArrowUp":
+            turned = ["".join(column) for column in zip(*reversed(self.box), strict=True)]
+            any(self.move(turned, 0, kick) for kick in (0, -1, 1, -2, 2))
+        elif key == "Space":
+            self.lock()
+        elif key == "c" and self.may_hold:
+            waiting, self.held, self.may_hold = self.held, self.name, False
+            self.bring_in(waiting)
+        elif key != "c":
+            self.move(self.box, *{"ArrowLeft": (0, -1), "ArrowRight": (0, 1), "ArrowDown": (1, 0)}[key])
+
+    def untidiness_after(self, keys):
+        trial = copy(self)
+        for key in keys:
+            trial.press(key)
+        holes = sum(row + 1 < HEIGHT and (row + 1, col) not in trial.locked for row, col in trial.locked)
+        return 8 * holes + sum(HEIGHT - row for row, _ in trial.locked)
+
+    def steps(self, random):
+        """Some idle keys, and then a tidy place for the piece, since random play would never clear a row."""
+        shifts = [[key] * count for key in ("ArrowLeft", "ArrowRight") for count in range(6)]
+        placings = [[*["ArrowUp"] * turns, *shift, "Space"] for turns in range(4) for shift in shifts]
+        while len(self.queue) > 4 and not self.over:
+            yield from random.choices(["ArrowUp", "ArrowUp", "ArrowLeft", "ArrowRight", "ArrowDown", "c", "wait"], k=3)
+            yield from min(placings, key=self.untidiness_after)
+
+    async def open(self, ui):
+        await ui.goto(f"?pieces={PIECES}")
+        await ui.text("status").equals("Ready")
+        await ui.click("start")
+
+    async def take(self, ui, step):
+        if self.over:
+            return
+        if step != "wait":
+            await ui.press(step)
+            return self.press(step)
+        # Each wait ends halfway between two falls, so that a frame's delay cannot matter.
+        await ui.advance(1500 if self.is_new else 1000)
+        if not self.move(self.box, 1):
+            self.lock()
+        self.is_new = False
+
+    async def expect_shown(self, ui):
+        await ui.text("status").equals("Game over" if self.over else "Playing")
+        if self.over:
+            return
+        active = self.blocks(self.box)
+        for state, squares in {"active": active, "locked": self.locked, "ghost": self.landing() - active}.items():
+            await having(ui, state).equals(sorted(squares))
+        await ui.number("score").equals(self.score)
+        await ui.number("lines").equals(self.lines)
+        await ui.attr("next", "data-piece").equals(self.queue[0])
+        if self.held:
+            await ui.attr("held", "data-piece").equals(self.held)
 
 
 @scene(query="?pieces=JSOTL" + stack("x.......xx", "xx.xxx.xxx", "xxxx.xxxxx"))
@@ -102,6 +213,37 @@ async def four_rows_score_800(ui):
     await play(ui, "ArrowUp", "Space")
     await having(ui, "locked").equals([(15, 0)])
     await ui.number("score").equals(800)
+
+
+@check(critical=True)
+async def one_row_scores_100_and_three_500(ui):
+    """One row scores 100, and three at once score 500."""
+    for rows in 1, 3:
+        await ui.goto("?pieces=IO" + stack(*["xxxxx.xxxx"] * rows))
+        await play(ui, "ArrowUp", "Space")
+        await ui.number("lines").equals(rows)
+        await ui.number("score").equals(POINTS[rows])
+
+
+@check(critical=True)
+async def a_long_game_follows_the_rules(ui):
+    """Through 120 moves with all seven pieces, the well, the ghost, the hold and the score follow the rules."""
+    await play_against(ui, Game, steps=120)
+
+
+@check
+async def pieces_come_in_random_order(ui):
+    """Two games bring their pieces in different orders."""
+    orders = []
+    for _ in range(2):
+        await play(ui)
+        order = []
+        for _ in range(6):
+            order.append(await ui.attr("next", "data-piece").one_of(*BOXES))
+            await ui.press("Space")
+        orders.append(order)
+        await ui.goto("/")
+    expect(orders[1], "the pieces of a second game").differs_from(orders[0])
 
 
 @check(query="?pieces=TOSZ")
