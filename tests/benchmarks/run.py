@@ -22,8 +22,8 @@ from tests.benchmarks.uploads import pelicans
 from tests.support.replay import RECORDED, recorded_models, replay_provider, replay_stats
 from tests.support.site import Site, wait_for
 
-RATIO_TARGETS = {128: 1.4, 32: 1.1}
-PSS_TARGET_MB, UPLOAD_TARGET = 900, 2
+RATIO_TARGETS = {128: 1.15, 32: 1.1}
+PSS_TARGET_MB, UPLOAD_TARGET = 500, 2
 UPLOAD_EVERY, SAMPLE_EVERY = 5, 1
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import sync_playwright
 
 from scoring.browser.chromium import find_chromium
+from scoring.builtin import weights
 from scoring.svg.drawing import read_drawing
 from scoring.svg.refusal import Refusal
 from tests.support.drawings import SHARED, drawing
@@ -15,6 +16,7 @@ from tests.support.provider import FakeProvider
 from tests.support.site import Site, wait_for
 
 MEDIAN_TARGET, P95_TARGET = 0.3, 1
+BUILTIN_SCORE_TARGET = 0.5
 CROWD, CROWD_JUDGE, CROWD_PICTURES_TARGET, CROWD_SCORES_TARGET = 50, 5, 8, 25
 SLOW = """<filter id="f"><feTurbulence baseFrequency=".3" numOctaves="9"/></filter>"""
 SLOW += '<rect width="100" height="100" filter="url(#f)"/>' * 20
@@ -53,11 +55,19 @@ def report(name, seconds):
 
 
 def fresh_site(folder, name, provider):
-    return Site(f"{folder}/{name}", provider.url, PELICAT_UPLOAD_RATE="1000/h").serve()
+    return Site(f"{folder}/{name}", provider.url, PELICAT_UPLOAD_RATE="1000/h", PELICAT_DAILY_UPLOADS="1000").serve()
+
+
+def with_builtin_judge(paths):
+    settings = {"PELICAT_MODEL_DIR": str(weights.fetch().parent), "PELICAT_UPLOAD_RATE": "1000/h"}
+    with tempfile.TemporaryDirectory() as folder, Site(folder, **settings).serve() as site:
+        median = statistics.median(through_api(site, path.read_bytes(), until_scored=True)[1] for path in paths)
+    print(f"To the built-in judge's score: median {median:.3f} s (target {BUILTIN_SCORE_TARGET})")
 
 
 def main():
     paths = list(pelicans())
+    with_builtin_judge(paths)
     with tempfile.TemporaryDirectory() as folder, FakeProvider() as provider:
         provider.delay = CROWD_JUDGE
         with fresh_site(folder, "api", provider) as site:
