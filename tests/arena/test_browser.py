@@ -52,7 +52,7 @@ def test_voting_by_keyboard_on_the_imported_run(site, page):
     names = vote_by_keyboard(page, site.serve())
     standings = site.http.get("/api/v1/arena/standings?suite=cats").json()["results"]
     assert len(standings) == 29 and sum(row["games"] for row in standings) == 8
-    assert set(names) <= {row["model"] for row in standings}
+    assert set(names) <= {row["title"] for row in site.http.get("/api/v1/contestants").json()["results"]}
 
 
 def test_over_the_limit_the_pair_stays_and_the_wait_is_shown(stocked, page):

@@ -270,5 +270,5 @@ def test_the_published_run_is_reproduced_exactly(client):
     assert Entry.objects.exclude(render_hash="").count() == 675
     for query in "", "?sort=best", "?sort=best&task=realistic":
         response = client.get(f"/gallery/{query}")
-        pictures = [client.get(plate.entry.thumbnail_url).content for plate in response.context["page"].plates]
+        pictures = [client.get(row.entry.thumbnail_url).content for row in response.context["page"].results]
         assert len(response.content) + sum(map(len, pictures)) < 850_000
