@@ -102,6 +102,20 @@ def kill_children(process):
             child.kill()
 
 
+def outage():
+    """It drops a question once at most: a second call that may have been billed rightly fails it."""
+    dropped, refusals = set(), itertools.cycle([error(503), error(429, headers={"Retry-After": 2})])
+
+    def answer(request):
+        question = json.dumps([request["model"], request["messages"]])
+        if question in dropped:
+            return next(refusals)
+        dropped.add(question)
+        return HANG_UP
+
+    return answer
+
+
 def break_things(site, outage_seconds):
     """Yields the name of each fault once it is over."""
     kill_children(site.worker.processes[-1])
@@ -121,8 +135,7 @@ def break_things(site, outage_seconds):
     bucket.resume()
     yield "froze the bucket"
 
-    failures = itertools.cycle([HANG_UP, error(503), error(429, headers={"Retry-After": 2})])
-    site.provider.default = lambda request: next(failures)
+    site.provider.default = outage()
     time.sleep(outage_seconds)
     del site.provider.default
     yield "took the provider down"
