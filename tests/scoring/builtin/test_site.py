@@ -2,15 +2,21 @@ import json
 from io import StringIO
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.core.management import CommandError, call_command
 
 import pelicat
+from leaderboard.imports.samples.loading import free_board
+from leaderboard.runs.drawings import score_drawing
 from scoring.audit.criteria import CRITERIA
 from scoring.audit.drawings import DRAWINGS
 from scoring.builtin.corpus.pictures import own_drawings
 from scoring.builtin.heads import heads
+from scoring.judges.verdicts import JudgeClient
 from scoring.models import Audit, Measurement
-from submissions.models import Board, Entry
+from scoring.suite import suites
+from submissions.models import Board, Contestant, Entry
+from submissions.storage import create_entry
 from tests.support.drawings import PELICAN
 from tests.support.provider import JUDGES, completion, error, pelican_verdict
 from tests.support.work import scored_upload
@@ -75,6 +81,17 @@ def test_the_audit_passes_it_and_boards_say_so(weights, client):
     assert '<b class="good">passed</b>' in client.get(url).text
     assert "/arena/judges/audit/fox.png" in client.get("/arena/judges/").text
     assert client.get("/arena/judges/audit/fox.png").content.startswith(b"\x89PNG")
+
+
+def test_a_board_says_when_the_judge_was_fitted_on_its_drawings(weights, client, monkeypatch):
+    imported = Contestant.objects.configured("acme/1")
+    entry = create_entry(PELICAN.encode(), suite="pelican", task="pelican", origin="import", contestant=imported)
+    engine, board = free_board(suites()["pelican"])
+    async_to_sync(score_drawing)(entry, suites()["pelican"], engine, board, JudgeClient())
+    assert "fitted on drawings" not in client.get(board.get_absolute_url()).text
+    monkeypatch.setitem(heads()["pelican"].about, "fitted_on", [entry.raw_hash])
+    Board.objects.all().touch()
+    assert "fitted on drawings that this board ranks" in client.get(board.get_absolute_url()).text
 
 
 def test_no_audit_drawing_is_among_those_fitted_on():
