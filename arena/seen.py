@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from arena.ballots import Ballot, cipher
-from arena.models import Vote
+from arena.sql import rows
 from submissions.addresses import address_hash
 
 COOKIE = "pelicat_seen"
@@ -17,12 +17,13 @@ VOTES_REMEMBERED = 250
 # As many as fit in about a kilobyte of cookie.
 PAIRS_REMEMBERED = 50
 PAIR = struct.Struct(">QQ")
+VOTED_ON = """SELECT left_id, right_id FROM arena_vote WHERE voter_id = (SELECT id FROM arena_voter WHERE hash = %s)
+    ORDER BY created_at DESC LIMIT %s"""
 
 
 def seen_by(request: HttpRequest) -> list[int]:
     """Entry ids, the latest first. The cookie knows of skipped pairs; the log serves visitors who keep no cookies."""
-    votes = Vote.objects.filter(voter__hash=address_hash(request)).order_by("-created_at")
-    pairs = [*dealt_pairs(request), *votes.values_list("left", "right")[:VOTES_REMEMBERED]]
+    pairs = [*dealt_pairs(request), *rows(VOTED_ON, address_hash(request), VOTES_REMEMBERED)]
     return list(dict.fromkeys(entry for pair in pairs for entry in pair))
 
 
