@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
-
 from arena.ballots import Ballot
-from arena.models import Pool, PoolEntry, Standing
+from arena.models import Pool, Standing
+from arena.sql import rows
 from scoring.suite import Task
 from submissions.errors import Declined
 from submissions.models.suites import find_suite
@@ -24,6 +23,24 @@ REACH = 150
 PLENTY = 100
 # Models mostly meet models, since only those votes feed the Bradley-Terry rating.
 OWN_KIND = 3
+
+DRAWINGS = "FROM arena_poolentry WHERE task = %s AND entry_id NOT IN ({avoiding})"
+CANDIDATES = """SELECT id, elo, games FROM arena_standing s
+    WHERE EXISTS (SELECT 1 {drawings} AND standing_id = s.id) AND pool_id = %s AND kind = %s AND active
+    {order} LIMIT %s"""
+
+
+class Drawings(NamedTuple):
+    """Those of one task that may be dealt, as a part of a query."""
+
+    sql: str
+    parameters: list[str | int]
+
+    @classmethod
+    def of(cls, task: str, avoiding: Sequence[int]) -> "Drawings":
+        # SQL has no empty list, and no entry has the id 0.
+        ids = [0, *avoiding]
+        return cls(DRAWINGS.format(avoiding=", ".join(["%s"] * len(ids))), [task, *ids])
 
 
 class Candidate(NamedTuple):
@@ -76,24 +93,26 @@ def deal(suite: str = "", *, seen: Sequence[int] = ()) -> Deal:
 def deal_from(pools: list[Pool], avoiding: Sequence[int]) -> Deal | None:
     for pool in in_random_order({pool: min(pool.attempts + pool.uploads, PLENTY) for pool in pools}):
         for task in random.sample(pool.tasks, len(pool.tasks)):
-            if pair := pick_drawings(pool, PoolEntry.objects.filter(task=task).exclude(entry__in=avoiding)):
+            if pair := pick_drawings(pool, Drawings.of(task, avoiding)):
                 left, right = random.sample(pair, 2)
                 return Deal(Ballot(left, right), pool, task)
     return None
 
 
-def pick_drawings(pool: Pool, drawings: QuerySet[PoolEntry]) -> list[int] | None:
+def pick_drawings(pool: Pool, drawings: Drawings) -> list[int] | None:
     """The entry ids of two of these, by different contestants."""
     if not (standings := pick_standings(pool, drawings)):
         return None
-    theirs = list(drawings.filter(standing__in=[one.id for one in standings]).values_list("standing", "entry"))
+    first, rival = standings
+    sql = f"SELECT standing_id, entry_id {drawings.sql} AND standing_id IN (%s, %s)"
+    theirs = rows(sql, *drawings.parameters, first.id, rival.id)
     random.shuffle(theirs)
     one_each = dict(theirs)
     # A drawing may have left the pool since its standing was picked.
     return list(one_each.values()) if len(one_each) == 2 else None
 
 
-def pick_standings(pool: Pool, drawings: QuerySet[PoolEntry]) -> list[Candidate] | None:
+def pick_standings(pool: Pool, drawings: Drawings) -> list[Candidate] | None:
     """One that needs votes, and a rival with a close rating."""
     candidates = cache(lambda kind: find_candidates(pool, kind, drawings))
     kind = next((kind for kind in kinds_in_turn(pool) if candidates(kind)), None)
@@ -114,15 +133,17 @@ def kinds_in_turn(pool: Pool, favoured: str = "") -> list[str]:
     )
 
 
-def find_candidates(pool: Pool, kind: str, drawings: QuerySet[PoolEntry]) -> list[Candidate]:
+def find_candidates(pool: Pool, kind: str, drawings: Drawings) -> list[Candidate]:
     """Half the time those with the fewest votes. Otherwise a random sample, so that newcomers also meet the rest."""
-    has_drawing = Exists(drawings.filter(standing=OuterRef("pk")))
-    rows = Standing.objects.filter(has_drawing, pool=pool, kind=kind, active=True).values_list(*Candidate._fields)
+
+    def first_in(order: str, *bound: float) -> list[Candidate]:
+        sql = CANDIDATES.format(drawings=drawings.sql, order=order)
+        return [Candidate(*row) for row in rows(sql, *drawings.parameters, pool.pk, kind, *bound, SAMPLE)]
+
     if random.random() < 0.5:
-        found = list(rows.order_by("games", "lot")[:SAMPLE])
-    else:
-        start = random.random()
-        found = list(rows.filter(lot__gte=start).order_by("lot")[:SAMPLE])
-        if len(found) < SAMPLE:
-            found += rows.filter(lot__lt=start).order_by("lot")[: SAMPLE - len(found)]
-    return [Candidate(*row) for row in found]
+        return first_in("ORDER BY games, lot")
+    start = random.random()
+    found = first_in("AND lot >= %s ORDER BY lot", start)
+    if len(found) < SAMPLE:
+        found += first_in("AND lot < %s ORDER BY lot", start)
+    return found[:SAMPLE]

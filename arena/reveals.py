@@ -1,12 +1,25 @@
 """What a voter learns after the vote."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-from django.db.models import F
+from typing import Any
 
 from arena.models import Vote
-from submissions.models import Board, Entry, Result
+from submissions.models import Board, Contestant, Entry
+
+# Plain SQL, for the reason in arena/sql.py. The join leaves out a drawing that has left the pool.
+ENTRIES = """SELECT e.id, e.public_id, e.origin, e.claimed_model, e.example, e.contestant_id, s.elo, s.games
+    FROM submissions_entry e
+    JOIN arena_poolentry p ON p.entry_id = e.id
+    JOIN arena_standing s ON s.id = p.standing_id
+    WHERE e.id IN (%s, %s)"""
+CONTESTANTS = """SELECT c.* FROM submissions_contestant c
+    JOIN submissions_entry e ON e.contestant_id = c.id
+    WHERE e.id IN (%s, %s)"""
+RESULTS = """SELECT b.*, r.entry_id, r.value FROM submissions_board b
+    JOIN submissions_result r ON r.board_id = b.id
+    WHERE r.entry_id IN (%s, %s) AND r.score_id IS NOT NULL"""
 
 
 @dataclass(frozen=True)
@@ -29,33 +42,23 @@ def reveal(vote: Vote) -> tuple[Side | None, Side | None]:
     change = vote.change or 0.0
     # Not -change, which for a tie would print as -0.0.
     changes = {vote.left_id: change, vote.right_id: 0.0 - change}
-    results = results_to_show(list(changes))
-    entries = (
-        Entry.objects.filter(pk__in=changes, pool_entry__isnull=False)
-        .select_related("contestant")
-        .only("public_id", "origin", "claimed_model", "example", "contestant")
-        .annotate(elo=F("pool_entry__standing__elo"), games=F("pool_entry__standing__games"))
-    )
+    results = results_to_show(*changes)
+    contestants = {one.pk: one for one in Contestant.objects.raw(CONTESTANTS, list(changes))}
     sides = {}
+    entries: Iterable[Any] = Entry.objects.raw(ENTRIES, list(changes))
     for entry in entries:
-        result = results.get(entry.pk)
-        sides[entry.pk] = Side(
-            entry=entry,
-            score=result.value if result else None,
-            board=result.board if result else None,
-            elo=entry.elo,
-            change=changes[entry.pk],
-            games=entry.games,
-        )
+        entry.contestant = contestants.get(entry.contestant_id)
+        score, board = results.get(entry.pk, (None, None))
+        sides[entry.pk] = Side(entry, score, board, elo=entry.elo, change=changes[entry.pk], games=entry.games)
     return sides.get(vote.left_id), sides.get(vote.right_id)
 
 
-def results_to_show(entry_ids: list[int]) -> dict[int, Result]:
-    """By entry: its result on the newest board that both are on, or else on its own newest."""
-    results = Result.objects.filter(entry__in=entry_ids, score__isnull=False).select_related("board")
-    entries_on = Counter(result.board_id for result in results)
-    best_last = sorted(results, key=lambda result: (entries_on[result.board_id], result.board_id))
-    return {result.entry_id: result for result in best_last}
+def results_to_show(left: int, right: int) -> dict[int, tuple[float, Board]]:
+    """By entry: its score on the newest board that both are on, or else on its own newest."""
+    results: list[Any] = list(Board.objects.raw(RESULTS, [left, right]))
+    entries_on = Counter(board.pk for board in results)
+    best_last = sorted(results, key=lambda board: (entries_on[board.pk], board.pk))
+    return {board.entry_id: (board.value, board) for board in best_last}
 
 
 def judges_choice(left: Side, right: Side) -> str | None:

@@ -1,4 +1,4 @@
-"""Plain SQL for a vote. With the ORM, building the queries misses the target of 200 votes a second."""
+"""Plain SQL for a ballot and its vote. The ORM is half as fast, and missed the target of 200 a second."""
 
 from typing import Any
 
