@@ -74,7 +74,7 @@ def milliseconds(site, url):
     began = time.perf_counter()
     # The admin and the API refuse an unknown parameter, and reuse nothing anyway.
     site.http.get(
-        url if url.startswith(("/admin/", "/api/")) else httpx.URL(url).copy_add_param("_", began)
+        url if httpx.URL(url).path.startswith(("/admin/", "/api/")) else httpx.URL(url).copy_add_param("_", began)
     ).raise_for_status()
     return 1000 * (time.perf_counter() - began)
 
