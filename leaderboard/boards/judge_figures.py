@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from arena.bradley_terry import Z95, Floats, Ints
 from leaderboard.boards.intervals import student
+from scoring.ranks import ranks
 
 # Evidence is thin below these.
 ENOUGH_VOTES = 100
@@ -34,13 +35,6 @@ class Picks(NamedTuple):
 
     winner: Ints
     loser: Ints
-
-
-def ranks(values: Floats) -> Floats:
-    """From 1 for the lowest. Equal values share the mean of their ranks."""
-    _, position, counts = np.unique(values, return_inverse=True, return_counts=True)
-    shared: Floats = (counts.cumsum() - (counts - 1) / 2)[position]
-    return shared
 
 
 def row_means(marks: Floats) -> Floats:

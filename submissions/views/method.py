@@ -27,7 +27,7 @@ def pelican_method(request: HttpRequest) -> HttpResponse:
         "limits": vars(limits),
         "tries": verdicts.TRIES,
         "judge": None if is_free(judges) else judges[0],
-        "head": heads()["pelican"].about if "pelican" in heads() else None,
+        "head": heads()["pelican"].about,
         "why_mock": why_mock(suite) if judges == [MOCK] else "",
         "runs": settings.JUDGE_RUNS,
         "prompt_id": suite.scorer.prompt_id,

@@ -15,6 +15,7 @@ from leaderboard.boards.judge_figures import Figure
 from leaderboard.boards.lookup import find_board, is_filled, listed_boards
 from leaderboard.boards.models import ReportCard
 from scoring.judges.choice import judge_label
+from scoring.ranks import ranks
 from submissions.models import Entry
 from submissions.models.suites import private_suites
 
@@ -92,9 +93,7 @@ def ranking(scores: dict[int, float]) -> dict[str, Any] | None:
             "x": round(LEFT + SIDE - step * (by_judges - 0.5)),
             "y": round(TOP + step * (by_crowd - 0.5)),
         }
-        for row, by_judges, by_crowd in zip(
-            rows, judge_figures.ranks(-judged), judge_figures.ranks(-voted), strict=True
-        )
+        for row, by_judges, by_crowd in zip(rows, ranks(-judged), ranks(-voted), strict=True)
     ]
     name_outliers(points)
     fit = judge_figures.correlation(judged, voted, judge_figures.ENOUGH_MODELS)

@@ -14,6 +14,7 @@ import numpy as np
 from scoring.builtin.fitting.examples import ALWAYS_FITTED, Example, Labelled
 from scoring.builtin.fitting.fits import head_from
 from scoring.builtin.judge import points_from
+from scoring.ranks import ranks
 from scoring.suite_file import Suite
 
 
@@ -36,12 +37,6 @@ def held_out(suite: Suite, examples: Sequence[Example]) -> list[Prediction]:
                 points = points_from(head.estimate(example.label.task, example.views[0]), suite)
                 predictions.append(Prediction(example.label, total(example.label.points), total(points.values())))
     return predictions
-
-
-def ranks(values: Sequence[float]) -> np.ndarray:
-    """Ties share the mean of their places."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
 
 
 def agreement(pairs: Sequence[tuple[float, float]]) -> dict[str, float]:
