@@ -47,7 +47,8 @@ def read_heading(folder: Path) -> Heading:
 @cache
 def roster() -> dict[str, Heading]:
     """By slug, in order of kind and title."""
-    headings = sorted(map(read_heading, task_folders().values()), key=lambda h: (list(KINDS).index(h.kind), h.title))
+    folders = [folder for folder in task_folders().values() if folder.parent.name == "apps"]
+    headings = sorted(map(read_heading, folders), key=lambda h: (list(KINDS).index(h.kind), h.title))
     return {heading.slug: heading for heading in headings}
 
 

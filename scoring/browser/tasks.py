@@ -17,6 +17,8 @@ from scoring.browser.errors import TaskError
 Kind = Literal["html", "svg", "fullstack"]
 EXTENSIONS: dict[str, str] = {"html": "html", "svg": "svg", "fullstack": "py"}
 BUILT_IN = Path(__file__).parent.parent / "suites"
+# Each is a folder of task folders, and has a ranking of its own.
+SUITES = ("apps", "apps-hard")
 RULES = Path(__file__).parent / "rules"
 
 
@@ -66,6 +68,7 @@ class BrowserTask:
     checks: list[Check]
     scene: Check
     hash: str
+    suite: str = SUITES[0]
 
     @property
     def extension(self) -> str:
@@ -92,13 +95,13 @@ class BrowserTask:
 
 
 def task_folders() -> dict[str, Path]:
-    """Every task's folder by slug: the built-in ones, then those under the folders in PELICAT_SUITES."""
+    """Every task's folder by slug, whatever its suite: the built-in ones, then those under PELICAT_SUITES."""
     extra = [Path(name) for name in os.environ.get("PELICAT_SUITES", "").split(os.pathsep) if name]
     folders: dict[str, Path] = {}
     for root in dict.fromkeys(root.expanduser().resolve() for root in [BUILT_IN, *extra]):
         if not root.is_dir():
             raise TaskError(f"PELICAT_SUITES names {root}, which is not a folder.")
-        for manifest in sorted(root.glob("apps/*/task.toml")):
+        for manifest in sorted(path for suite in SUITES for path in root.glob(f"{suite}/*/task.toml")):
             folder = manifest.parent
             if folders.setdefault(folder.name, folder) != folder:
                 raise TaskError(f"Two tasks are named {folder.name}: {folders[folder.name]} and {folder}.")
@@ -126,6 +129,7 @@ def read_task(folder: Path) -> BrowserTask:
         raise TaskError(f"The task {folder.name} has no checks.")
     return BrowserTask(
         slug=folder.name,
+        suite=folder.parent.name,
         **dict(manifest),
         brief=brief,
         reference=reference,
