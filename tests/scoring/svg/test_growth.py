@@ -62,6 +62,11 @@ TWO_WAYS = {
 
 
 def work(raw):
+    """The lesser of two counts: the interpreter's own chores, such as growing a table, can fall inside either."""
+    return min(count_work(raw) for _ in range(2))
+
+
+def count_work(raw):
     """Calls, plus the bytes that are allocated between them and the text that is handed to our own functions."""
     total = 0
 
@@ -88,7 +93,6 @@ def work(raw):
 
 def assert_linear(make):
     """If length and count multiply, growing both costs more than growing one and then the other."""
-    inspect(make(LENGTH, COUNT))  # imports and caches are not the drawing's work
     small, longer, more, both = (work(make(LENGTH * a, COUNT * b)) for a, b in [(1, 1), (10, 1), (1, 10), (10, 10)])
     assert max(longer, more) < 12 * small
     one_copy_each = 9 * LENGTH * 9 * COUNT / BYTES_PER_CALL
@@ -121,5 +125,4 @@ def test_long_text_is_not_paid_for_by_each_element(name):
 @pytest.mark.parametrize("name", sorted(GROWING.keys() - {"unclosed tags"}))
 def test_ten_times_as_much_is_about_ten_times_the_work(name):
     make, _ = GROWING[name]
-    inspect(make(5))
     assert work(make(50)) < 12 * work(make(5))
