@@ -28,7 +28,7 @@ class EntryOut(BaseModel):
     suite: str = Field(examples=["cats"])
     task: str = Field(examples=["minimal"])
     origin: Literal["upload", "run", "import"]
-    demo: bool = Field(description="Its scores are Development Mock Scores.")
+    demo: bool = Field(description="It is a sample.")
     contestant: str = Field(examples=["openai/gpt-5.5@high"])
     contestant_slug: str | None
     model: str | None = Field(description="The API id. Null for an upload.", examples=["openai/gpt-5.5"])
