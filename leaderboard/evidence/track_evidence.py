@@ -27,6 +27,9 @@ class TrackEvidence(ABC):
     # The keys of each row's `figures`.
     columns: list[str]
 
+    def __init__(self, suite: str) -> None:
+        self.suite = suite
+
     @abstractmethod
     def state(self) -> BoardState: ...
 
@@ -46,4 +49,4 @@ class TrackEvidence(ABC):
 def evidence_of_track(suite: str) -> TrackEvidence | None:
     """None for a drawing suite."""
     track = track_of(suite)
-    return import_string(track.evidence)() if track else None
+    return import_string(track.evidence)(suite) if track else None

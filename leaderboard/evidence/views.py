@@ -48,6 +48,7 @@ def track_snapshot(request: HttpRequest, snapshot: Snapshot, track: TrackEvidenc
     context = {
         "snapshot": snapshot,
         "board": snapshot.board,
+        "suite": snapshot.board.suite,
         "citation": cited,
         "page": Paginator(rows, PAGE).get_page(request.GET.get("page")),
         "gaps": sum(row["gaps"] for row in rows),

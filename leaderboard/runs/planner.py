@@ -17,8 +17,10 @@ class Planner:
     # The track's own options: for each name, what `add_argument` takes.
     arguments: dict[str, dict[str, Any]] = {}
 
-    def __init__(self, runner: Runner, options: dict[str, Any]) -> None:
+    def __init__(self, runner: Runner, suites: list[str], options: dict[str, Any]) -> None:
+        """It plans the runner's suite, which is one of the run's `suites`."""
         self.runner = runner
+        self.suites = suites
         self.options = options
 
     def plan(self, models: str, **settings: Any) -> Plan:
@@ -41,7 +43,7 @@ def planners_for(suites: list[str], options: dict[str, Any]) -> list[Planner]:
     for suite in suites:
         track = track_of(suite)
         kind = import_string(track.planner) if track else Planner
-        planners.append(kind(runner_for(suite), options))
+        planners.append(kind(runner_for(suite), suites, options))
     taken = {name for planner in planners for name in planner.arguments}
     for track in tracks():
         names = import_string(track.planner).arguments

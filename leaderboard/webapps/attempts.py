@@ -71,7 +71,7 @@ class TaskAttempt:
 
 COLUMNS = [
     *["pk", "ending", "prompt_hash", "source_hash", "picture_hash", "disqualification", "fault", "audited_by"],
-    *(f"entry__{name}" for name in ("public_id", "contestant", "task", "attempt", "status")),
+    *(f"entry__{name}" for name in ("public_id", "contestant", "suite", "task", "attempt", "status")),
     *["entry__score__value", "entry__score__detail"],
 ]
 
@@ -123,9 +123,9 @@ class DesignPools:
     newest: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
-def slots_owed_design() -> QuerySet[Slot]:
+def slots_owed_design(suite: str) -> QuerySet[Slot]:
     """Slots of design runs that lack a D which they should have: the run is going, was cancelled, or a judge failed."""
-    slots = Slot.objects.filter(run__in=DesignScore.objects.values("run"))
+    slots = Slot.objects.filter(suite=suite, run__in=DesignScore.objects.values("run"))
     scored = DesignScore.objects.filter(run=OuterRef("run"), artifact=OuterRef("entry"))
     pool = Slot.objects.filter(run=OuterRef("run"), task=OuterRef("task"))
     rivals = pool.exclude(entry__contestant=OuterRef("entry__contestant"))
@@ -134,8 +134,12 @@ def slots_owed_design() -> QuerySet[Slot]:
     return slots.exclude(state=Slot.State.DONE).filter(unjudged | member, ~Exists(scored))
 
 
-def current_pools() -> DesignPools:
-    complete = DesignScore.objects.exclude(run__in=slots_owed_design().values("run"))
+def design_scores(suite: str) -> QuerySet[DesignScore]:
+    return DesignScore.objects.filter(artifact__entry__suite=suite)
+
+
+def current_pools(suite: str) -> DesignPools:
+    complete = design_scores(suite).exclude(run__in=slots_owed_design(suite).values("run"))
     runs = dict(complete.values_list("engine").annotate(Max("run")))
     engines = sorted(Engine.objects.filter(pk__in=runs), key=lambda engine: runs[engine.pk])
     panel = engines[-1].description["design"] if engines else {}
@@ -151,7 +155,7 @@ def read_attempts(artifacts: QuerySet[Artifact], pools: DesignPools | None = Non
     """The visible ones, oldest first. D comes from the given pools alone, so pools and panels never mix."""
     visible = artifacts.filter(entry__visibility=Entry.Visibility.VISIBLE)
     rows = visible.values_list(*COLUMNS, named=True)
-    attempts = {row.pk: attempt_from(row, todays_hashes(row.entry__task)) for row in rows}
+    attempts = {row.pk: attempt_from(row, todays_hashes(row.entry__suite, row.entry__task)) for row in rows}
     if pools and pools.newest:
         scores = DesignScore.objects.filter(artifact__in=visible, run__in={run for _, run in pools.newest.values()})
         for key, engine, run, *design in scores.values_list("artifact", "engine", "run", *Design._fields):

@@ -50,7 +50,7 @@ def evidence_of(attempts: list[TaskAttempt], results: Results) -> list[ArtifactE
 
 
 def evidence_for(entry: Entry) -> ArtifactEvidence | None:
-    results = current_results()
+    results = current_results(entry.suite)
     if not (found := read_attempts(Artifact.objects.filter(entry=entry), results.pools)):
         return None
     return evidence_of(found, results)[0]

@@ -9,7 +9,7 @@ from jobs.database import locked
 from leaderboard.imports.files import read_text
 from leaderboard.imports.samples.contestants import sample_contestant
 from leaderboard.webapps.manifest import Item
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.records import apps_board, record_artifact
 from leaderboard.webapps.roster import find_task
 from scoring.browser.tasks import BrowserTask
@@ -32,9 +32,10 @@ def store(
 ) -> tuple[Entry, bool]:
     """The entry with this key, and whether it is new."""
     with locked("importing artifacts"):
-        if known := Entry.objects.filter(artifact__import_key=key).first():
+        if known := Entry.objects.filter(suite=task.suite, artifact__import_key=key).first():
             return known, False
-        place = {"suite": APPS, "task": task.slug, "contestant": contestant}
+        apps_board(task.suite)
+        place = {"suite": task.suite, "task": task.slug, "contestant": contestant}
         last = Entry.objects.filter(**place).aggregate(last=Max("attempt"))["last"] or 0
         entry = create_entry((source or "").encode(), origin=Origin.IMPORT, attempt=last + 1, **place, **fields)
         record_artifact(entry, task, source, ending, key)
@@ -49,13 +50,13 @@ def key_of(item: Item, taken: set[str]) -> str:
         key = digest([item.identity, number])
         if key in taken:
             continue
-        known = Artifact.objects.filter(import_key=key).values_list("ending", "entry__cost", "entry__call").first()
+        same_key = Artifact.objects.filter(import_key=key, entry__suite=item.task.suite)
+        known = same_key.values_list("ending", "entry__cost", "entry__call").first()
         if run.file or known in [None, (run.ended, run.cost, {"seconds": run.seconds})]:
             return key
 
 
 def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
-    apps_board()
     # An artifact is listed before it has a score.
     unlist_samples()
     stored = []
@@ -72,7 +73,6 @@ def import_items(folder: Path, items: list[Item]) -> list[tuple[Entry, bool]]:
 
 
 def store_samples() -> list[Entry]:
-    apps_board()
     contestants = {sample_contestant(*names): mutant for names, mutant in SAMPLE_MUTANTS.items()}
     entries = []
     for task in filter(None, map(find_task, SAMPLE_TASKS)):

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from leaderboard.imports.efforts import normal_effort
 from leaderboard.imports.files import BrokenInput, raise_for, read_text
 from leaderboard.webapps.models import Artifact
-from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.roster import find_task, headings
 from leaderboard.webapps.runner import unknown_task
 from scoring.browser.tasks import BrowserTask
 from scoring.hashing import digest
@@ -72,7 +72,7 @@ def read_item(folder: Path, fields: dict[str, Any]) -> Item:
     except ValidationError as error:
         raise BrokenInput(" ".join(f"{one['loc'][0]}: {one['msg']}." for one in error.errors())) from error
     if not (task := find_task(run.task)):
-        raise BrokenInput(f"The task {run.task} cannot be read." if run.task in roster() else unknown_task(run.task))
+        raise BrokenInput(f"The task {run.task} cannot be read." if run.task in headings() else unknown_task(run.task))
     if not run.file and run.ended == Artifact.Ending.ERROR:
         raise BrokenInput("A harness that failed and left no file says nothing about the model. Leave the run out.")
     if not run.file and "file" not in run.model_fields_set:

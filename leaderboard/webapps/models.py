@@ -7,10 +7,9 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from leaderboard.runs.models import Run
+from scoring.browser.tasks import SUITES
 from scoring.models import Engine, Measurement
 from submissions.models import Board, Entry
-
-APPS = "apps"
 
 
 class Artifact(models.Model):
@@ -74,7 +73,7 @@ class DesignScore(models.Model):
 
 @transaction.atomic
 def note_change(entry: Entry) -> None:
-    boards = Board.objects.filter(suite=APPS)
+    boards = Board.objects.filter(suite=entry.suite)
     boards.touch()
     Artifact.objects.filter(pk=entry.pk).update(
         revision=boards.aggregate(newest=models.Max("revision", default=0))["newest"]
@@ -88,6 +87,6 @@ def after_saving(instance: Entry | Artifact | DesignScore, **kwargs: Any) -> Non
     """The track's pages also show entries that have no result yet, so every change moves its board on."""
     subject = instance.artifact if isinstance(instance, DesignScore) else instance
     entry = subject.entry if isinstance(subject, Artifact) else subject
-    if entry.suite == APPS:
+    if entry.suite in SUITES:
         # After the commit, so that the board's row is never locked together with another.
         transaction.on_commit(partial(note_change, entry))

@@ -13,14 +13,15 @@ from leaderboard.runs.planner import Planner
 from leaderboard.runs.plans import Plan, demands_of, new_run, plan_run
 from leaderboard.runs.rescoring import stored
 from leaderboard.webapps.attempts import State, read_attempts
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.records import apps_board
-from leaderboard.webapps.runner import AppsRunner
+from leaderboard.webapps.roster import headings, roster
+from leaderboard.webapps.runner import AppsRunner, unknown_task
 from scoring.hashing import digest
 from scoring.models import Engine
 from submissions.models import Entry
 
-ALONE = "D compares models on the same task, so it needs at least two of them, in this run or already judged."
+ALONE = "D compares models on the same task, so it needs at least two of them in {}, in this run or already judged."
 AT_MOST = "The count of verdicts is a ceiling: one that is already stored, or that two artifacts share, is paid once."
 
 
@@ -28,36 +29,34 @@ def judged_slots(run: Run, runner: AppsRunner) -> list[Slot]:
     """A slot for each entry that is already judged, so that the new pool holds everyone."""
     descriptions = {task: runner.describe(task) for task in runner.tasks()}
     engines = {task: Engine(hash=digest(one), description=one) for task, one in descriptions.items()}
-    attempts = read_attempts(Artifact.objects.filter(entry__sample=False))
+    attempts = read_attempts(Artifact.objects.filter(entry__suite=runner.id, entry__sample=False))
     ids = [attempt.id for attempt in attempts if attempt.state == State.JUDGED and attempt.task in engines]
-    shared = {"run": run, "suite": APPS, "board": apps_board(), "state": Slot.State.SCORE}
+    shared = {"run": run, "suite": runner.id, "board": apps_board(runner.id), "state": Slot.State.SCORE}
     entries = Entry.objects.defer("call").in_bulk(ids).values()
     return [Slot(entry=entry, task=entry.task, engine=engines[entry.task], **shared) for entry in entries]
 
 
-def plan_design(tasks: Sequence[str], **settings: Any) -> Plan:
+def plan_design(runners: Sequence[AppsRunner], **settings: Any) -> Plan:
     """Measure D for what is stored, and generate nothing."""
     run = new_run("design", **settings)
-    runner = AppsRunner(chosen=tasks, with_design=True)
-    run.suite = APPS
-    notes = runner.preflight()
-    slots = judged_slots(run, runner)
+    run.suite = ",".join(runner.id for runner in runners)
+    notes = [note for runner in runners for note in runner.preflight()]
+    slots = [slot for runner in runners for slot in judged_slots(run, runner)]
     entrants = Counter(task for task, _ in {(slot.task, slot.entry and slot.entry.contestant_id) for slot in slots})
     if not (slots := [slot for slot in slots if entrants[slot.task] > 1]):
-        raise RunError(ALONE)
-    summary = f"Design: the panel compares {len(slots):,} stored artifacts."
+        raise RunError(ALONE.format(" or ".join(run.suites)))
+    summary = f"Design: the panel compares {len(slots):,} stored artifacts of {' and '.join(run.suites)}."
     notes = [note for note in notes if note.startswith("Left pending")]
     return Plan(run, summary, demands_of(slots), lambda: stored(slots), [*notes, AT_MOST])
 
 
-def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **options: Any) -> Plan:
-    runner = AppsRunner(chosen=tasks, with_design=design)
+def plan_apps(runner: AppsRunner, models: list[Model], **options: Any) -> Plan:
     plan = plan_run(runner, models, **options)
-    if not design:
+    if not runner.with_design:
         return plan
     slots = judged_slots(plan.run, runner)
     if len(models) < 2 and not slots:
-        raise RunError(ALONE)
+        raise RunError(ALONE.format(runner.id))
     return replace(
         plan,
         summary=f"{plan.summary} The design panel compares them, and {len(slots):,} stored artifacts.",
@@ -69,22 +68,33 @@ def plan_apps(models: list[Model], tasks: Sequence[str], *, design: bool, **opti
 
 class AppsPlanner(Planner):
     arguments = {
-        "tasks": {"default": "", "metavar": "A,B", "help": "apps only: these tasks, not the whole roster"},
+        "tasks": {"default": "", "metavar": "A,B", "help": "apps and apps-hard: these tasks, not the whole roster"},
         "design": {
             "action": "store_true",
-            "help": "apps only: also pay the vision panel for D; alone, for stored artifacts",
+            "help": "apps and apps-hard: also pay the vision panel for D; alone, for stored artifacts",
         },
     }
 
     @property
     def tasks(self) -> list[str]:
-        return str(self.options["tasks"]).replace(",", " ").split()
+        """This suite's share of --tasks. Raises RunError unless each belongs to the run, and each suite has one."""
+        named = str(self.options["tasks"]).replace(",", " ").split()
+        if unknown := [slug for slug in named if slug not in headings()]:
+            raise RunError("\n".join(map(unknown_task, unknown)))
+        for slug in named:
+            if (suite := headings()[slug].suite) not in self.suites:
+                raise RunError(f"{slug} is a task of {suite}. Add that suite to the run, or leave the task out.")
+        own = [slug for slug in named if slug in roster(self.runner.id)]
+        if named and not own:
+            raise RunError(f"None of those tasks is in {self.runner.id}. Name one, or leave that suite out.")
+        return own
 
     def plan(self, models: str, **settings: Any) -> Plan:
-        if self.options["design"] and not models:
+        runner = AppsRunner(self.runner.id, chosen=self.tasks, with_design=self.options["design"])
+        if runner.with_design and not models:
             del settings["attempts"], settings["max_tokens"]
-            return plan_design(self.tasks, **settings)
-        return plan_apps(parse_models(models), self.tasks, design=self.options["design"], **settings)
+            return plan_design([runner], **settings)
+        return plan_apps(runner, parse_models(models), **settings)
 
     def check_same_run(self, run: Run) -> None:
         other_tasks = self.tasks and run.slots.filter(suite=self.runner.id).exclude(task__in=self.tasks).exists()

@@ -5,7 +5,7 @@ import json
 from django.utils import timezone
 
 from jobs.database import locked
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from scoring import pipeline
 from scoring.browser.artifacts import disqualifications
 from scoring.browser.judgement import PRESENTATION, Judgement
@@ -21,11 +21,11 @@ JUDGE_FAILED = "The judge failed, which says nothing about the artifact."
 NOTHING_GENERATED = "No file of the required kind was produced."
 
 
-def apps_board() -> Board:
+def apps_board(suite: str) -> Board:
     # Playwright comes with it: slow to import, and most processes never need it.
     from scoring.browser.engine import SCORING_VERSION
 
-    board = Board.objects.described(Engine(description={"scoring": SCORING_VERSION}), suite=APPS, origin=Origin.RUN)
+    board = Board.objects.described(Engine(description={"scoring": SCORING_VERSION}), suite=suite, origin=Origin.RUN)
     return Board.objects.stored(board)
 
 
@@ -50,7 +50,7 @@ def record_zero(artifact: Artifact) -> None:
         outcome = Entry.Outcome.INVALID
     else:
         outcome = Entry.Outcome.REFUSED
-    progress.record_zero(artifact.entry, apps_board(), outcome, artifact.disqualification)
+    progress.record_zero(artifact.entry, apps_board(artifact.entry.suite), outcome, artifact.disqualification)
 
 
 def record_judgement(artifact: Artifact, description: dict[str, str], judgement: Judgement) -> None:
@@ -64,7 +64,7 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
     with locked("entries"):
         score = pipeline.save_score(
             input_hash=artifact.source_hash,
-            task=f"{APPS}/{entry.task}",
+            task=f"{entry.suite}/{entry.task}",
             engine=engine,
             measurements=[Measurement.objects.get_or_create(key=key, defaults=fields)[0]],
             render_hash=pictures.get(PRESENTATION, ""),
@@ -77,7 +77,7 @@ def record_judgement(artifact: Artifact, description: dict[str, str], judgement:
         # An audit was of the old judgement.
         artifact.audited_by, artifact.audited_at = "", None
         artifact.save(update_fields=["picture_hash", "screenshots", "fault", "audited_by", "audited_at"])
-        progress.record_score(entry, score, apps_board())
+        progress.record_score(entry, score, apps_board(entry.suite))
     # It may have been deleted while it was being judged.
     if not progress.load(entry.pk):
         remove_files(entry.pk)

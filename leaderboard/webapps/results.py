@@ -1,8 +1,8 @@
-"""The track's results as pages and the API show them."""
+"""One suite's results as pages and the API show them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from leaderboard.boards.cache import standings_of
@@ -16,16 +16,21 @@ from leaderboard.webapps.figures import (
     compare,
     compare_comparable,
 )
-from leaderboard.webapps.models import APPS, Artifact
-from leaderboard.webapps.roster import roster
+from leaderboard.webapps.models import Artifact
+from leaderboard.webapps.roster import Heading, roster
 from submissions.models import Board, Contestant
 
 
 @dataclass
 class Results:
+    suite: str
     rows: dict[int, ContestantAttempts] = field(default_factory=dict)
     pools: DesignPools = field(default_factory=DesignPools)
     by_task: dict[str, Comparison] = field(default_factory=dict)
+
+    @property
+    def roster(self) -> dict[str, Heading]:
+        return roster(self.suite)
 
     @cached_property
     def by_slug(self) -> dict[str, ContestantAttempts]:
@@ -34,9 +39,8 @@ class Results:
     @cached_property
     def entered(self) -> list[str]:
         """The tasks that have attempts, in the order in which they were first attempted."""
-        return [
-            task for task in dict.fromkeys(t for row in self.rows.values() for t in row.by_task) if task in roster()
-        ]
+        attempted = dict.fromkeys(task for row in self.rows.values() for task in row.by_task)
+        return [task for task in attempted if task in self.roster]
 
     @property
     def has_samples(self) -> bool:
@@ -49,7 +53,7 @@ class Results:
     @cached_property
     def full(self) -> Comparison:
         """Those that have every task of the roster judged."""
-        return compare([row for row in self.rows.values() if len(row.counted) == len(roster())], roster())
+        return compare([row for row in self.rows.values() if len(row.counted) == len(self.roster)], self.roster)
 
     @cached_property
     def ordered(self) -> list[ContestantAttempts]:
@@ -59,11 +63,11 @@ class Results:
 
     @cached_property
     def shared_by_all(self) -> Comparison:
-        return compare_comparable(self.rows.values(), roster())
+        return compare_comparable(self.rows.values(), self.roster)
 
     def shared_by(self, rows: Collection[ContestantAttempts]) -> Comparison:
         """On the tasks that are judged for all of them."""
-        return compare(rows, [task for task in roster() if rows and all(task in row.counted for row in rows)])
+        return compare(rows, [task for task in self.roster if rows and all(task in row.counted for row in rows)])
 
     def on_task(self, task: str) -> Comparison:
         if task not in self.by_task:
@@ -89,14 +93,15 @@ class Results:
         return [{"row": self.rows[key], "figures": figures, "rank": comparison.ranks[key]} for key, figures in ranked]
 
 
-def catch_up(old: Results | None, since: int) -> Results:
+def catch_up(suite: str, old: Results | None, since: int) -> Results:
     """Only the contestants whose artifacts have changed since the old results' revision are read again."""
-    artifacts = Artifact.objects.filter(entry__wants_listing=True)
-    pools = current_pools()
+    of_suite = Artifact.objects.filter(entry__suite=suite)
+    artifacts = of_suite.filter(entry__wants_listing=True)
+    pools = current_pools(suite)
     rows = {}
     # A new design pool changes everyone's D.
     if old and old.pools == pools:
-        changed = set(Artifact.objects.filter(revision__gt=since).values_list("entry__contestant", flat=True))
+        changed = set(of_suite.filter(revision__gt=since).values_list("entry__contestant", flat=True))
         artifacts = artifacts.filter(entry__contestant__in=changed)
         rows = {key: row for key, row in old.rows.items() if key not in changed}
     attempts: dict[int, list[TaskAttempt]] = {}
@@ -104,9 +109,9 @@ def catch_up(old: Results | None, since: int) -> Results:
         attempts.setdefault(attempt.contestant, []).append(attempt)
     for key, contestant in Contestant.objects.in_bulk(attempts).items():
         rows[key] = ContestantAttempts(contestant, attempts[key])
-    return Results(dict(sorted(rows.items())), pools)
+    return Results(suite, dict(sorted(rows.items())), pools)
 
 
-def current_results() -> Results:
-    board = Board.objects.filter(suite=APPS).order_by("pk").last()
-    return standings_of(board, roster(), catch_up) if board else Results()
+def current_results(suite: str) -> Results:
+    board = Board.objects.filter(suite=suite).order_by("pk").last()
+    return standings_of(board, roster(suite), partial(catch_up, suite)) if board else Results(suite)

@@ -1,4 +1,4 @@
-"""The tasks of the apps track. Each is read when a process first needs it, and only once."""
+"""The suites of the apps track, and their tasks. A process reads a task once, when it first needs it."""
 
 import logging
 import tomllib
@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoring.browser.errors import TaskError
-from scoring.browser.tasks import BrowserTask, read_task, task_folders
+from scoring.browser.tasks import SUITES, BrowserTask, read_task, task_folders
 from scoring.hashing import sha256
 
 logger = logging.getLogger(__name__)
 
+TITLES = dict(zip(SUITES, ["Apps", "Hard apps"], strict=True))
 KINDS = {"html": "HTML", "svg": "SVG", "fullstack": "Full stack"}
 
 
@@ -22,6 +23,10 @@ class Heading(NamedTuple):
     title: str
     kind: str
     folder: Path
+
+    @property
+    def suite(self) -> str:
+        return self.folder.parent.name
 
     @property
     def kind_name(self) -> str:
@@ -45,11 +50,15 @@ def read_heading(folder: Path) -> Heading:
 
 
 @cache
-def roster() -> dict[str, Heading]:
-    """By slug, in order of kind and title."""
-    folders = [folder for folder in task_folders().values() if folder.parent.name == "apps"]
-    headings = sorted(map(read_heading, folders), key=lambda h: (list(KINDS).index(h.kind), h.title))
-    return {heading.slug: heading for heading in headings}
+def headings() -> dict[str, Heading]:
+    """Of every suite's tasks: by slug, in order of kind and title."""
+    ordered = sorted(map(read_heading, task_folders().values()), key=lambda h: (list(KINDS).index(h.kind), h.title))
+    return {heading.slug: heading for heading in ordered}
+
+
+@cache
+def roster(suite: str) -> dict[str, Heading]:
+    return {slug: heading for slug, heading in headings().items() if heading.suite == suite}
 
 
 @cache
@@ -63,7 +72,7 @@ def task_in(folder: Path) -> BrowserTask | None:
 
 def find_task(slug: str) -> BrowserTask | None:
     """None for a task that has left the roster, or whose folder cannot be read."""
-    return task_in(roster()[slug].folder) if slug in roster() else None
+    return task_in(headings()[slug].folder) if slug in headings() else None
 
 
 @cache
@@ -72,5 +81,5 @@ def hashes_in(folder: Path) -> Hashes | None:
     return Hashes(sha256(task.prompt.encode()), task.hash) if task else None
 
 
-def todays_hashes(slug: str) -> Hashes | None:
-    return hashes_in(roster()[slug].folder) if slug in roster() else None
+def todays_hashes(suite: str, slug: str) -> Hashes | None:
+    return hashes_in(roster(suite)[slug].folder) if slug in roster(suite) else None

@@ -1,4 +1,4 @@
-"""Running the apps suite. Playwright is slow to import, so the judge is imported only where it is used."""
+"""Running a suite of apps. Playwright is slow to import, so the judge is imported only where it is used."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -13,16 +13,16 @@ from leaderboard.runs.models import Call, Slot
 from leaderboard.runs.runner import Description, Prompt, Runner
 from leaderboard.runs.trials import JudgeTrial
 from leaderboard.webapps import records
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.pools import measure_design
-from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.roster import TITLES, find_task, headings, roster
 from scoring import files
 from scoring.browser.artifacts import extract_artifact
 from scoring.browser.errors import JudgeFault
 from scoring.browser.tasks import BrowserTask
-from scoring.judges import design, verdicts
+from scoring.judges import design
 from scoring.judges.choice import is_free
-from scoring.judges.verdicts import JudgeClient
+from scoring.judges.verdicts import OUTPUT_CAP, JudgeClient
 from scoring.models import Admission
 from scoring.provider.errors import CallFailed
 from submissions.models import Entry
@@ -31,7 +31,7 @@ JUDGE_TOKENS = Range(1500, 5000), Range(50, 1000)
 
 
 def unknown_task(slug: str) -> str:
-    close = get_close_matches(slug, roster(), n=1)
+    close = get_close_matches(slug, headings(), n=1)
     return f"There is no task named {slug!r}." + (f" Did you mean {close[0]}?" if close else "")
 
 
@@ -55,15 +55,13 @@ def record_reply(entry: Entry, task: BrowserTask) -> None:
 
 
 class AppsRunner(Runner):
-    title = "Apps"
     attempts = 1
     prompt_tokens = Range(700, 1500)
     completion_tokens = Range(2500, 20_000)
 
-    def __init__(self, suite: str = APPS, *, chosen: Sequence[str] = (), with_design: bool = False) -> None:
-        if unknown := [slug for slug in chosen if slug not in roster()]:
-            raise RunError("\n".join(map(unknown_task, unknown)))
+    def __init__(self, suite: str, *, chosen: Sequence[str] = (), with_design: bool = False) -> None:
         self.id = suite
+        self.title = TITLES[suite]
         self.chosen = list(dict.fromkeys(chosen))
         self.with_design = with_design
 
@@ -76,7 +74,7 @@ class AppsRunner(Runner):
         engines: dict[str, Description] = {}
         obstacles: dict[str, list[str]] = {}
         shared: Description = {}
-        for slug in self.chosen or roster():
+        for slug in self.chosen or roster(self.id):
             task = find_task(slug)
             if obstacle := missing_tools(task.kind) if task else "The folder cannot be read; `pelicat admit` says why.":
                 obstacles.setdefault(obstacle, []).append(slug)
@@ -105,7 +103,7 @@ class AppsRunner(Runner):
         obstacles = self.survey[1] | {"Not admitted; `pelicat admit` tests a task again and says why.": refused}
         notes = [f"Left pending: {listed(slugs)}. {obstacle}" for obstacle, slugs in obstacles.items() if slugs]
         if not self.tasks():
-            raise RunError("\n".join(["No task can be judged, so nothing was spent.", *notes]))
+            raise RunError("\n".join([f"No task of {self.id} can be judged, so nothing was spent.", *notes]))
         if untested := [slug for slug in self.tasks() if slug not in self.admissions]:
             notes.append(
                 f"Not yet admitted under this engine: {listed(untested)}. A task is tested before any model is asked "
@@ -126,7 +124,7 @@ class AppsRunner(Runner):
     def judging(self, engine: Description) -> Iterable[Demand]:
         if panel := engine.get("design"):
             for judge in panel["judges"] * panel["opponents"] * 2:
-                yield Demand(Call.Purpose.JUDGE, APPS, judge, *JUDGE_TOKENS, images=2, max_tokens=verdicts.OUTPUT_CAP)
+                yield Demand(Call.Purpose.JUDGE, self.id, judge, *JUDGE_TOKENS, images=2, max_tokens=OUTPUT_CAP)
 
     def trials(self, task: str, engine: Description) -> list[JudgeTrial]:
         judges = engine["design"]["judges"] if "design" in engine else []

@@ -9,7 +9,6 @@ from django.urls import reverse
 from leaderboard.webapps.attempts import State, TaskAttempt
 from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.results import Results
-from leaderboard.webapps.roster import roster
 
 SIZES = {"phone": (375, 667), "tablet": (768, 1024), "desktop": (1280, 800)}
 MOST_MODELS = 6
@@ -20,6 +19,7 @@ DEFAULT_MODELS = 3
 class Selection:
     """`model` holds contestants' slugs; `attempt` and `play` hold entries' public ids."""
 
+    suite: str
     task: str
     model: tuple[str, ...]
     attempt: tuple[str, ...] = ()
@@ -29,7 +29,8 @@ class Selection:
 
     def url(self, **changes: Any) -> str:
         query = {name: value for name, value in vars(replace(self, **changes)).items() if value}
-        return reverse("app-tasks", query=query)
+        suite = query.pop("suite")
+        return reverse("app-tasks", args=[suite], query=query)
 
     def without(self, slug: str) -> str:
         # An empty name stands for a choice of nobody, which is not the same as no choice.
@@ -48,13 +49,14 @@ def leaders(results: Results, task: str) -> list[str]:
 
 def read_selection(query: QueryDict, results: Results) -> Selection | None:
     """None for an unknown task. Other values that mean nothing are dropped."""
-    task = query.get("task") or next(iter(results.entered or roster()))
-    if task not in roster():
+    task = query.get("task") or next(iter(results.entered or results.roster))
+    if task not in results.roster:
         return None
     wanted = query.getlist("model") if "model" in query else leaders(results, task)
     models = tuple(row.contestant.slug for row in results.chosen(wanted))[:MOST_MODELS]
     here = [attempt.public_id for attempt in results.attempts_at(task)]
     return Selection(
+        suite=results.suite,
         task=task,
         model=models or (("",) if wanted == [""] else ()),
         attempt=tuple(name for name in query.getlist("attempt")[:MOST_MODELS] if name in here),

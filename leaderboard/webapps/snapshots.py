@@ -7,12 +7,12 @@ from typing import Any
 from leaderboard.evidence.recomputing import check_hash, check_reply, require, same
 from leaderboard.evidence.records import Evidence, Json, ResultValue, Scored, Verdict, verdict_hash
 from leaderboard.evidence.track_evidence import BoardState, TrackEvidence
-from leaderboard.webapps.attempts import Design, State, TaskAttempt
+from leaderboard.webapps.attempts import Design, State, TaskAttempt, design_scores
 from leaderboard.webapps.figures import ContestantAttempts, compare, compare_comparable
 from leaderboard.webapps.models import Artifact, DesignScore
 from leaderboard.webapps.records import apps_board
 from leaderboard.webapps.results import current_results
-from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.roster import find_task
 from scoring.browser.judgement import Judgement
 from scoring.hashing import digest
 from scoring.judges.design import TIE, DesignVerdict, PairVerdicts, share_of_wins
@@ -83,7 +83,7 @@ class AppsEvidence(TrackEvidence):
     columns = ["tasks", "parts", "Q", "low", "high", "R", "S", "I", "D", "perfect", "strict", "attempts"]
 
     def state(self) -> BoardState:
-        now = current_results()
+        now = current_results(self.suite)
         results = {}
         for row in now.rows.values():
             who = row.contestant.slug, row.contestant.name, row.contestant.model, row.contestant.source
@@ -93,14 +93,14 @@ class AppsEvidence(TrackEvidence):
                     results[one.id] = ResultValue(who, task, one.specified or 0.0, one.public_id, parts)
         tasks = list(filter(None, map(find_task, sorted({result.task for result in results.values()}))))
         setup = {
-            "scoring": apps_board().setup["scoring"],
-            "roster": sorted(roster()),
+            "scoring": apps_board(self.suite).setup["scoring"],
+            "roster": sorted(now.roster),
             "tasks": {task.slug: task.prompt for task in tasks},
             "task_hashes": {task.slug: task.hash for task in tasks},
             "judges": now.pools.judges,
             "design_runs": {task: run for task, (_, run) in now.pools.newest.items()},
             # A run that is still going may add a D later, which this must not gain.
-            "last_design_score": DesignScore.objects.order_by("pk").values_list("pk", flat=True).last() or 0,
+            "last_design_score": design_scores(self.suite).order_by("pk").values_list("pk", flat=True).last() or 0,
         }
         return BoardState(setup, results)
 

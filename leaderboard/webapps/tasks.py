@@ -13,8 +13,9 @@ from jobs.models import Job, after
 from jobs.queue import enqueue, handler
 from leaderboard.runs.models import Slot
 from leaderboard.webapps.importing import store_samples
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from scoring.browser.errors import JudgeFault
+from scoring.browser.tasks import SUITES
 from submissions import moderation
 from submissions.listing import samples_wanted
 from submissions.models import Entry
@@ -64,7 +65,7 @@ def send_back(artifact: Artifact) -> None:
 
 @receiver(moderation.retry_requested)
 def retry_import(entry: Entry, **kwargs: Any) -> None:
-    if entry.suite == APPS and not entry.slots.exists():
+    if entry.suite in SUITES and not entry.slots.exists():
         queue_judging([entry])
 
 

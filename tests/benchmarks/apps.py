@@ -53,7 +53,7 @@ def main():
     original = connection.settings_dict["NAME"]
     connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
     try:
-        samples = [add_result("maker/first", task, checks=5 + index % 6) for index, task in enumerate(roster())]
+        samples = [add_result("maker/first", task, checks=5 + index % 6) for index, task in enumerate(roster("apps"))]
         seed(samples, range(1, MODELS // 10))
         small = measure_all(samples[0])
         seed(samples, range(MODELS // 10, MODELS))

@@ -40,7 +40,7 @@ async def adds_one(ui):
 
 def restart():
     """Forget what a process reads only once."""
-    for cached in roster.roster, roster.task_in, roster.hashes_in:
+    for cached in roster.headings, roster.roster, roster.task_in, roster.hashes_in:
         cached.cache_clear()
     cache.by_board.clear()
     caches["pages"].clear()
@@ -83,7 +83,6 @@ def jpeg(colour="white"):
 
 def add_artifact(model, task="counter", source="", ending="completed", sample=False):
     """A stored artifact that is still to be judged. With `source=None`, nothing was generated."""
-    records.apps_board()
     key, contestant = new_public_id(), Contestant.objects.configured(model)
     Contestant.objects.filter(pk=contestant.pk).update(sample=sample)
     source = counter(title=key) if source == "" else source

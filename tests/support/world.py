@@ -64,7 +64,8 @@ def make_world():
         cast(left, right, voter=f"{right.pk:032x}"[::-1].replace("0", "c"))
     run = make_run([*cats, attempt])
     snapshots = [freeze(board_of(uploads[0])), freeze(board_of(cats[0]), run_id=run.pk), freeze(board_of(pelicans[0]))]
-    app, hidden_app = (add_result("acme/large", next(iter(roster())), source=counter(title=t)) for t in APP_TITLES)
+    task = next(iter(roster("apps")))
+    app, hidden_app = (add_result("acme/large", task, source=counter(title=t)) for t in APP_TITLES)
     moderation.hide(hidden_app.entry)
     withdrawn = [*gone.values(), attempt, never]
     secrets = [value for entry in withdrawn for value in (entry.public_id, entry.raw_hash, entry.render_hash)]

@@ -22,12 +22,20 @@ from leaderboard.webapps.manifest import MANIFEST, read_folder
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_design
 from leaderboard.webapps.records import apps_board
+from leaderboard.webapps.runner import AppsRunner
 from leaderboard.webapps.tasks import judging_jobs, queue_judging
 from scoring.browser.judge import missing_tools
 from scoring.provider.providers import is_configured
 from submissions.models import Entry
 
 POLL_SECONDS, LOG_SECONDS = 0.25, 5
+
+
+def tasks_by_suite(entries: list[Entry]) -> dict[str, list[str]]:
+    tasks: dict[str, list[str]] = {}
+    for suite, task in sorted({(entry.suite, entry.task) for entry in entries}):
+        tasks.setdefault(suite, []).append(task)
+    return tasks
 
 
 class Command(PaidCommand):
@@ -48,12 +56,16 @@ class Command(PaidCommand):
         if options["estimate"] and not options["design"]:
             raise RunError("Importing and checking cost nothing. --estimate goes with --design.")
         entries = self.store(options["folder"])
+        tasks = tasks_by_suite(entries)
         if not options["no_wait"]:
             self.wait()
-            freeze(apps_board())
+            for suite in tasks:
+                freeze(apps_board(suite))
             self.report(entries)
-        tasks = sorted({entry.task for entry in entries})
-        return plan_design(tasks, name=options["name"], **limits) if options["design"] else None
+        if not options["design"]:
+            return None
+        runners = [AppsRunner(suite, chosen=chosen, with_design=True) for suite, chosen in tasks.items()]
+        return plan_design(runners, name=options["name"], **limits)
 
     def store(self, folder: Path) -> list[Entry]:
         try:
@@ -91,7 +103,8 @@ class Command(PaidCommand):
         failed = [entry for entry in now if entry.artifact.fault or entry.status == Entry.Status.FAILED]
         pending = sum(entry.pending for entry in now)
         self.console.print(f"{len(now) - len(failed) - pending:,} scored, {pending:,} pending.")
-        self.console.print(f"Results: {site_url()}{reverse('apps')}")
+        for suite in tasks_by_suite(entries):
+            self.console.print(f"Results: {site_url()}{reverse('apps', args=[suite])}")
         if failed:
             causes = dict.fromkeys(f"  {entry.task}: {entry.artifact.fault or entry.reason}" for entry in failed)
             again = "Their results are withheld. Send them back to be judged again from App artifacts in the admin."

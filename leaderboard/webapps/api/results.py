@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.api import next_page
 from leaderboard.api_pages import ById
-from leaderboard.webapps.api.schemas import AppArtifact, AppFigures, AppResults, AppTask, AppTaskList
+from leaderboard.webapps.api.schemas import AppArtifact, AppFigures, AppResults, AppSuite, AppTask, AppTaskList
 from leaderboard.webapps.attempts import EVIDENCE, TaskAttempt
 from leaderboard.webapps.evidence import evidence_for
 from leaderboard.webapps.figures import Comparison, ContestantAttempts, Parts, quality_of
@@ -23,6 +23,7 @@ router = Router(tags=["Apps"])
 ERRORS = {frozenset({404, 422}): Error}
 TaskName = Annotated[str, Field(max_length=80, examples=["combobox"])]
 COMPARED: Any = Query([], description="Contestants' slugs, to share a subset among these alone.")
+SUITE: Any = Query("apps", description="Each suite has its own tasks and its own ranking.")
 Data = dict[str, Any]
 
 
@@ -53,8 +54,8 @@ def figures_in(comparison: Comparison, row: ContestantAttempts) -> Data | None:
 
 
 def describe_task(heading: Heading) -> Data:
-    url = reverse("app-tasks", query={"task": heading.slug})
-    return {"task": heading.slug, "title": heading.title, "kind": heading.kind, "url": url}
+    url = reverse("app-tasks", args=[heading.suite], query={"task": heading.slug})
+    return {"task": heading.slug, "suite": heading.suite, "title": heading.title, "kind": heading.kind, "url": url}
 
 
 def describe_attempt(attempt: TaskAttempt, parts: Parts) -> Data:
@@ -72,10 +73,10 @@ def describe_attempt(attempt: TaskAttempt, parts: Parts) -> Data:
     }
 
 
-@router.get("/apps/results", response={200: AppResults, 422: Error}, summary="Results of the apps track")
-def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMPARED) -> Data:
+@router.get("/apps/results", response={200: AppResults, 422: Error}, summary="Results of a suite of apps")
+def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMPARED, suite: AppSuite = SUITE) -> Data:
     """Each configuration against the whole roster, and on the tasks that those compared have in common."""
-    results = current_results()
+    results = current_results(suite)
     shared = results.shared_by(results.chosen(model)) if model else results.shared_by_all
     shown, following = page_of(request, results.ordered, page)
     rows = [
@@ -93,8 +94,9 @@ def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMP
     ]
     comparisons = {"full": describe_comparison(results.full), "shared": describe_comparison(shared)}
     return {
+        "suite": suite,
         "demo": results.has_samples,
-        "roster": len(roster()),
+        "roster": len(results.roster),
         "design_panel": results.pools.judges,
         **comparisons,
         "results": rows,
@@ -102,21 +104,21 @@ def app_results(request: HttpRequest, page: Query[ById], model: list[str] = COMP
     }
 
 
-@router.get("/apps/tasks", response=AppTaskList, summary="List the tasks of the apps track")
-def app_tasks(request: HttpRequest) -> Data:
-    return {"results": list(map(describe_task, roster().values()))}
+@router.get("/apps/tasks", response={200: AppTaskList, 422: Error}, summary="List a suite's tasks")
+def app_tasks(request: HttpRequest, suite: AppSuite = SUITE) -> Data:
+    return {"results": list(map(describe_task, roster(suite).values()))}
 
 
 @router.get("/apps/tasks/{task}", response={200: AppTask, **ERRORS}, summary="A task and every attempt at it")
 def app_task(request: HttpRequest, task: Path[TaskName], page: Query[ById]) -> Data:
     if not (found := find_task(task)):
         raise Http404
-    results = current_results()
+    results = current_results(found.suite)
     comparison = results.on_task(task)
     entrants = dict.fromkeys([*comparison.figures, *(key for key, row in results.rows.items() if task in row.by_task)])
     rows, following = page_of(request, [results.rows[key] for key in entrants], page)
     return {
-        **describe_task(roster()[task]),
+        **describe_task(results.roster[task]),
         **{name: getattr(found, name) for name in ("hash", "brief", "prompt")},
         "demo": results.has_samples,
         "checks": [{"name": c.name, "description": c.description, "critical": c.critical} for c in found.checks],
@@ -148,6 +150,7 @@ def app_artifact(request: HttpRequest, id: Path[PublicId]) -> Data:
         **{name: getattr(judgement, name, []) for name in ("gates", "checks", "probes")},
         "demo": entry.sample,
         "task": entry.task,
+        "suite": entry.suite,
         "url": entry.get_absolute_url(),
         "parts": evidence.parts.names,
         "disqualification": artifact.disqualification,

@@ -9,6 +9,7 @@ from leaderboard.webapps.attempts import State
 from leaderboard.webapps.models import Artifact
 from scoring.browser.judgement import CheckResult, ProbeResult
 
+AppSuite = Literal["apps", "apps-hard"]
 Part = Literal["S", "I", "D"]
 SAMPLES = "These are samples: the tasks' own references and mutants, not models."
 
@@ -62,6 +63,7 @@ class AppRow(AppContestant):
 
 
 class AppResults(BaseModel):
+    suite: AppSuite
     demo: bool = Field(description=SAMPLES)
     roster: int = Field(description="The number of tasks.", examples=[77])
     design_panel: list[str]
@@ -73,6 +75,7 @@ class AppResults(BaseModel):
 
 class AppTaskSummary(BaseModel):
     task: str = Field(examples=["combobox"])
+    suite: AppSuite
     title: str = Field(examples=["Destination combobox"])
     kind: Literal["html", "svg", "fullstack"]
     url: str = Field(examples=["/apps/tasks/?task=combobox"])
@@ -120,6 +123,7 @@ class AppTask(AppTaskSummary):
 class AppArtifact(AppAttempt, AppContestant):
     demo: bool = Field(description=SAMPLES)
     task: str = Field(examples=["combobox"])
+    suite: AppSuite
     url: str
     parts: list[Part]
     disqualification: str

@@ -6,10 +6,11 @@ from ninja import Router
 from leaderboard.boards.api.boards import CSV_REPLY
 from leaderboard.boards.api.rows import flatten
 from leaderboard.spreadsheets import csv_response
-from leaderboard.webapps.api.results import Data, describe_contestant, figures_in
-from leaderboard.webapps.api.schemas import AppFigures
+from leaderboard.webapps.api.results import SUITE, Data, describe_contestant, figures_in
+from leaderboard.webapps.api.schemas import AppFigures, AppSuite
 from leaderboard.webapps.figures import Comparison, ContestantAttempts
 from leaderboard.webapps.results import current_results
+from submissions.schemas import Error
 
 router = Router(tags=["Apps"])
 
@@ -27,9 +28,9 @@ def describe(row: ContestantAttempts, **comparisons: Comparison) -> Data:
     return line
 
 
-@router.get("/apps/results.csv", response={200: None}, openapi_extra={"responses": {200: CSV_REPLY}})
-def app_results_csv(request: HttpRequest) -> StreamingHttpResponse:
+@router.get("/apps/results.csv", response={200: None, 422: Error}, openapi_extra={"responses": {200: CSV_REPLY}})
+def app_results_csv(request: HttpRequest, suite: AppSuite = SUITE) -> StreamingHttpResponse:
     """Each configuration on the whole roster (`full`), and on the tasks that all have in common (`shared`)."""
-    results = current_results()
+    results = current_results(suite)
     rows = (describe(row, full=results.full, shared=results.shared_by_all) for row in results.ordered)
-    return csv_response("apps", *flatten(rows, [*OWN, *FIGURES], mock=False))
+    return csv_response(suite, *flatten(rows, [*OWN, *FIGURES], mock=False))

@@ -15,7 +15,7 @@ from leaderboard.boards.calls import call_record
 from leaderboard.boards.reuse import View
 from leaderboard.webapps.attempts import EVIDENCE, public_artifacts
 from leaderboard.webapps.evidence import evidence_for
-from leaderboard.webapps.models import APPS, Artifact
+from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import roster
 from leaderboard.webapps.selection import Selection
 from scoring import files
@@ -29,11 +29,11 @@ def framing_previews(view: View) -> View:
     """Let the page frame previews and nothing else, so that an artifact cannot steer its frame to another page."""
 
     @wraps(view)
-    def framing(request: HttpRequest) -> HttpResponse:
+    def framing(request: HttpRequest, **arguments: Any) -> HttpResponse:
         host, folder = request.get_host(), reverse("app-preview", args=["x"]).removesuffix("x")
         # A policy cannot name an IPv6 address. The site's own pages refuse to be framed in any case.
         allowing = csp_update({"frame-src": ["'self'" if "[" in host else host + folder]})
-        return cast(HttpResponse, allowing(view)(request))
+        return cast(HttpResponse, allowing(view)(request, **arguments))
 
     return framing
 
@@ -91,7 +91,8 @@ def attempt_page(request: HttpRequest, entry: Entry) -> HttpResponse:
     evidence = evidence_for(entry)
     context: dict[str, Any] = {
         "entry": entry,
-        "task": roster().get(entry.task),
+        "suite": entry.suite,
+        "task": roster(entry.suite).get(entry.task),
         "evidence": evidence,
         "call": call_record(entry.call, entry.cost),
         "states": EVIDENCE,
@@ -100,10 +101,10 @@ def attempt_page(request: HttpRequest, entry: Entry) -> HttpResponse:
         reply = files.get(entry.raw_hash).decode()
         context |= {
             "reply": reply if reply.strip() != evidence.source.strip() else "",
-            "task_url": Selection(entry.task, (entry.contestant.slug,), (entry.public_id,)).url(),
+            "task_url": Selection(entry.suite, entry.task, (entry.contestant.slug,), (entry.public_id,)).url(),
         }
     if evidence and evidence.judgement:
-        scores = Score.objects.filter(input_hash=evidence.artifact.source_hash, task=f"{APPS}/{entry.task}")
+        scores = Score.objects.filter(input_hash=evidence.artifact.source_hash, task=f"{entry.suite}/{entry.task}")
         context |= {
             "scores": scores.select_related("engine").order_by("-pk"),
             "pools": design_record(evidence.artifact),

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
@@ -13,7 +14,7 @@ from leaderboard.boards.reuse import reused
 from leaderboard.webapps.evidence import ArtifactEvidence, evidence_of
 from leaderboard.webapps.figures import ContestantAttempts
 from leaderboard.webapps.results import Results, current_results
-from leaderboard.webapps.roster import find_task, roster
+from leaderboard.webapps.roster import find_task, headings
 from leaderboard.webapps.selection import MOST_MODELS, SIZES, Selection, read_selection
 from leaderboard.webapps.views.artifacts import framing_previews
 from scoring.browser.policy import PREVIEW_SANDBOX
@@ -59,8 +60,13 @@ def model_options(results: Results, selection: Selection) -> SafeString:
 @require_safe
 @framing_previews
 @reused
-def tasks_page(request: HttpRequest) -> HttpResponse:
-    results = current_results()
+def tasks_page(request: HttpRequest, suite: str) -> HttpResponse:
+    heading = headings().get(request.GET.get("task", ""))
+    if heading and heading.suite != suite:
+        return redirect(reverse("app-tasks", args=[heading.suite], query=request.GET))
+    results = current_results(suite)
+    if not results.roster:
+        return redirect("apps", suite)
     if not (selection := read_selection(request.GET, results)) or not (task := find_task(selection.task)):
         raise Http404
     rows = results.chosen(selection.model)
@@ -69,12 +75,13 @@ def tasks_page(request: HttpRequest) -> HttpResponse:
     panels = [panel_of(selection, row, by_contestant.get(row.contestant.pk)) for row in rows]
     comparison = results.on_task(task.slug)
     context = {
+        "suite": suite,
         "results": results,
         "selection": selection,
         "address": replace(selection, play=()).url(),
         "task": task,
-        "heading": roster()[task.slug],
-        "headings": roster().values(),
+        "heading": results.roster[task.slug],
+        "headings": results.roster.values(),
         "entered": set(results.entered),
         "panels": panels,
         "parts": comparison.parts if shown and comparison.figures else None,

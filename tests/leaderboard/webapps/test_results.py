@@ -71,7 +71,7 @@ def test_repeats_cost_no_rank(client):
     ],
 )
 def test_a_sentence_says_who_leads_and_how_surely(client, folders, tmp_path, large, small, sentence):
-    folders |= {f"task-{n}": write_task(tmp_path / f"task-{n}") for n in range(6)}
+    folders |= {f"task-{n}": write_task(tmp_path / "apps" / f"task-{n}") for n in range(6)}
     restart()
     for model, results in ("acme/large", large), ("acme/small", small):
         for task, checks in zip(folders, results, strict=False):
@@ -80,7 +80,7 @@ def test_a_sentence_says_who_leads_and_how_surely(client, folders, tmp_path, lar
 
 
 def test_a_newcomer_is_listed_apart_and_nothing_unattempted_is_pending(client, folders, tmp_path):
-    folders["other"] = write_task(tmp_path / "other")
+    folders["other"] = write_task(tmp_path / "apps" / "other")
     restart()
     for model in "acme/large", "acme/small":
         add_result(model), add_result(model, "tally")
@@ -186,7 +186,7 @@ def test_any_text_that_a_page_showed_can_be_stored(client):
 
 
 def test_only_an_operators_pages_are_previewed(client, folders, tmp_path):
-    folders["server"] = write_task(tmp_path / "server", "fullstack")
+    folders["server"] = write_task(tmp_path / "apps" / "server", "fullstack")
     page, server = add_result("acme/large"), add_result("acme/large", "server", source="import os  # <script>")
     policy = client.get(page.preview_url)["Content-Security-Policy"]
     assert "sandbox allow-scripts allow-forms;" in policy and "default-src 'none'" in policy

@@ -19,6 +19,7 @@ from leaderboard.webapps import roster, shared_judge
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.plans import plan_apps, plan_design
 from leaderboard.webapps.pools import record_design
+from leaderboard.webapps.runner import AppsRunner
 from scoring.browser.chromium import find_chromium
 from scoring.browser.engine import describe_engine
 from scoring.browser.errors import JudgeFault
@@ -40,11 +41,11 @@ def finish(plan):
 
 
 def run_apps(models="acme/large", tasks=("counter",), design=False, **options):
-    return finish(plan_apps(parse_models(models), tasks, design=design, **options))
+    return finish(plan_apps(AppsRunner("apps", chosen=tasks, with_design=design), parse_models(models), **options))
 
 
 def run_design(tasks):
-    return finish(plan_design(tasks, name=f"design-{Run.objects.count()}", budget=None, concurrency=None))
+    return finish(plan_design([AppsRunner("apps", chosen=tasks, with_design=True)], name=f"d-{Run.objects.count()}"))
 
 
 def shared(client):
@@ -102,7 +103,7 @@ def test_nothing_is_spent_on_a_task_that_is_not_admitted(folders, provider):
 
 
 def test_missing_tools_and_bad_options_are_named_before_spending(admitted, folders, provider, monkeypatch, tmp_path):
-    folders["server"] = write_task(tmp_path / "server", "fullstack")
+    folders["server"] = write_task(tmp_path / "apps" / "server", "fullstack")
     restart()
     monkeypatch.setattr("scoring.browser.judge.sandbox_problem", lambda: "bubblewrap was not found.")
     estimate = command("run", "apps", "--models=acme/large", "--estimate")
@@ -192,7 +193,7 @@ def test_only_a_complete_design_run_replaces_a_pool(admitted, provider, client):
     run_design([])
     before = shared(client)
 
-    run = plan_design([], name="second", budget=None, concurrency=None).start()
+    run = plan_design([AppsRunner("apps", with_design=True)], name="second").start()
     first, second = run.slots.order_by("pk")
     record_design(first, 0.0, [])
     assert shared(client) == before

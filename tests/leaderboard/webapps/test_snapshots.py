@@ -32,7 +32,7 @@ def check(tmp_path):
 
 
 def sealed():
-    snapshot = freeze(apps_board())
+    snapshot = freeze(apps_board("apps"))
     work()
     snapshot.refresh_from_db()
     return snapshot
@@ -114,4 +114,4 @@ def test_a_design_run_ends_in_a_snapshot_whose_d_follows_from_its_verdicts(admit
 
 def test_samples_are_never_frozen(folders):
     add_result("demo/reference", sample=True)
-    assert freeze(apps_board()) is None
+    assert freeze(apps_board("apps")) is None
