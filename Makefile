@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: run dev test test-slow lint lock
+.PHONY: run dev test test-slow admit lint lock
 
 run: .venv/installed
 	@exec $(BIN)/pelicat serve --port $(PORT)
@@ -18,6 +18,9 @@ test: .venv/installed-dev browser
 
 test-slow: .venv/installed-dev browser
 	$(BIN)/pytest -n auto --dist worksteal -m slow $(ARGS)
+
+admit: .venv/installed-dev browser
+	$(BIN)/python -m tests.admission
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from scoring.browser.admission import hollow_problems
 from scoring.browser.checks import together
 from scoring.browser.judge import missing_tools
 from scoring.browser.tasks import EXTENSIONS, load_task, task_folders
+from tests import admission
 
 SECOND_SOLUTIONS = [
     file
@@ -33,10 +33,13 @@ def test_every_task_loads_and_its_mutants_apply():
             assert mutant.apply(task.reference) != task.reference, f"{task.slug}: {mutant.name}"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("slug", task_folders())
-def test_pages_without_behaviour_score_little(bench, slug):
-    assert bench.wait(hollow_problems(bench.judge, runnable(slug))) == []
+def test_ci_admits_every_changed_task_and_a_sample_of_the_rest():
+    recorded = {f"task-{number}": "old" for number in range(40)}
+    current = recorded | {"task-3": "edited", "added": "new"}
+    chosen = admission.choose(current, recorded)
+    assert chosen[:2] == ["task-3", "added"]
+    assert len(set(chosen)) == 2 + admission.SAMPLE_SIZE
+    assert admission.choose(dict.fromkeys(recorded, "another judge"), recorded) == list(recorded)
 
 
 @pytest.mark.slow
