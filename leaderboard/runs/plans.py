@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
+from itertools import product
 from typing import Any
 
 from django.db.models import Max
@@ -225,15 +226,18 @@ def enrol(model: Model, suite: str) -> tuple[Contestant, int]:
 
 
 def slots_for(runner: Runner, tasks: list[str], models: list[Model], attempts: int) -> Iterator[Slot]:
-    """Neighbours are different models, which spreads the load over their providers."""
+    """Every first attempt comes before any second, so a run that stops early can be ranked, and slow tasks are spread.
+
+    Neighbours are different models, which spreads the load over their providers.
+    """
     enrolled = [enrol(model, runner.id) for model in models]
+    places = []
     for task in tasks:
         engine = Engine.objects.described(runner.describe(task))
         board = Board.objects.for_engine(engine, suite=runner.id, origin=Origin.RUN)
-        shared = {"suite": runner.id, "task": task, "engine": engine, "board": board}
-        for attempt in range(1, attempts + 1):
-            for contestant, last in enrolled:
-                yield Slot(contestant=contestant, attempt=last + attempt, **shared)
+        places.append({"suite": runner.id, "task": task, "engine": engine, "board": board})
+    for attempt, place, (contestant, last) in product(range(1, attempts + 1), places, enrolled):
+        yield Slot(contestant=contestant, attempt=last + attempt, **place)
 
 
 def demands_of(slots: Iterable[Slot], max_tokens: int | None = None) -> Counter[Demand]:

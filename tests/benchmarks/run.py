@@ -1,7 +1,7 @@
-"""A whole `cats` run against the replay provider, with the site up and an upload every few seconds.
+"""A whole `cats` run against the replay provider: the command alone, or beside a site that takes uploads.
 
 The floor is the larger of the provider's summed delay over the concurrency, and bare resvg's CPU time over the cores.
-The time is the whole command's. Memory is the peak PSS of the site, its workers, their renderers and the command.
+The time is the whole command's. Memory is the peak PSS of the command, the site, and all that they start.
 """
 
 import argparse
@@ -47,14 +47,15 @@ def family(site):
 def watch(site, over):
     """Peak PSS in MB, and the CPU seconds of everything but the renderers."""
     peak, first, last = 0, None, {}
-    while not over.wait(SAMPLE_EVERY if first else 0):
+    while not over.wait(0 if first is None else SAMPLE_EVERY):
         pss = 0
         for process in family(site):
             with suppress(psutil.Error):
                 pss += process.memory_full_info().pss
                 if not any("render_child" in part for part in process.cmdline()):
                     last[process.pid] = sum(process.cpu_times()[:2])
-        peak, first = max(peak, pss), first or dict(last)
+        peak = max(peak, pss)
+        first = dict(last) if first is None else first
     return peak / 1e6, sum(last.values()) - sum(first.values())
 
 
@@ -70,14 +71,17 @@ def upload_meanwhile(site, contents, over):
         seconds.append(time.monotonic() - began)
 
 
-def measure(models, concurrency, resvg_seconds, contents):
+def measure(models, concurrency, resvg_seconds, with_site):
     over = threading.Event()
     with (
         tempfile.TemporaryDirectory() as folder,
         replay_provider("--draw", 4, "--judge", 1) as url,
-        Site(folder, url, PELICAT_UPLOAD_RATE="1000/h").serve() as site,
+        Site(folder, url, PELICAT_UPLOAD_RATE="1000/h") as site,
         ThreadPoolExecutor() as pool,
     ):
+        if with_site:
+            site.serve()
+        contents = [path.read_bytes() for path in pelicans() if with_site]
         usage, uploads = pool.submit(watch, site, over), pool.submit(upload_meanwhile, site, contents, over)
         began = time.monotonic()
         try:
@@ -93,9 +97,10 @@ def measure(models, concurrency, resvg_seconds, contents):
     print(f"  {wall:.1f} s; floor {floor:.1f} s (provider {delay:.1f}, resvg {resvg_seconds / CORES:.1f})")
     print(f"  ratio {wall / floor:.2f} (target {target}); peak PSS {pss:.0f} MB (target {PSS_TARGET_MB})")
     print(f"  CPU besides the renderers and the provider: {cpu:.1f} s, {1000 * cpu / calls:.1f} ms a call")
-    print(f"  upload to picture: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s ", end="")
-    print(f"of {len(waits)} (target {UPLOAD_TARGET})", flush=True)
-    return (not target or wall <= target * floor) and pss < PSS_TARGET_MB and max(waits) <= UPLOAD_TARGET
+    if waits:
+        print(f"  upload to picture: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s ", end="")
+        print(f"of {len(waits)} (target {UPLOAD_TARGET})", flush=True)
+    return (not target or wall <= target * floor) and pss < PSS_TARGET_MB and max(waits, default=0) <= UPLOAD_TARGET
 
 
 def main():
@@ -103,11 +108,12 @@ def main():
     parser.add_argument("--models", type=int, help="only the first few; the targets are for all of them")
     parser.add_argument("--concurrency", type=int, nargs="+", default=list(RATIO_TARGETS))
     parser.add_argument("--resvg-seconds", type=float, help="bare resvg's CPU time, from an earlier go")
+    parser.add_argument("--site", action="store_true", help="serve the site too, and upload every few seconds")
     options = parser.parse_args()
-    models, contents = recorded_models()[: options.models], [path.read_bytes() for path in pelicans()]
+    models = recorded_models()[: options.models]
     resvg_seconds = options.resvg_seconds or bare_resvg_seconds(models)
     print(f"{len(models)} models on {CORES} cores; bare resvg takes {resvg_seconds:.1f} s of CPU", flush=True)
-    met = [measure(models, concurrency, resvg_seconds, contents) for concurrency in options.concurrency]
+    met = [measure(models, concurrency, resvg_seconds, options.site) for concurrency in options.concurrency]
     sys.exit(not all(met))
 
 
