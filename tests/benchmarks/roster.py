@@ -60,6 +60,7 @@ def copy_admissions(data, site):
         query = "SELECT description, problems FROM scoring_admission JOIN scoring_engine AS e ON e.id = engine_id"
         outcomes = [list(map(json.loads, row)) for row in database.execute(query)]
     (site.folder / "admissions.json").write_text(json.dumps(outcomes))
+    site.run("migrate").check_returncode()
     site.shell("import json\nfor one in json.load(open('admissions.json')): Admission.objects.record(*one)")
 
 
