@@ -6,11 +6,10 @@ from functools import cache
 
 from scoring.builtin import weights
 from scoring.builtin.heads import heads
-from scoring.builtin.judge import BuiltinJudge
+from scoring.builtin.judge import on_every_core
 from scoring.builtin.weights import NoWeights
 from scoring.standalone import Result, Source, score_each, task_of
 from scoring.suite_file import BUNDLED, Suite, read_suite
-from scoring.svg.lanes import CORES
 
 __all__ = ["NoWeights", "Result", "score", "score_many"]
 
@@ -29,7 +28,7 @@ def score_many(svgs: Iterable[Source], suite: str = "pelican", task: str | None 
     if isinstance(svgs, str | bytes | os.PathLike):
         raise TypeError("score_many takes a list or another iterable of drawings. For one drawing, use score.")
     chosen = _suite(suite)
-    return score_each(svgs, chosen, task_of(chosen, task), BuiltinJudge(weights.fetch(), CORES))
+    return score_each(svgs, chosen, task_of(chosen, task), on_every_core(weights.fetch()))
 
 
 @cache

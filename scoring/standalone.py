@@ -14,7 +14,7 @@ from typing import Any, Literal
 from scoring.arithmetic import Verdict
 from scoring.suite_file import Suite, Task
 from scoring.svg.drawing import Drawing
-from scoring.svg.inspection import ainspect_drawing
+from scoring.svg.inspection import inspect_drawing
 from scoring.svg.lanes import CORES
 from scoring.svg.limits import MAX_BYTES
 from scoring.svg.refusal import Refusal
@@ -68,7 +68,7 @@ async def score(source: Source, suite: Suite, task: Task, judge: Judge | None) -
     method = suite.scorer
     result = Result("scored")
     try:
-        drawing = await ainspect_drawing(read(source))
+        drawing = await inspect_drawing(read(source))
         png = await render(drawing, method.canvas)
         report = await asyncio.to_thread(method.report, drawing, png)
         findings = [asdict(finding) for finding in drawing.findings]

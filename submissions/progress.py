@@ -12,7 +12,7 @@ from scoring.judges.verdicts import JudgeClient
 from scoring.models import Engine, Score
 from scoring.suite import Suite, suites
 from scoring.svg.drawing import Drawing
-from scoring.svg.inspection import ainspect_drawing
+from scoring.svg.inspection import inspect_drawing
 from submissions.listing import changing
 from submissions.models import Board, Entry, Origin, Result
 from submissions.storage import attach, remove_files
@@ -35,7 +35,7 @@ async def read(entry: Entry) -> tuple[bytes, Drawing]:
     raw = await asyncio.to_thread(files.get, entry.raw_hash)
     # A model's reply arrived as text, so an encoding that it declares means nothing.
     sent = raw if entry.origin == Origin.UPLOAD else raw.decode()
-    return raw, await ainspect_drawing(sent, owner=entry.address_hash)
+    return raw, await inspect_drawing(sent, owner=entry.address_hash)
 
 
 def record_rendering(entry: Entry, rendering: pipeline.Rendering) -> Entry:

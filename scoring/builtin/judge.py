@@ -10,6 +10,7 @@ import numpy as np
 from scoring.builtin import heads, vision, weights
 from scoring.suite_file import Suite, Task
 from scoring.svg.drawing import Drawing
+from scoring.svg.lanes import CORES
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class BuiltinJudge:
         features = await vision.look(png, self.weights, self.processes)
         estimates = head.estimate(task, heads.inputs(task, drawing, features))
         return [suite.scorer.verdict(points_from(estimates, suite))]
+
+
+def on_every_core(weights: Path) -> BuiltinJudge:
+    """Its first process loads while the first drawing is read and rendered."""
+    vision.warm_up(CORES)
+    return BuiltinJudge(weights, CORES)
 
 
 def points_from(estimates: np.ndarray, suite: Suite) -> Mapping[str, float]:

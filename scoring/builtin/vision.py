@@ -22,6 +22,10 @@ VISION = Program(
 )
 
 
+def warm_up(processes: int) -> None:
+    _lanes(os.getpid(), processes).warm_up()
+
+
 async def look(png: bytes, weights: Path, processes: int = 1) -> np.ndarray:
     """The picture's features. Raises RenderFault."""
     reply = _lanes(os.getpid(), processes).submit(os.fsencode(weights) + b"\0" + png)

@@ -27,15 +27,11 @@ LONG_WAIT_SECONDS = 20
 _long_waits = threading.Semaphore(2)
 
 
-def inspect_drawing(raw: bytes | str, *, owner: str = "") -> Drawing:
+async def inspect_drawing(raw: bytes | str, *, owner: str = "") -> Drawing:
     """What `read_drawing` gives. Raises Refusal when the drawing is at fault, and RenderFault when the machine is.
 
     `owner` is any key for whose drawing it is. Owners take turns.
     """
-    return read_reply(_submit(raw, owner).result())
-
-
-async def ainspect_drawing(raw: bytes | str, *, owner: str = "") -> Drawing:
     return read_reply(await asyncio.wrap_future(_submit(raw, owner)))
 
 

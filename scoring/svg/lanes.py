@@ -80,6 +80,12 @@ class Lanes:
     def has_slow_work(self) -> bool:
         return bool(self._running_slowly)
 
+    def warm_up(self) -> None:
+        """Start a child now, so that it loads while the caller does something else."""
+        with self._lock:
+            if not self._idle and len(self._free_quick_places) == self._most_idle:
+                self._idle.append(Child(self._program))
+
     def submit(self, body: bytes, *, owner: str = "", gives_way: bool = False) -> Future[bytes]:
         """Cancelling the future frees the request's place at once."""
         request = Request(body, owner, gives_way)

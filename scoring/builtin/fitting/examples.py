@@ -17,7 +17,7 @@ from scoring.builtin.fitting.views import views_of
 from scoring.methods.panel import axes_of, axis_medians
 from scoring.methods.pelican_rubric import DIMENSIONS
 from scoring.suite_file import Suite, Task
-from scoring.svg.inspection import ainspect_drawing
+from scoring.svg.inspection import inspect_drawing
 from scoring.svg.lanes import CORES
 from scoring.svg.refusal import Refusal
 from scoring.svg.render import render
@@ -83,7 +83,7 @@ async def examples_of(suite: Suite, labels: list[Labelled]) -> list[Example]:
     async def example(label: Labelled) -> Example | None:
         async with room:
             try:
-                drawing = await ainspect_drawing(label.svg)
+                drawing = await inspect_drawing(label.svg)
                 png = await render(drawing, suite.scorer.canvas)
             except Refusal:
                 return None

@@ -13,14 +13,13 @@ from tqdm import tqdm
 
 from scoring import standalone
 from scoring.builtin import weights
-from scoring.builtin.judge import BuiltinJudge
+from scoring.builtin.judge import on_every_core
 from scoring.judges import choice, mock
 from scoring.methods.pelican_rubric import DIMENSIONS, VISION_POINTS
 from scoring.standalone import Judge, Result
 from scoring.suite import suites
 from scoring.suite_file import FaultySuite, Suite
 from scoring.svg.findings import Finding
-from scoring.svg.lanes import CORES
 
 DRAWINGS = {".svg", ".html", ".htm"}
 FIELDS = ["status", "score", "machine_score", "vision_score", "checks", "findings", "verdict", "error"]
@@ -53,7 +52,7 @@ async def mock_judge(suite: Suite, *work: Any) -> list[dict[str, Any]]:
 
 def judge_named(judges: list[str], suite: Suite) -> Judge:
     if judges == [choice.BUILTIN]:
-        return BuiltinJudge(weights.find(), CORES)
+        return on_every_core(weights.find())
     if judges == [choice.MOCK]:
         return mock_judge
     django.setup()

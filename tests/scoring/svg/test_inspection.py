@@ -8,7 +8,7 @@ import pytest
 
 from scoring.svg import inspection
 from scoring.svg.drawing import read_drawing
-from scoring.svg.inspection import INSPECTOR, ainspect_drawing, inspect_drawing, refuse_early
+from scoring.svg.inspection import INSPECTOR, refuse_early
 from scoring.svg.lanes import Lanes
 from scoring.svg.processes import RenderFault
 from scoring.svg.refusal import Refusal
@@ -29,13 +29,17 @@ def limited(monkeypatch):
     return use
 
 
+def inspect_drawing(raw):
+    return asyncio.run(inspection.inspect_drawing(raw))
+
+
 def inspectors():
     return {child.pid for child in psutil.Process().children() if "inspection_child" in " ".join(child.cmdline())}
 
 
 @pytest.mark.parametrize("raw", [LATIN, LATIN.encode("latin-1")])
 def test_a_child_process_finds_what_this_one_would(raw):
-    assert inspect_drawing(raw) == asyncio.run(ainspect_drawing(raw)) == read_drawing(raw)
+    assert inspect_drawing(raw) == read_drawing(raw)
 
 
 @pytest.mark.parametrize("inspect", [inspect_drawing, refuse_early])
