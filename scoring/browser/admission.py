@@ -7,6 +7,7 @@ from scoring.browser.checks import together
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
 from scoring.browser.judgement import FrozenModel, Judgement
+from scoring.browser.sequences import without_shrinking
 from scoring.browser.tasks import BrowserTask, Mutant
 
 JUDGEMENTS = 3
@@ -121,7 +122,8 @@ async def _mutant_problem(judge: Judge, task: BrowserTask, mutant: Mutant) -> st
         source, check = mutant.apply(task.reference), task.check_named(mutant.check)
     except TaskError as error:
         return str(error)
-    judgement = await judge.judge(task, source, checks=[check], probe=False)
+    with without_shrinking():
+        judgement = await judge.judge(task, source, checks=[check], probe=False)
     if gate := next((gate for gate in judgement.gates if not gate.passed), None):
         return f"The mutant {mutant.name!r} fails the gate '{gate.name}', so it tests no check. {gate.detail}"
     return f"The mutant {mutant.name!r} is not caught by {check.name}." if judgement.checks[0].passed else None

@@ -222,9 +222,9 @@ class Driver(PageReader):
         """Milliseconds on the paused clock since the check began."""
         return self._tab.elapsed
 
-    async def reload(self) -> None:
-        self._note("reload")
-        await self._tab.load(None)
+    async def reload(self, *, clear_storage: bool = False) -> None:
+        self._note("reload with empty storage" if clear_storage else "reload")
+        await self._tab.load(None, clear_storage=clear_storage)
         await self._settle()
 
     async def goto(self, path: str) -> None:

@@ -2,15 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from random import Random
+from typing import TypeVar
 
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed
 
 # Replays count against the page's processor time, so shrinking stops after about this many steps.
 MOST_REPLAYED = 600
-OPENING_COSTS_STEPS = 5
+OPENING_COSTS_STEPS = 10
+_shrinking = ContextVar("shrinking", default=True)
 
 
 class Rules(ABC):
@@ -18,7 +22,7 @@ class Rules(ABC):
 
     @abstractmethod
     async def open(self, ui: Driver) -> None:
-        """Bring the page to the opening state, whatever was done to it before."""
+        """Bring the page to the opening state, whatever was done to it before. Its storage has been cleared."""
 
     @abstractmethod
     def steps(self, random: Random) -> Iterator[str]:
@@ -33,7 +37,11 @@ class Rules(ABC):
         """Expect the page to show the model's state."""
 
 
-async def play_against(ui: Driver, rules: Callable[[], Rules], *, steps: int = 150, seed: int = 1) -> None:
+Model = TypeVar("Model", bound=Rules)
+
+
+async def play_against(ui: Driver, rules: Callable[[], Model], *, steps: int = 150, seed: int = 1) -> Model:
+    """Returns the model as the last step left it."""
     model = rules()
     await model.open(ui)
     await model.expect_shown(ui)
@@ -44,12 +52,31 @@ async def play_against(ui: Driver, rules: Callable[[], Rules], *, steps: int = 1
             await model.take(ui, step)
             await model.expect_shown(ui)
     except Failed as first:
-        shortest = await shrink(taken, lambda trial: _failure_of(ui, rules(), trial))
-        # Played once more, so that the screenshot shows where these steps end.
-        failed = await _failure_of(ui, rules(), shortest) or first
-        raise Failed(
-            f"{failed.what}, after {', '.join(shortest)}", failed.expected, failed.seen, failed.place
-        ) from first
+        failed, shown = await _shortest_failure(ui, rules, taken) or (first, taken)
+        raise Failed(f"{failed.what}, after {', '.join(shown)}", failed.expected, failed.seen, failed.place) from first
+    return model
+
+
+@contextmanager
+def without_shrinking() -> Iterator[None]:
+    """For judgements whose failures nobody reads, since shrinking costs several times as much as playing."""
+    token = _shrinking.set(False)
+    try:
+        yield
+    finally:
+        _shrinking.reset(token)
+
+
+async def _shortest_failure(
+    ui: Driver, rules: Callable[[], Rules], steps: list[str]
+) -> tuple[Failed, list[str]] | None:
+    """None if replays say nothing, as when a server keeps its state or the page plays at random."""
+    if not _shrinking.get() or await _failure_of(ui, rules(), []):
+        return None
+    shortest = await shrink(steps, lambda trial: _failure_of(ui, rules(), trial))
+    # Played once more, so that the screenshot shows where these steps end.
+    failed = await _failure_of(ui, rules(), shortest)
+    return (failed, shortest) if failed else None
 
 
 async def shrink(steps: list[str], fails: Callable[[list[str]], Awaitable[object]]) -> list[str]:
@@ -75,6 +102,7 @@ async def shrink(steps: list[str], fails: Callable[[list[str]], Awaitable[object
 
 async def _failure_of(ui: Driver, model: Rules, steps: list[str]) -> Failed | None:
     try:
+        await ui.reload(clear_storage=True)
         await model.open(ui)
         for step in steps:
             await model.take(ui, step)

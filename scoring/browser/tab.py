@@ -65,9 +65,9 @@ class Tab:
         visit.last_used = page
         return tab
 
-    async def load(self, path: str | None) -> None:
-        """Go to `path`, or reload. Storage and the clock carry on."""
-        await self._install_clock()
+    async def load(self, path: str | None, *, clear_storage: bool = False) -> None:
+        """Go to `path`, or reload. The clock carries on."""
+        await self._install_clock(clear_storage)
         self._loading = True
         try:
             loading = self.page.reload() if path is None else self.page.goto(f"http://{self.visit.host}{path}")
@@ -144,7 +144,7 @@ class Tab:
         self._world = world
         return world
 
-    async def _install_clock(self) -> None:
+    async def _install_clock(self, clear_storage: bool) -> None:
         check = self.visit.check
         start = datetime.fromisoformat(check.now)
         start = start if start.tzinfo else start.replace(tzinfo=ZoneInfo(check.timezone))
@@ -154,6 +154,8 @@ class Tab:
         if self._loads:
             await self.cdp.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._clock_script})
         source = f"({CLOCK})({json.dumps(settings)})"
+        if clear_storage:  # In the new document, since the old one may save again as it goes.
+            source += "; localStorage.clear(); sessionStorage.clear()"
         added = await self.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         self._clock_script = added["identifier"]
         self._loads += 1

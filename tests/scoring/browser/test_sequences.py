@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -24,3 +25,13 @@ def test_a_game_with_a_wrong_piece_fails_in_the_fewest_steps(bench):
     steps = judgement.checks[0].what.partition(", after ")[2].split(", ")
     assert len(steps) == 2 and set(steps) <= {"Space", "c"}
     assert not judgement.strict
+
+
+def test_replays_forget_what_the_page_saved(bench):
+    task = load_task("merge-tiles")
+    # Undo keeps the points, and the best score is saved once more as the page goes.
+    source = task.reference.replace("({ board, score } = past.pop());", "({ board } = past.pop());")
+    source = source.replace("</script>", 'onpagehide = () => localStorage.setItem("best", best);</script>')
+    checks = [task.check_named("a_long_game_follows_the_rules")]
+    shrunk = bench.wait(bench.judge.judge(task, source, checks=checks, probe=False))
+    assert re.fullmatch(r"number in score, after Arrow\w+, undo", shrunk.checks[0].what)
