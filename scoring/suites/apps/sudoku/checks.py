@@ -1,7 +1,12 @@
+from scoring.browser.boards import ARROWS, expect_laid_out, moved
 from scoring.browser.checks import check, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 CONFLICT = hook("cell", conflict=True)
 SELECTED = hook("cell", selected=True)
+TODAY = "530070000600195000098000060800060003400803001700020006060000280000419005000080079"
+CORNER_LEFT = "534678912672195348198342567859761423426850000713920000961530000287410005345280000"
+SQUARES = [(row, col) for row in range(9) for col in range(9)]
 ONE_LEFT = "?puzzle=034678912672195348198342567859761423426853791713924856961537284287419635345286179"
 
 
@@ -16,6 +21,104 @@ def notes(ui, row, col):
 async def write(ui, row, col, *keys):
     await ui.click(cell(row, col))
     await ui.press(*keys)
+
+
+def values(ui):
+    return ui.grid("cell", 9, 9, "data-value").map(lambda rows: "".join(rows).replace(" ", "").replace(".", "0"))
+
+
+def peers(square):
+    def units(row, col):
+        return {("row", row), ("column", col), ("box", row // 3, col // 3)}
+
+    return [other for other in SQUARES if other != square and units(*other) & units(*square)]
+
+
+PEERS = {square: peers(square) for square in SQUARES}
+
+
+class Game(Rules):
+    """Steps are keys, "cell ROW COL", "digit N", and the hooks of the other buttons. An empty cell holds "0"."""
+
+    def __init__(self):
+        self.digits = dict(zip(SQUARES, CORNER_LEFT, strict=True))
+        self.fixed = {square for square in SQUARES if self.digits[square] != "0"}
+        self.notes, self.past, self.selected, self.noting = set(), [], (7, 7), False
+
+    def seen_from(self, square):
+        return {self.digits[peer] for peer in PEERS[square]} - {"0"}
+
+    def change(self, digits, notes):
+        if (digits, notes) != (self.digits, self.notes):
+            self.past.append((self.digits, self.notes))
+            self.digits, self.notes = digits, notes
+
+    def enter(self, digit):
+        here = self.selected
+        if here in self.fixed:
+            return
+        if digit == "0" or not self.noting:
+            gone = {note for note in self.notes if note[0] == here} | {(peer, digit) for peer in PEERS[here]}
+            self.change(self.digits | {here: digit}, self.notes - gone)
+        elif self.digits[here] == "0":
+            self.change(self.digits, self.notes ^ {(here, digit)})
+
+    def is_open_question(self, digit):
+        """The brief does not settle clearing a digit in notes mode, or writing it again when peers have noted it."""
+        held = self.digits[self.selected]
+        if self.noting:
+            return digit == "0" != held
+        return digit == held and any((peer, digit) in self.notes for peer in PEERS[self.selected])
+
+    def steps(self, random):
+        while True:
+            row, col = random.randint(6, 8), random.randint(5, 8)
+            yield random.choice([*ARROWS, "ArrowDown", "ArrowRight", f"cell {row} {col}"])
+            yield from random.choices([*"1279", "digit 2", "digit 7", "Backspace", "Delete"], k=2)
+            yield random.choice(["n", "notes", "fill-notes", "undo", "Control+z"])
+
+    async def open(self, ui):
+        await ui.goto(f"?puzzle={CORNER_LEFT}")
+        await ui.click(cell(*self.selected))
+
+    async def take(self, ui, step):
+        action, *numbers = step.split()
+        if action == "cell":
+            self.selected = tuple(map(int, numbers))
+            await ui.click(cell(*self.selected))
+        elif step in ARROWS:
+            await ui.press(step)
+            if (square := moved(self.selected, ARROWS[step])) in SQUARES:
+                self.selected = square
+        elif step in ("n", "notes"):
+            await (ui.press(step) if step == "n" else ui.click(step))
+            self.noting = not self.noting
+        elif step == "fill-notes":
+            await ui.click(step)
+            empty = [square for square in SQUARES if self.digits[square] == "0"]
+            self.change(self.digits, {(at, digit) for at in empty for digit in set("123456789") - self.seen_from(at)})
+        elif step in ("undo", "Control+z"):
+            await (ui.click_if_visible(step) if step == "undo" else ui.press(step))
+            if self.past:
+                self.digits, self.notes = self.past.pop()
+            # Undo may take the selection to the cell that it changes.
+            if await ui.places(SELECTED) != [self.selected]:
+                await ui.click(cell(*self.selected))
+        elif not self.is_open_question(digit := step[-1] if step[-1].isdigit() else "0"):
+            await (ui.click(hook("digit", digit=digit)) if numbers else ui.press(step))
+            self.enter(digit)
+
+    async def expect_shown(self, ui):
+        await values(ui).equals("".join(self.digits.values()))
+        await ui.places(SELECTED).equals([self.selected])
+        await ui.places(CONFLICT).equals(
+            [square for square in SQUARES if self.digits[square] in self.seen_from(square)]
+        )
+        await ui.texts("note").same_items([digit for _, digit in self.notes])
+        await notes(ui, *self.selected).equals(
+            "".join(sorted(digit for at, digit in self.notes if at == self.selected))
+        )
+        await ui.checked("notes").equals(self.noting)
 
 
 @scene
@@ -38,10 +141,13 @@ async def writes_replaces_and_clears(ui):
 
 @check(critical=True)
 async def fixed_cells_never_change(ui):
-    """A fixed cell can be selected, but not overwritten, cleared or annotated."""
+    """Today's digits are given, and their cells can be selected, but not overwritten, cleared or annotated."""
+    await values(ui).equals(TODAY)
+    await expect_laid_out(ui, "cell")
     await write(ui, 0, 0, "1", "Delete", "n", "2")
     await ui.places(SELECTED).equals([(0, 0)])
     await ui.text(cell(0, 0)).equals("5")
+    await ui.count("note").equals(0)
 
 
 @check(critical=True)
@@ -70,7 +176,7 @@ async def notes_toggle(ui):
     await ui.click("notes")
     await ui.press("4", "n", "1")
     await ui.text(cell(0, 2)).equals("4")
-    await ui.press("Delete")
+    await ui.press("n", "Delete")
     await ui.text(cell(0, 2)).equals("")
 
 
@@ -122,12 +228,27 @@ async def arrows_move_the_selection(ui):
     await ui.press("ArrowDown", "ArrowDown", "ArrowLeft", "ArrowLeft", "5")
     await ui.places(SELECTED).equals([(2, 6)])
     await ui.text(cell(2, 6)).equals("5")
+    await write(ui, 8, 0, "ArrowLeft", "ArrowDown")
+    await ui.places(SELECTED).equals([(8, 0)])
 
 
 @check(query=ONE_LEFT)
 async def solved_needs_no_conflict(ui):
-    """A full grid is solved only with the right digit."""
+    """A full grid is solved only with the right digit, which looks different from the same digit when given."""
     await write(ui, 0, 0, "3")
     await ui.text("status").equals("In progress")
     await ui.press("5")
     await ui.text("status").equals("Solved")
+    await ui.click(cell(8, 8))
+    written = await ui.look(cell(0, 0))
+    await ui.goto(ONE_LEFT.replace("=0", "=5")[:-1] + "0")
+    await ui.click(cell(8, 8))
+    await ui.text("status").equals("In progress")
+    await ui.press("9")
+    await ui.look(cell(0, 0)).differs_from(written)
+
+
+@check(critical=True)
+async def a_long_game_follows_the_rules(ui):
+    """Through 70 keys and clicks, the digits, notes, conflicts, selection and Undo follow the rules."""
+    await play_against(ui, Game, steps=70)
