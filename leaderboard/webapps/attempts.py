@@ -135,7 +135,8 @@ def slots_owed_design(suite: str) -> QuerySet[Slot]:
 
 
 def design_scores(suite: str) -> QuerySet[DesignScore]:
-    return DesignScore.objects.filter(artifact__entry__suite=suite)
+    # Not a join, which SQLite would start from every entry.
+    return DesignScore.objects.filter(Exists(Entry.objects.filter(pk=OuterRef("artifact"), suite=suite)))
 
 
 def current_pools(suite: str) -> DesignPools:
