@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from leaderboard.boards.cache import standings_of
 from leaderboard.boards.tally import ranks
@@ -14,6 +14,7 @@ from submissions.models import Board, Entry, Result
 from submissions.names import model_key
 
 BATCH = 1000
+FEW_MATCHES = 500
 COLUMNS = [
     *["value", "score__detail__machine", "score__detail__vision"],
     *["entry", "entry__public_id", "entry__claimed_model", "entry__author", "entry__created_at"],
@@ -48,11 +49,20 @@ class ModelGroup(NamedTuple):
     mean: float
 
 
+def with_words(results: QuerySet[Result], words: str) -> QuerySet[Result]:
+    """Common words soon fill a page from the top of the board. Walking it for rare ones misses the 50 ms target."""
+    named = Entry.objects.filter(Q(model_key__contains=model_key(words)) | Q(author__icontains=words))
+    few = list(named.values_list("pk", flat=True)[:FEW_MATCHES])
+    if len(few) < FEW_MATCHES:
+        return results.filter(entry__in=few)
+    return results.filter(Exists(named.filter(pk=OuterRef("entry"))))
+
+
 def matching(board: Board, words: str = "", key: str | None = None) -> QuerySet[Result]:
     """The ranked uploads with these words in the model's or the author's name, and with this key."""
     results = board.results.filter(ranked=True)
     if words:
-        results = results.filter(Q(entry__model_key__contains=model_key(words)) | Q(entry__author__icontains=words))
+        results = with_words(results, words)
     return results if key is None else results.filter(entry__model_key=key)
 
 

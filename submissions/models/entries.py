@@ -214,6 +214,8 @@ class Entry(models.Model):
             models.Index(fields=[*GALLERY, "task", "-id"], condition=models.Q(shown=True), name="entry_gallery_task"),
             models.Index(fields=["id"], condition=models.Q(needs_review=True), name="entry_needs_review"),
             models.Index(fields=["id"], condition=models.Q(sample=True, wants_listing=True), name="entry_sample"),
+            # A search of the uploads reads this alone.
+            models.Index(fields=["model_key", "author", "id"], name="entry_names"),
             models.Index(fields=["status"]),
             models.Index(fields=["created_at"], name="entry_created"),
         ]

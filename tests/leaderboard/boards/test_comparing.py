@@ -141,7 +141,9 @@ def test_long_names_and_full_marks_fit(title, size, picture):
     assert not ink[12:, -MARGIN + 6 :].any() and not ink[-12:].any()
 
 
-def test_uploads_are_searched_and_grouped_by_model(client):
+@pytest.mark.parametrize("few", [1, 500], ids=["common words", "rare words"])
+def test_uploads_are_searched_and_grouped_by_model(client, monkeypatch, few):
+    monkeypatch.setattr("leaderboard.boards.upload_rows.FEW_MATCHES", few)
     board = make_board("pelican", "upload")
     sent = [("Claude", 95, "Ann"), ("GPT-5", 80, ""), ("openai/gpt-5", 70, ""), ("GPT-5", 30, ""), ("", 20, "")]
     entries = [add_upload(board, value, claimed_model=name, author=author) for name, value, author in sent]
