@@ -14,7 +14,8 @@ from leaderboard.boards.lookup import drawing_boards
 from leaderboard.boards.models import ReportCard
 from scoring.methods import method_of
 from scoring.models import Measurement, Score
-from submissions.models import Board, Contestant
+from submissions.makers import maker_of
+from submissions.models import Board
 
 PLOTTED = 50
 # More than the page shows, since some may be hidden before the next refresh.
@@ -35,10 +36,6 @@ def refresh_cards() -> None:
                 ReportCard.objects.update_or_create(
                     board=board, defaults={"version": version, "votes": card.pop("votes"), "figures": card}
                 )
-
-
-def maker_of(model: str) -> str:
-    return Contestant(model=model).maker.lower() if "/" in model else ""
 
 
 class VotedDrawings:

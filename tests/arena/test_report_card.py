@@ -43,6 +43,14 @@ def read(client):
     return response, {j["name"]: {**j, "text": text} for j, text in zip(response.context["judges"], texts, strict=True)}
 
 
+def test_a_judge_on_a_local_server_has_its_familys_maker(client):
+    plant({"lab::gemma-3": lambda worth, maker: worth, "lab::unknown": lambda worth, maker: worth}, votes=20)
+    assert {name: card["maker"] for name, card in read(client)[1].items()} == {
+        "lab::gemma-3": "google",
+        "lab::unknown": "",
+    }
+
+
 def test_the_page_tells_a_biased_judge_from_a_fair_one_and_a_harsh_one(client):
     judges = {
         "partial/judge": lambda worth, maker: worth + 1.5 * (maker == "partial"),
