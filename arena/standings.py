@@ -7,10 +7,9 @@ from django.db.models import QuerySet
 from arena.models import Pool, Standing
 
 
-def contestant_ratings(suite: str) -> dict[int, Standing]:
-    """By contestant id. Elo is live; the Bradley-Terry fields are None until a refit has seen the contestant play."""
-    rows = Standing.objects.filter(pool__suite=suite, kind=Standing.Kind.CONTESTANT, active=True)
-    return {row.contestant_id: row for row in rows if row.contestant_id}
+def contestant_standings(suite: str) -> QuerySet[Standing]:
+    """Elo is live; the Bradley-Terry fields are None until a refit has seen the contestant play."""
+    return Standing.objects.filter(pool__suite=suite, kind=Standing.Kind.CONTESTANT, active=True)
 
 
 def upload_ratings(entry_ids: Iterable[int]) -> dict[int, Standing]:

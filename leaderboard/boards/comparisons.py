@@ -1,19 +1,24 @@
 """Two to four models of one board side by side, overall or at one task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
 
 from leaderboard.boards import sharing
+from leaderboard.boards.intervals import Uncertainty, uncertainties
 from leaderboard.boards.leads import Lead, lead_between
 from leaderboard.boards.rules import rules_of, tasks_of
-from leaderboard.boards.standings import attempts_by, board_rows, results_of
+from leaderboard.boards.standings import Row, attempts_by, board_rows, derived, results_of
 from leaderboard.boards.tally import Estimate, on_task
 from submissions.models import Board, Result
 from submissions.share.cards import Card
 
 MOST_MODELS = 4
 MOST_ATTEMPTS = 6
+
+
+def uncertainty_of(rows: Sequence[Row]) -> dict[int, Uncertainty]:
+    return uncertainties({row.contestant.pk: row.count.samples for row in rows})
 
 
 class SideBySide:
@@ -40,8 +45,8 @@ class SideBySide:
         """Each row's, out of 100."""
         if not self.task:
             return [row.score for row in self.rows]
-        counts = {slug: row.count for slug, row in self.everyone.items()}
-        return list(map(on_task(counts, self.task.id, rules_of(self.board)).get, self.slugs))
+        known, rules = derived(self.board, uncertainty_of), rules_of(self.board)
+        return [on_task(row.count, known[row.contestant.pk], self.task.id, rules) for row in self.rows]
 
     @cached_property
     def leads(self) -> list[Lead]:

@@ -129,14 +129,11 @@ def tallies(counts: Mapping[K, Count], rules: Rules) -> dict[K, Tally]:
     return {key: with_intervals(counted, known.get(key), rules) for key, counted in counts.items()}
 
 
-def on_task(counts: Mapping[K, Count], task: str, rules: Rules) -> dict[K, Estimate]:
-    """One task's median out of 100, for each contestant that has attempted it."""
-    known = uncertainties({key: counted.samples for key, counted in counts.items()})
-    return {
-        key: estimate(rules.scale * counted.tasks[task].median, known[key].interval({task: 1}), 0, rules)
-        for key, counted in counts.items()
-        if task in counted.tasks
-    }
+def on_task(counted: Count, uncertainty: Uncertainty, task: str, rules: Rules) -> Estimate | None:
+    """One task's median out of 100, if the contestant has attempted it."""
+    if task not in counted.tasks:
+        return None
+    return estimate(rules.scale * counted.tasks[task].median, uncertainty.interval({task: 1}), 0, rules)
 
 
 def ranks(counts: Mapping[float, int]) -> dict[float, int]:

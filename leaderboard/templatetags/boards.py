@@ -6,7 +6,7 @@ from html import escape
 from django import template
 from django.template.defaultfilters import pluralize
 from django.template.defaulttags import querystring
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
@@ -78,5 +78,5 @@ def sorter(context: template.Context, order: str, label: str) -> SafeString:
 @register.simple_tag
 def dots(points: list[Dot]) -> SafeString:
     """A chart's dots with their tooltips, the most notable on top. A template loop is too slow for hundreds."""
-    markup = '<circle class="dot maker-{}" cx="{}" cy="{}" r="5.5"><title>{}</title></circle>'
-    return format_html_join("", markup, ((dot.datum.colour, dot.x, dot.y, dot.datum.tooltip) for dot in points[::-1]))
+    markup = '<circle class="dot maker-{:d}" cx="{:g}" cy="{:g}" r="5.5"><title>{}</title></circle>'
+    return SafeString("".join(markup.format(datum.colour, x, y, escape(datum.tooltip)) for datum, x, y in points[::-1]))

@@ -7,10 +7,9 @@ from django.contrib.auth.models import Permission, User
 from arena import exclusion
 from arena.models import Voter
 from arena.refit import refit
-from arena.standings import contestant_ratings
 from submissions import moderation
 from submissions.models import Contestant
-from tests.support.arena import cast, every_page, make_drawing, replayed, send, take
+from tests.support.arena import cast, contestant_ratings, every_page, make_drawing, replayed, send, take
 from tests.support.work import housekeep
 
 pytestmark = pytest.mark.django_db

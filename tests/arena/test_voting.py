@@ -7,12 +7,12 @@ from django.core.management import call_command
 from arena import schemas
 from arena.ballots import LIFETIME_SECONDS, Ballot
 from arena.models import Vote
-from arena.standings import contestant_ratings, upload_ratings
+from arena.standings import upload_ratings
 from leaderboard.boards.report_cards import refresh_cards
 from submissions import moderation
 from submissions.models import Result
 from submissions.privacy import set_private
-from tests.support.arena import cast, every_page, make_drawing, send, take
+from tests.support.arena import cast, contestant_ratings, every_page, make_drawing, send, take
 
 pytestmark = pytest.mark.django_db
 

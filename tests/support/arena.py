@@ -7,6 +7,7 @@ from PIL import Image
 
 from arena.ballots import Ballot
 from arena.models import Vote
+from arena.standings import contestant_standings
 from arena.voting import cast_vote
 from scoring import pipeline
 from scoring.hashing import digest
@@ -42,6 +43,10 @@ def make_drawing(model=None, task="minimal", *, suite="cats", marks=None, **fiel
     score = pipeline.save_score(input_hash=digest(number), task=task, engine=engine, measurements=verdicts, value=value)
     progress.record_score(entry, score)
     return Entry.objects.get(pk=entry.pk)
+
+
+def contestant_ratings(suite):
+    return {row.contestant_id: row for row in contestant_standings(suite)}
 
 
 def cast(left, right, choice="left", voter=None):

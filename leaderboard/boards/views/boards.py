@@ -60,20 +60,10 @@ def boards(request: HttpRequest) -> HttpResponse:
     return render(request, "boards/boards.html", context)
 
 
-def draw_charts(rows: Sequence[Row]) -> str:
-    return render_to_string("boards/parts/charts.html", {"by_date": release_chart(rows), "by_cost": cost_chart(rows)})
-
-
-def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
-    rows, table = board_rows(board), StandingsTable(board)
-    orders = table.orders()
-    sort = request.GET["sort"] if request.GET.get("sort") in orders else "rank"
-    page = Paginator(choose(rows, request.GET, orders[sort][1]), PAGE).get_page(request.GET.get("page"))
-    ticked, on_page = set(request.GET.getlist("model")), {row.contestant.slug for row in page}
+def whole_board_context(rows: Sequence[Row]) -> dict[str, Any]:
+    """What every page and order of a board shares."""
+    charts = {"by_date": release_chart(rows), "by_cost": cost_chart(rows)}
     return {
-        "table": table,
-        "page": page,
-        "lines": [table.line(row) for row in page],
         "size": len(rows),
         "summary": who_leads(rows),
         "has_partial": any(not row.place for row in rows),
@@ -81,13 +71,28 @@ def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
         "has_sources": any(row.contestant.source for row in rows),
         "has_costs": any(row.cost is not None for row in rows),
         "assumed_deviation": intervals.is_assumed([row.count.samples for row in rows]) and intervals.USUAL_DEVIATION,
+        "makers": makers_of(row.contestant for row in rows),
+        "charts": render_to_string("boards/parts/charts.html", charts),
+    }
+
+
+def contestants_context(request: HttpRequest, board: Board) -> dict[str, Any]:
+    rows, table = board_rows(board), StandingsTable(board)
+    orders = table.orders()
+    sort = request.GET["sort"] if request.GET.get("sort") in orders else "rank"
+    page = Paginator(choose(rows, request.GET, orders[sort][1]), PAGE).get_page(request.GET.get("page"))
+    ticked = set(request.GET.getlist("model"))
+    elsewhere = ticked - {row.contestant.slug for row in page}
+    return {
+        **derived(board, whole_board_context),
+        "table": table,
+        "page": page,
+        "lines": table.lines(page),
         "sort": sort,
         "orders": [(name, label) for name, (label, _) in orders.items()],
-        "makers": makers_of(row.contestant for row in rows),
         "ticked": ticked,
-        "ticked_elsewhere": [row for row in rows if row.contestant.slug in ticked - on_page],
+        "ticked_elsewhere": [row for row in rows if row.contestant.slug in elsewhere],
         "leaders": [] if board.withheld else leaders(board, PODIUM),
-        "charts": derived(board, draw_charts),
     }
 
 

@@ -24,7 +24,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     comparison = read_comparison(request, slug, boards)
     board = comparison.board
     table, results = StandingsTable(board), comparison.results()
-    lines = [table.line(row) for row in comparison.rows]
+    lines = table.lines(comparison.rows)
     sections = [
         (task, [(line, line.cells[index], column) for line, column in zip(lines, results[task.id], strict=True)])
         for index, task in enumerate(table.tasks)

@@ -22,7 +22,8 @@ MODELS_PAGE = 40
 def attempts_context(request: HttpRequest, board: Board, row: Row) -> dict[str, Any]:
     """A page of the contestant's attempts on one board, by task and then from the best down."""
     table = StandingsTable(board)
-    line, order = table.line(row), {task.id: index for index, task in enumerate(table.tasks)}
+    [line] = table.lines([row])
+    order = {task.id: index for index, task in enumerate(table.tasks)}
     attempts = attempts_by(row.contestant, board)
     attempts.sort(key=lambda attempt: (order[attempt.task], -attempt.value, attempt.id))
     page = Paginator(attempts, PAGE).get_page(request.GET.get("page"))

@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from arena.models import Standing
-from arena.standings import contestant_ratings
+from arena.standings import contestant_standings
 from leaderboard.boards.rules import tasks_of
 from leaderboard.boards.standings import Compliance, Row
 from leaderboard.boards.tally import TaskTally
@@ -50,7 +51,7 @@ def rule_kept(row: Row, task: Task) -> tuple[str, bool]:
 class StandingsTable:
     def __init__(self, board: Board) -> None:
         self.tasks, self.maximum = tasks_of(board), board.maximum
-        self.crowd = contestant_ratings(board.suite)
+        self.crowd = contestant_standings(board.suite).filter(games__gt=0)
         self.judge_makers = set(map(maker_of, board.setup["judges"])) - {""}
 
     def cell(self, row: Row, task: Task) -> Cell:
@@ -59,14 +60,18 @@ class StandingsTable:
         shade = bisect_right(SHADES, tally.median / self.maximum)
         return Cell(task, tally, figure(tally.median), figure(tally.best), shade, *rule_kept(row, task))
 
-    def line(self, row: Row) -> TableRow:
+    def lines(self, rows: Sequence[Row]) -> list[TableRow]:
+        crowd = {one.contestant_id: one for one in self.crowd.filter(contestant__in=[row.contestant for row in rows])}
+        return [self.line(row, crowd.get(row.contestant.pk)) for row in rows]
+
+    def line(self, row: Row, crowd: Standing | None) -> TableRow:
         cells = [self.cell(row, task) for task in self.tasks]
         counts = {cell.tally.count if cell.tally else 0 for cell in cells}
-        return TableRow(row, cells, self.crowd_of(row), row.contestant.maker in self.judge_makers, len(counts) > 1)
+        return TableRow(row, cells, crowd, row.contestant.maker in self.judge_makers, len(counts) > 1)
 
-    def crowd_of(self, row: Row) -> Standing | None:
-        standing = self.crowd.get(row.contestant.pk)
-        return standing if standing and standing.games else None
+    @cached_property
+    def elos(self) -> dict[int | None, float]:
+        return dict(self.crowd.values_list("contestant", "elo"))
 
     def orders(self) -> dict[str, tuple[str, Callable[[Row], Any]]]:
         """Each order's label and key. A row without the figure goes last."""
@@ -81,7 +86,7 @@ class StandingsTable:
             **{f"task-{task.id}": (task.title, by_task(task.id)) for task in self.tasks if len(self.tasks) > 1},
             "invalid": ("Fewest invalid", lambda row: row.invalid_rate),
             "cost": ("Cheapest", lambda row: (row.cost is None, row.cost)),
-            "crowd": ("Crowd", lambda row: -crowd.elo if (crowd := self.crowd_of(row)) else 0),
+            "crowd": ("Crowd", lambda row: -self.elos.get(row.contestant.pk, 0)),
         }
 
 
