@@ -5,7 +5,7 @@ repeatable. The judges are named as real ones, but nothing is called: their verd
 """
 
 import random
-from datetime import timedelta
+from datetime import date, timedelta
 from io import BytesIO
 
 import numpy as np
@@ -146,6 +146,9 @@ def seed_entries(entries, models):
     skills = {
         Contestant.objects.configured(f"{MAKERS[n % len(MAKERS)]}/model-{n}"): chance.gauss(0, 1) for n in range(models)
     }
+    for number, contestant in enumerate(skills):
+        contestant.released = date(2023, 1, 1) + timedelta(number * 37 % 1200)
+    Contestant.objects.bulk_update(skills, ["released"])
     for shelf in Shelf("cats", "run"), Shelf("pelican", "run"):
         plans = [
             (chance.gauss(skill, 0.7), task.id, {"contestant": who, "attempt": n + 1, "cost": 0.01 * 3**skill})
@@ -155,7 +158,8 @@ def seed_entries(entries, models):
         ]
         qualities |= shelf.stock(plans, chance)
     names = (
-        {"claimed_model": f"Model {n % 500}", "author": f"Author {n % 2000}"} for n in range(entries - len(qualities))
+        {"claimed_model": f"Model {n % 500}", "model_key": f"model{n % 500}", "author": f"Author {n % 2000}"}
+        for n in range(entries - len(qualities))
     )
     qualities |= Shelf("pelican", "upload").stock([(chance.gauss(0, 1), "pelican", row) for row in names], chance)
     Board.objects.touch()

@@ -1,189 +1,211 @@
-"""Every public page, endpoint, admin list and command, at two sizes, on both databases. It needs wrk.
+"""Every page, endpoint, admin list and command, at two sizes, on both databases. It needs wrk.
 
-Pages are found by following links, endpoints from the OpenAPI schema, and admin lists from the admin's front page.
 Each timed request has a query string of its own, so no rendered page is reused; the throughput figures allow reuse.
+It ends with each target and the worst figure. Commands that would add to the site or call a judge are only estimated
+or left out; see `run`, `builtin`, `roster` and `restore`.
 """
 
 import argparse
+import os
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import django
 import httpx
-import lxml.html
 
-from tests.benchmarks.seed import ENTRIES, seed_site
-from tests.support.crawl import DOWNLOADS, crawl, kind_of
-from tests.support.drawings import ROOT
+from tests.benchmarks import site_urls
+from tests.benchmarks.site_stock import stocked_sites, succeed
+from tests.support.drawings import PELICAN
 from tests.support.provider import MODELS, FakeProvider
-from tests.support.servers import Postgres
-from tests.support.site import Site
 
-P95_TARGET_MS, GROWTH_TARGET, THROUGHPUT_TARGET, GALLERY_TARGET_BYTES, READY_TARGET = 50, 1.5, 500, 1_000_000, 3
-SCALES = 0.1, 1
-REQUESTS = 30
-LAST_PAGE = """
-from leaderboard.paging import Cursor
-from submissions.models import Board, Entry
-board = Board.objects.get(origin="upload")
-last = board.results.order_by("value", "-entry")[20]
-print(f"/boards/{board.slug}/?after={Cursor(last.value, last.entry_id)}")
-print(f"/gallery/?after={Entry.objects.order_by('pk')[20].pk}")
-"""
-
-
-def public_pages(site):
-    board, gallery = site.shell(LAST_PAGE).splitlines()
-    return crawl(site) | {"last page of the uploads board": board, "last page of the gallery": gallery}
+DATABASES = ["sqlite", "postgresql"]
+PARTS = ["pages", "endpoints", "changes", "throughput", "admin", "downloads", "commands"]
+WARM_UP = 2
+COMMANDS = [
+    "score drawings",
+    f"run cats --models {MODELS[0]} --estimate",
+    f"run apps,apps-hard --models {MODELS[0]} --estimate",
+    "runs",
+    "rescore --estimate",
+    "import_drawings drawings --suite pelican --source Benchmark --estimate",
+    "export_board cats-v1 bundle.zip",
+    "verify bundle.zip",
+    "check",
+    "backup backup.zip",
+]
 
 
-def endpoints(site):
-    """An endpoint for one thing takes its id from the first row of the list above it."""
-    found, paths = {}, site.http.get("/api/v1/openapi.json").json()["paths"]
-    for path in sorted(path for path in paths if "get" in paths[path] and not path.endswith(DOWNLOADS)):
-        urls = [path]
-        if parameter := re.search(r"/\{(\w+)\}", path):
-            above = path[: parameter.start()].replace("submissions", "entries")
-            rows = site.http.get(above).json().get("results", [])
-            rows = rows if above.endswith("/boards") else rows[:1]
-            ids = [row.get(parameter[1]) or row.get("id") or row.get("slug") for row in rows]
-            urls = [path.replace(parameter[0], f"/{value}") for value in ids]
-        for url in urls:
-            if "{" not in url and site.http.get(url).is_success:
-                found[kind_of(url)] = url
-    scores = site.http.get("/api/v1/scores?board=cats-v1").json()
-    engine = f"/api/v1/engines/{scores['results'][0]['engine']}"
-    return found | {kind_of(url): url for url in ("/api/v1/scores?board=cats-v1", scores["next"], engine)}
+@dataclass
+class Target:
+    title: str
+    limit: float | None
+    at_least: bool = False
+    figures: dict[str, float] = field(default_factory=dict)
 
+    def misses(self, figure):
+        return self.limit is not None and (figure < self.limit if self.at_least else figure > self.limit)
 
-def admin_lists(site):
-    site.shell("from django.contrib.auth.models import User as U; U.objects.filter(username='bench').delete()")
-    site.shell("from django.contrib.auth.models import User as U; U.objects.create_superuser('bench', '', 'bench')")
-    form = {"username": "bench", "password": "bench", "next": "/admin/"}
-    form["csrfmiddlewaretoken"] = site.http.get("/admin/login/").cookies["csrftoken"]
-    front = site.http.post("/admin/login/", data=form, follow_redirects=True).text
-    return {url: url for url in ["/admin/", *sorted(set(re.findall(r'href="(/admin/\w+/\w+/)"', front)))]}
+    def __str__(self):
+        ordered = sorted(self.figures, key=self.figures.get, reverse=not self.at_least)
+        missed = [name for name in ordered if self.misses(self.figures[name])]
+        verdict = f"target {self.limit:,}, {len(missed)} of {len(ordered)} missed" if self.limit else "no target"
+        worst = (f"\n  {self.figures[name]:9,.2f}  {name}" for name in missed[:8] or ordered[:1])
+        return f"{self.title}: {verdict}{''.join(worst)}"
 
 
 def milliseconds(site, url):
     began = time.perf_counter()
     # The admin and the API refuse an unknown parameter, and reuse nothing anyway.
-    site.http.get(
-        url if httpx.URL(url).path.startswith(("/admin/", "/api/")) else httpx.URL(url).copy_add_param("_", began)
-    ).raise_for_status()
+    fresh = url if httpx.URL(url).path.startswith(("/admin/", "/api/")) else httpx.URL(url).copy_add_param("_", began)
+    response = site.http.get(fresh)
+    assert not response.is_error, (url, response.status_code)
     return 1000 * (time.perf_counter() - began)
 
 
-def compare(title, sites, find):
-    """The two sizes take turns, so that the machine's noise falls on both."""
-    small, large = map(find, sites)
-    print(f"\n{title}: median ms at each size, their ratio, and the 95th percentile at the larger")
-    for kind in [kind for kind in large if kind in small]:
-        pairs = [
-            (milliseconds(sites[0], small[kind]), milliseconds(sites[1], large[kind])) for _ in range(REQUESTS + 4)
-        ]
-        before, after = zip(*pairs[4:], strict=True)
-        medians, p95 = (statistics.median(before), statistics.median(after)), statistics.quantiles(after, n=20)[-1]
-        growth = medians[1] / medians[0]
-        misses = " slow" * (p95 > P95_TARGET_MS) + " grows" * (growth > GROWTH_TARGET)
-        print(f"  {medians[0]:6.1f} {medians[1]:6.1f}  x{growth:<4.1f} {p95:6.1f}  {kind}{misses.upper()}", flush=True)
+def p95(times):
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
-def throughput(site):
-    for path in "/", "/boards/cats-v1/", "/boards/pelican-v1/":
-        url = str(site.http.get(path, follow_redirects=True).url)
-        report = subprocess.run(["wrk", "-t1", "-c16", "-d4s", url], capture_output=True, text=True, check=True).stdout
-        assert "Non-2xx" not in report, report
-        print(f"{path}: {re.search(r'Requests/sec: +([0-9]+)', report)[1]} requests/s (target {THROUGHPUT_TARGET})")
+class Benchmark:
+    def __init__(self, sites, requests):
+        self.sites, self.large, self.requests = sites, sites[-1], requests
+        self.targets, self.urls = {}, set()
+
+    def record(self, title, limit, name, figure, **options):
+        self.targets.setdefault(title, Target(title, limit, **options)).figures[name] = figure
+
+    def start(self):
+        for site in self.sites:
+            began = time.perf_counter()
+            site.serve()
+            self.record("Until `serve` is healthy, s", 3, site.folder.name, time.perf_counter() - began)
+
+    def compare(self, title, find, p95_limit=50, growth_limit=1.5):
+        """The two sizes take turns, so that the machine's noise falls on both."""
+        found = small, large = list(map(find, self.sites))
+        print(f"\n{title}: median ms at each size, their ratio, and the 95th percentile at the larger")
+        for kind, url in large.items():
+            # Only the larger site has some, such as a second page of models.
+            turns = [(site, urls[kind]) for site, urls in zip(self.sites, found, strict=True) if kind in urls]
+            rounds = [[milliseconds(*turn) for turn in turns] for _ in range(WARM_UP + self.requests)]
+            times = list(zip(*rounds[WARM_UP:], strict=True))
+            before, after, slow = statistics.median(times[0]), statistics.median(times[-1]), p95(times[-1])
+            self.urls.add(url)
+            self.record(f"{title}, 95th percentile, ms", p95_limit, kind, slow)
+            growth = ""
+            if kind in small:
+                growth = f"x{after / before:.2f}"
+                self.record(f"{title}, median for ten times the data", growth_limit, kind, after / before)
+            print(f"  {before:6.1f} {after:6.1f} {growth:>6} {slow:6.1f}  {kind}", flush=True)
+
+    def pages(self):
+        self.compare("Pages", site_urls.pages)
+
+    def endpoints(self):
+        self.compare("Endpoints", site_urls.endpoints)
+
+    def admin(self):
+        self.compare("The admin", site_urls.admin_pages, None, None)
+
+    def changes(self):
+        site, code = self.large, "from tests.benchmarks.site_extras import change_on_request; change_on_request()"
+        boards = {row["board"] for row in site.http.get("/api/v1/snapshots").json()["results"]}
+        options = {"env": site.env, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        print("\nJust after a new score: median ms and 95th percentile")
+        with subprocess.Popen([*site.command, "shell", "--verbosity", "0", "--command", code], **options) as changer:
+            for slug in sorted(boards):
+                url, times = site.http.get(f"/boards/{slug}/", follow_redirects=True).url.path, []
+                for _ in range(WARM_UP + self.requests):
+                    print(slug, file=changer.stdin, flush=True)
+                    assert changer.stdout.readline()
+                    times.append(milliseconds(site, url))
+                times = times[WARM_UP:]
+                self.record("Just after a new score, 95th percentile, ms", 150, url, p95(times))
+                print(f"  {statistics.median(times):6.1f} {p95(times):6.1f}  {url}", flush=True)
+
+    def throughput(self):
+        site = self.large
+        for path in "/", "/boards/cats-v1/", "/boards/pelican-v1/":
+            url = str(site.http.get(path, follow_redirects=True).url)
+            report = subprocess.check_output(["wrk", "-t1", "-c16", "-d3s", url], text=True)
+            assert "Non-2xx" not in report, report
+            rate = int(re.search(r"Requests/sec: +([0-9]+)", report)[1])
+            self.record("Requests a second", 500, path, rate, at_least=True)
+        parts = site_urls.parts_of(site, "/gallery/", "//img/@src|//source/@srcset|//link/@href|//script/@src")
+        size = sum(len(site.http.get(url).content) for url in {"/gallery/", *parts})
+        self.record("A page with all its parts, MB", 1, "/gallery/", size / 1e6)
+
+    def downloads(self):
+        print("\nDownloads: seconds at each size")
+        small, large = map(site_urls.downloads, self.sites)
+        for kind, url in large.items():
+            self.urls.add(url)
+            before, after = milliseconds(self.sites[0], small[kind]), milliseconds(self.large, url)
+            self.show_seconds("Downloads", kind, before / 1000, after / 1000)
+
+    def commands(self):
+        print("\nCommands: seconds at each size")
+        small, large = map(time_commands, self.sites)
+        for name in large:
+            self.show_seconds("Commands", name, small[name], large[name])
+
+    def show_seconds(self, title, name, before, after):
+        self.record(f"{title}, s", None, name, after)
+        print(f"  {before:6.1f} {after:6.1f}  {name}", flush=True)
 
 
-def gallery_weight(site):
-    page = site.http.get("/gallery/")
-    parts = set(lxml.html.fromstring(page.text).xpath("//img/@src|//source/@srcset|//link/@href|//script/@src"))
-    total = len(page.content) + sum(len(site.http.get(url).content) for url in parts)
-    print(f"A gallery page with all its parts: {total:,} bytes (target {GALLERY_TARGET_BYTES:,})")
+def time_commands(site):
+    """None of them changes the site, so that it can be kept."""
+    drawings = site.folder / "drawings"
+    drawings.mkdir(exist_ok=True)
+    (drawings / "acme-large.svg").write_text(PELICAN)
+    seconds = {}
+    for command in COMMANDS:
+        began = time.perf_counter()
+        succeed(site, *command.split())
+        seconds[command] = time.perf_counter() - began
+    for archive in site.folder.glob("*.zip"):
+        archive.unlink()
+    return seconds
 
 
-def timed(site, *arguments):
-    began = time.perf_counter()
-    done = site.run(*arguments)
-    assert done.returncode == 0, done.stderr
-    print(f"  {time.perf_counter() - began:6.1f} s  {site.folder.name}: {arguments[0]}", flush=True)
+def measure(sites, parts, requests):
+    """Returns the summary."""
+    benchmark = Benchmark(sites, requests)
+    benchmark.start()
+    for part in parts:
+        getattr(benchmark, part)()
+    lines = list(map(str, benchmark.targets.values()))
+    if {"pages", "endpoints", "downloads"} <= set(parts):
+        lines.append(
+            f"Routes that were not timed: {', '.join(site_urls.routes_missing_from(benchmark.urls)) or 'none'}"
+        )
+    return "\n".join(lines)
 
 
-def commands(site):
-    (slug,) = [row["slug"] for row in site.http.get("/api/v1/boards").json()["results"] if row["suite"] == "cats"]
-    timed(site, "score", ROOT / "submissions/example.svg")
-    timed(site, "run", "cats", "--models", MODELS[0], "--estimate")
-    timed(site, "rescore", "--estimate")
-    timed(site, "export_board", slug, "bundle.zip")
-    timed(site, "backup", "backup.zip")
-
-
-def start(site):
-    began = time.perf_counter()
-    site.serve()
-    print(f"  {time.perf_counter() - began:6.1f} s  {site.folder.name}: serve is ready (target {READY_TARGET})")
-
-
-def measure(name, sites, parts):
-    print(f"\n===== {name}, {' and '.join(f'{round(ENTRIES * scale):,}' for scale in SCALES)} entries")
-    for site in sites:
-        start(site)
-    for part, find in ("pages", public_pages), ("endpoints", endpoints), ("admin", admin_lists):
-        if part in parts:
-            compare(part.capitalize(), sites, find)
-    if "throughput" in parts:
-        throughput(sites[1])
-        gallery_weight(sites[1])
-    for site in sites:
-        if "commands" in parts:
-            commands(site)
-        site.stop()
-
-
-def main(folder, parts):
-    with ExitStack() as stack:
-        provider = stack.enter_context(FakeProvider())
-
-        def new_site(name, database_url):
-            site = Site(folder / name, provider.url, DATABASE_URL=database_url, PELICAT_API_RATE="100000/m")
-            return stack.enter_context(site)
-
-        sites = [new_site(f"sqlite-{scale}", "") for scale in SCALES]
-        for site, scale in zip(sites, SCALES, strict=True):
-            if not (site.folder / "data/pelicat.sqlite3").exists():
-                seed_site(site, scale)
-        if "sqlite" in parts:
-            measure("SQLite", sites, parts)
-        if "postgresql" in parts:
-            postgres = stack.enter_context(Postgres())
-            copies = [new_site(f"postgresql-{scale}", postgres.url) for scale in SCALES]
-            for site, copy in zip(sites, copies, strict=True):
-                if not (site.folder / "backup.zip").exists():
-                    timed(site, "backup", "backup.zip")
-                timed(copy, "restore", site.folder / "backup.zip")
-                shutil.copytree(site.folder / "data/files", copy.folder / "data/files", dirs_exist_ok=True)
-                copy.shell("from django.db import connection; connection.cursor().execute('VACUUM ANALYZE')")
-            measure("PostgreSQL", copies, parts)
-
-
-if __name__ == "__main__":
-    import os
-
-    import django
-
-    everything = {"sqlite", "postgresql", "pages", "endpoints", "admin", "throughput", "commands"}
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", type=Path, help="seed into this folder, or reuse what it holds")
-    parser.add_argument("--skip", nargs="+", choices=everything, default=[])
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="seed into this folder, or reuse what it holds")
+    parser.add_argument("--database", choices=DATABASES, help="only this one")
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS, help="with none, only seed and start")
+    parser.add_argument("--requests", type=int, default=20, help="for each URL, at each size (20)")
     options = parser.parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(options.keep or Path(scratch), everything - set(options.skip))
+    parts = [part for part in PARTS if part in options.only]
+    with tempfile.TemporaryDirectory() as scratch, FakeProvider() as provider:
+        # PostgreSQL may run as another user.
+        Path(scratch).chmod(0o711)
+        for database in [options.database] if options.database else DATABASES:
+            with stocked_sites((options.keep or Path(scratch)).resolve(), database, provider.url) as sites:
+                summary = measure(sites, parts, options.requests)
+            print(f"\n===== Summary on {database}\n{summary}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
