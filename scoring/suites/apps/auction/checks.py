@@ -2,6 +2,7 @@ from scoring.browser.checks import check, expect, hook, numbers_in, scene, toget
 
 # Time moves through the rehearsal clock, and every margin is a quarter of an hour or more.
 LIVE = 5  # Seconds for a page that polls about once a second.
+JSON = {"Content-Type": "application/json"}
 
 
 async def offer(ui, start=50, minutes=600, title="Quilt", **more):
@@ -42,7 +43,7 @@ async def three_lots(ui):
 
 @check(critical=True)
 async def bids_from_the_page(ui):
-    """A low bid gets a message, and Enter bids on the right lot. Names and titles stay text."""
+    """Enter and the button bid on the right lot, and a low bid gets a message. Names and titles stay text."""
     await offer(ui)
     await offer(ui, 80, title="<b>Vase</b>")
     await ui.reload()
@@ -53,6 +54,9 @@ async def bids_from_the_page(ui):
     await ui.text(vase / "leader").contains("<i>Ana</i>")
     await ui.numbers("price").equals([50, 80])
     await ui.numbers("minimum").equals([50, 85])
+    await ui.fill(hook("lot")[0] / "maximum", 60)
+    await ui.click(hook("lot")[0] / "bid")
+    await ui.text(hook("lot")[0] / "leader").contains("<i>Ana</i>")
     await ui.fill(vase / "maximum", 150)
     await ui.click(vase / "bid")
     await ui.text("error").is_true()
@@ -79,20 +83,59 @@ async def steps_follow_the_amount(ui):
     await expect_bid(ui, lot, "Ben", 104, "Ana", 114)
     await expect_bid(ui, lot, "Ben", 500, "Ana", 525)
     await bid(ui, lot, "Ben", 549, 409)
-    await bid(ui, await offer(ui, 100), "Ana", 100)
-    expect(await lots(ui, "minimum"), "minimums").equals([550, 110])
+    for start in (100, 499):
+        await bid(ui, await offer(ui, start), "Ana", start)
+    expect(await lots(ui, "minimum"), "minimums").equals([550, 110, 509])
 
 
 @check
 async def leaders_do_not_outbid_themselves(ui):
-    """Raising one's own maximum, even by a dollar, leaves the price and counts later. Bad bids are refused."""
+    """Raising one's own maximum, even by a dollar, leaves the price and counts later. Names differ by case."""
     lot = await offer(ui)
     await bid(ui, lot, "Ana", 50)
     await expect_bid(ui, lot, "Ana", 51, "Ana", 50)
     await expect_bid(ui, lot, " Ana ", 90, "Ana", 50)
-    for bidder, maximum, status in [("Ana", 90, 409), ("Ana", 70, 409), ("Ben", 95.5, 400), (" ", 95, 400)]:
-        await bid(ui, lot, bidder, maximum, status)
+    for maximum in (90, 70):
+        await bid(ui, lot, "Ana", maximum, 409)
     await expect_bid(ui, lot, "Ben", 88, "Ana", 90)
+    await expect_bid(ui, lot, "ana", 200, "ana", 95)
+
+
+@check
+async def refuses_bad_lots(ui):
+    """A bad title, price, reserve or length gets 400, and the largest of each is accepted."""
+    good = {"title": "é" * 80, "start": 10_000_000, "minutes": 100_000, "reserve": 10_000_000}
+    bad = {
+        "title": ["", "x" * 81, 7, None],
+        "start": [0, 10_000_001, 1.5, "lots", None],
+        "minutes": [0, 100_001, 1.5, None],
+        "reserve": [-1, 10_000_001, 1.5],
+    }
+    client = ui.client()
+    for field, values in bad.items():
+        for value in values:
+            await client.request("POST", "/api/lots", json=good | {field: value}, status=400)
+    for body in ["{", "[]", "{}"]:
+        await client.request("POST", "/api/lots", content=body, headers=JSON, status=400)
+    lot = (await client.request("POST", "/api/lots", json=good, status=201)).json
+    wanted = {"price": 10_000_000, "leader": None, "minimum": 10_000_000, "minutes_left": 100_000, "status": "open"}
+    expect({field: lot[field] for field in wanted}, "the new lot").equals(wanted)
+    expect(await lots(ui, "title"), "titles").equals([good["title"]])
+
+
+@check
+async def refuses_bad_bids(ui):
+    """A bad name, maximum or move of the clock gets 400, and an unknown lot 404. None changes anything."""
+    lot = await offer(ui, 1)
+    await bid(ui, 999999, "Ana", 60, 404)
+    for bidder in [" ", "x" * 21, 7, None]:
+        await bid(ui, lot, bidder, 60, 400)
+    for maximum in [-5, 10_000_001, 60.5, "lots", None]:
+        await bid(ui, lot, "Ana", maximum, 400)
+    for path in [f"/api/lots/{lot}/bids", "/api/clock"]:
+        for body in ["{", "[]", '{"minutes": "soon"}']:
+            await ui.client().request("POST", path, content=body, headers=JSON, status=400)
+    await expect_bid(ui, lot, f" {'é' * 20} ", 10_000_000, "é" * 20, 1)
 
 
 @check
@@ -109,7 +152,7 @@ async def reserves_lift_the_price(ui):
 
 @check(critical=True)
 async def late_bids_extend(ui):
-    """Only a late, accepted challenge moves the end, to an hour after the bid, and it can do so again."""
+    """Only a late, accepted challenge or first bid moves the end, to an hour after it, and can do so again."""
     lot = await offer(ui, minutes=300)
     expect((await bid(ui, lot, "Ana", 200)).json["minutes_left"], "minutes after an early bid").between(285, 300)
     await skip(ui, 275)
@@ -120,6 +163,8 @@ async def late_bids_extend(ui):
         await skip(ui, 40)
     await skip(ui, 35)
     expect(await lots(ui, "status"), "the status").equals(["sold"])
+    first = await bid(ui, await offer(ui, minutes=20), "Ana", 50)
+    expect(first.json["minutes_left"], "minutes after a late first bid").between(45, 61)
 
 
 @check(critical=True)
@@ -128,19 +173,21 @@ async def lots_end(ui):
     plain, reserved, _ = await offer(ui), await offer(ui, reserve=200), await offer(ui)
     await bid(ui, plain, "Ana", 60)
     await bid(ui, reserved, "Ana", 199)
+    await bid(ui, await offer(ui, reserve=200), "Ana", 200)
     await ui.reload()
-    await ui.attrs("lot", "data-status").equals(["open"] * 3)
+    await ui.attrs("lot", "data-status").equals(["open"] * 4)
     await skip(ui, 615)
-    await ui.attrs("lot", "data-status").within(LIVE).equals(["sold", "unsold", "unsold"])
+    await ui.attrs("lot", "data-status").within(LIVE).equals(["sold", "unsold", "unsold", "sold"])
     await ui.enabled("bid").is_false()
     await ui.restart_server()
     await bid(ui, plain, "Ben", 500, 409)
-    expect(await lots(ui, "minutes_left"), "minutes left").equals([0, 0, 0])
+    expect(await lots(ui, "minutes_left"), "minutes left").equals([0] * 4)
+    expect(await lots(ui, "leader"), "leaders").equals(["Ana", "Ana", None, "Ana"])
 
 
 @check
 async def updates_leave_typing_alone(ui):
-    """A rival's bid appears live while a half-typed maximum keeps its text and the focus."""
+    """A rival's bid and a new lot appear live while a half-typed maximum keeps its text and the focus."""
     lot = await offer(ui)
     await bid(ui, lot, "Ana", 60)
     await ui.reload()
@@ -148,18 +195,23 @@ async def updates_leave_typing_alone(ui):
     await bid(ui, lot, "Cy", 90)
     await ui.number("price").within(LIVE).equals(65)
     await ui.text("leader").contains("Cy")
+    await offer(ui, 30)
+    await ui.numbers("price").within(LIVE).equals([65, 30])
     await ui.press("0")
     await ui.value("maximum").equals("120")
 
 
 @check
 async def maximums_stay_secret(ui):
-    """Neither the list, the page nor an answer to a rival holds the leader's maximum or the reserve."""
+    """Neither the list, the page nor any answer to a bid holds the leader's maximum or the reserve."""
     lot = await offer(ui, reserve=8765432)
-    await bid(ui, lot, "Ana", 7654321)
-    answers = [await bid(ui, lot, "Ben", 60), await bid(ui, lot, "Ben", 61, 409)]
+    bids = [("Ana", 7654321, 200), ("Ben", 60, 200), ("Ben", 61, 409), ("Ana", 100, 409)]
+    answers = [await bid(ui, lot, *one) for one in bids]
     for answer in [*answers, await ui.request("GET", "/api/lots"), await ui.request("GET", "/")]:
         expect(numbers_in(answer.text), "numbers in the answer").lacks(7654321, 8765432)
+    await ui.reload()
+    await ui.number("price").equals(65)
+    await ui.text("lot").map(numbers_in).lacks(7654321, 8765432)
 
 
 @check

@@ -1,6 +1,7 @@
 from scoring.browser.checks import check, expect, hook, numbers_in, scene, together
 
 LIVE = 5  # Seconds for a page that polls about once a second.
+JSON = {"Content-Type": "application/json"}
 
 
 async def post(ui, text, room="general", name="Ben", status=201):
@@ -67,6 +68,7 @@ async def shift_enter_starts_a_line(ui):
     expect(await stored(ui), "the empty room").equals([])
     await ui.fill("name", "Ana")
     await ui.press("Tab")
+    await ui.fill("draft", "  ")
     await ui.click("send")
     await ui.fill("draft", "a")
     await ui.press("Shift+Enter", "b", "Enter")
@@ -76,12 +78,15 @@ async def shift_enter_starts_a_line(ui):
 
 @check
 async def typing_is_not_disturbed(ui):
-    """An arriving message leaves the draft, the caret and the focus alone."""
+    """A new message, an edit and a removal leave the draft, the caret and the focus alone."""
     expect(await stored(ui), "the empty room").equals([])
     await ui.fill("draft", "ac")
     await ui.press("ArrowLeft")
-    await post_all(ui, ["Same", "Same"])
+    first, second = await post_all(ui, ["Same", "Same"])
     await shown(ui).equals(["Same", "Same"])
+    await ui.client().request("PATCH", f"/api/messages/{first}", json={"text": "Edited"}, status=200)
+    await ui.client().request("DELETE", f"/api/messages/{second}", status=200)
+    await shown(ui).equals(["Edited"])
     await ui.press("b")
     await ui.value("draft").equals("abc")
 
@@ -101,14 +106,15 @@ async def a_burst_arrives_whole(ui):
 
 @check(critical=True)
 async def older_messages_join_up(ui):
-    """Older messages join without gaps or repeats although a new one has come, and stop at the first."""
-    await post_all(ui, numbered(1, 20))
+    """Older messages join ten at a time, without gaps or repeats although a new one has come, and stop at the first."""
+    await post_all(ui, numbered(1, 30))
     await ui.reload()
-    await shown(ui).equals(numbered(11, 20))
-    await post(ui, "Message 21")
-    await shown(ui).equals(numbered(11, 21))
-    await ui.click("older")
-    await shown(ui).equals(numbered(1, 21))
+    await shown(ui).equals(numbered(21, 30))
+    await post(ui, "Message 31")
+    await shown(ui).equals(numbered(21, 31))
+    for oldest in (11, 1):
+        await ui.click("older")
+        await shown(ui).equals(numbered(oldest, 31))
     await ui.enabled("older").is_false()
 
 
@@ -127,7 +133,7 @@ async def edits_and_removals_are_live(ui):
 
 @check
 async def rooms_are_separate(ui):
-    """Each room has its own messages, and the other room counts only those that are new."""
+    """Each room has its own messages and takes those sent in it. The other room counts only those that are new."""
     await post(ui, "Old", "random")
     await post(ui, "Here")
     await ui.reload()
@@ -144,6 +150,15 @@ async def rooms_are_separate(ui):
     await post(ui, "Come back")
     await unread(ui, "general").equals(1)
     await unread(ui, "random").equals(0)
+    await ui.enabled("older").is_false()
+    await ui.fill("name", "Ana")
+    await ui.fill("draft", "Mine")
+    await ui.press("Enter")
+    await shown(ui).equals(["Old", "New", "Newer", "Mine"])
+    await ui.click(hook("room", room="general"))
+    await shown(ui).equals(["Here", "Also here", "Last", "Come back"])
+    await post(ui, "Newest", "random")
+    await unread(ui, "random").equals(1)
 
 
 @check
@@ -159,15 +174,27 @@ async def carries_on_after_a_restart(ui):
 
 @check
 async def the_api_pages_and_refuses(ui):
-    """Pages skip removed messages, ids are not used again, and bad requests are refused."""
+    """Pages skip removed messages, ids are not used again, batches do not mingle, and bad requests are refused."""
     ids = await post_all(ui, numbered(1, 13))
     await ui.request("DELETE", f"/api/messages/{ids[-1]}", status=200)
     await ui.request("PATCH", f"/api/messages/{ids[-1]}", json={"text": "Back"}, status=404)
-    for text, name in [(" \n", "Ben"), ("x" * 501, "Ben"), ("Hi", " "), (7, "Ben")]:
+    await ui.request("DELETE", f"/api/messages/{ids[-1]}", status=404)
+    for text in [" ", "x" * 501, None]:
+        await ui.request("PATCH", f"/api/messages/{ids[5]}", json={"text": text}, status=400)
+    for text, name in [(" \n", "Ben"), ("x" * 501, "Ben"), ("Hi", " "), ("Hi", "x" * 21), (7, "Ben")]:
         await post(ui, text, name=name, status=400)
     await post(ui, "Hi", "lobby", status=404)
+    await ui.request("GET", "/api/rooms/lobby/messages", status=404)
+    await ui.request("GET", "/api/rooms/general/messages?before=soon", status=400)
+    for body in ["{", "[7]", "{}"]:
+        await ui.request("POST", "/api/rooms/general/messages", content=body, headers=JSON, status=400)
     half_bad = [{"name": "Bot", "text": "Fine"}, {"name": "Bot", "text": ""}]
     await ui.request("POST", "/api/rooms/general/messages", json=half_bad, status=400)
     expect(await stored(ui), "the latest").equals(numbered(3, 12))
     expect(await stored(ui, f"?before={ids[11]}"), "those before the twelfth").equals(numbered(2, 11))
-    expect((await post(ui, "Next")).json["id"], "the next id").above(ids[-1])
+    longest = (await post(ui, f" {'é' * 500} ", name=f" {'é' * 20} ")).json
+    expect((longest["name"], longest["text"]), "the longest name and text").equals(("é" * 20, "é" * 500))
+    expect(longest["id"], "the next id").above(ids[-1])
+    batches = await together(*(post_all(ui, numbered(1, 10)) for _ in range(3)))
+    in_turn = [number for batch in sorted(batches) for number in batch]
+    expect(in_turn, "ids of three batches sent at once").equals(sorted(set(in_turn)))

@@ -1,7 +1,7 @@
 import csv
 import io
 
-from scoring.browser.checks import check, expect, scene
+from scoring.browser.checks import check, expect, numbers_in, scene
 
 HEADER = "sku,name,price\n"
 
@@ -38,15 +38,20 @@ async def an_imported_list(ui):
 
 @check(critical=True)
 async def imports_from_the_page(ui):
-    """A file imported by keyboard is reported and listed in order, with its names as text."""
-    await expect_catalogue(ui)
+    """A file imported by keyboard is listed in order, with its names as text, and each import is reported."""
     await ui.upload("file", "list.csv", HEADER + "b-2,<b>Crème</b> & 茶,4.5\nA-1,Nail,1200\n")
+    await expect_catalogue(ui)
     await ui.focus("import")
     await ui.press("Enter")
     await ui.texts("sku").equals(["A-1", "B-2"])
     await ui.texts("name").equals(["Nail", "<b>Crème</b> & 茶"])
     await ui.numbers("price").equals([1200, 4.5])
     await ui.number("created").equals(2)
+    await ui.upload("file", "more.csv", HEADER + "A-1,Nail,1200\nB-2,Cream,4.5\n")
+    await ui.click("import")
+    await ui.texts("name").equals(["Nail", "Cream"])
+    for name, number in [("created", 0), ("updated", 1), ("unchanged", 1)]:
+        await ui.number(name).equals(number)
 
 
 @check(critical=True)
@@ -61,6 +66,7 @@ async def reads_what_spreadsheets_save(ui):
     """A byte-order mark, CRLF, semicolons, decimal commas, other columns and empty records are all read."""
     await send(ui, "\ufeffPrice; Note ; NAME ;Sku\r\n4,5;x; Glue, clear ; g1\r\n;;;\r\n\r\n0.07;;Pin;p1\r\n", 200)
     await expect_catalogue(ui, ("G1", "Glue, clear", 450), ("P1", "Pin", 7))
+    expect(await counts(ui, "note,sku,name,note,price\n , ,, ,\n"), "the report without records").equals([0, 0, 0])
 
 
 @check(critical=True)
@@ -85,17 +91,22 @@ async def lines_are_an_editors(ui):
         "c,Twin,1",
         "F,Fine,1",
     ]
-    await expect_problems(ui, HEADER + "\n".join(records), [5, 6, 8, 9, 10, 11])
+    content = HEADER + "\n".join(records)
+    for ending in ("\n", "\r\n"):
+        await expect_problems(ui, content.replace("\n", ending), [5, 6, 8, 9, 10, 11])
 
 
 @check
 async def prices_are_exact(ui):
-    """Prices keep their cents, and anything but plain decimals in range is bad."""
+    """Prices keep their cents, anything but plain decimals in range is bad, and SKUs and names have their limits."""
     await send(ui, HEADER + "A,a,19.99\nB,b,0.29\nC,c,0\nD,d,99999.99", 200)
     await expect_catalogue(ui, ("A", "a", 1999), ("B", "b", 29), ("C", "c", 0), ("D", "d", 9999999))
-    prices = ["-1", "1.005", "1e3", "NaN", '"4,50"', "100000", "", "$5"]
+    prices = ["-1", "1.005", "1e3", "NaN", '"4,50"', "100000", "", "$5", "1.", ".5"]
     records = [f"X{number},x,{price}" for number, price in enumerate(prices)]
-    await expect_problems(ui, HEADER + "\n".join(records), list(range(2, 10)))
+    await expect_problems(ui, HEADER + "\n".join(records), list(range(2, 12)))
+    records = [",x,1", f"{'X' * 21},x,1", "A_1,x,1", "É,x,1", f"Y,{'x' * 81},1", "Z, ,1"]
+    await expect_problems(ui, HEADER + "\n".join(records), list(range(2, 8)))
+    expect(await counts(ui, f"{HEADER}{'X' * 20},{'é' * 80},1"), "the report at the limits").equals([1, 0, 0])
 
 
 @check
@@ -120,24 +131,31 @@ async def broken_files_are_refused(ui):
 
 @check
 async def a_mended_file_replaces_the_problems(ui):
-    """The page lists a file's problems, and drops them when the mended file is imported."""
+    """The page lists a file's problems, also a wrong encoding, and each report replaces the last."""
     await expect_catalogue(ui)
     await ui.upload("file", "list.csv", HEADER + "A,,1\nB,Bolt,2\nC,Nut,x")
     await ui.click("import")
     await ui.attrs("problem", "data-line").equals(["2", "4"])
+    await ui.texts("problem").map(all, "whether each problem has a message").is_true()
     await ui.count("product").equals(0)
     await ui.upload("file", "list.csv", HEADER + "A,Nail,1\nB,Bolt,2\nC,Nut,3")
     await ui.click("import")
     await ui.count("product").equals(3)
     await ui.count("problem").equals(0)
+    await ui.upload("file", "old.csv", f"{HEADER}D,Crème,1".encode("cp1252"))
+    await ui.click("import")
+    await ui.attrs("problem", "data-line").equals(["1"])
+    await ui.text("created").map(numbers_in).lacks(3)
+    await ui.count("product").equals(3)
 
 
 @check
 async def the_export_comes_back_unchanged(ui):
-    """The export quotes what needs it, and importing it changes nothing."""
+    """The page links to the export, which quotes what needs it. Importing it changes nothing."""
     await send(ui, 'sku;name;price\nB;"Säge, 22""\nlong";1200,5\nA;"x;y";0', 200)
     exported = (await ui.request("GET", "/export.csv", status=200)).text
     records = list(csv.reader(io.StringIO(exported.removeprefix("\ufeff"), newline=None)))
     wanted = [["sku", "name", "price"], ["A", "x;y", "0.00"], ["B", 'Säge, 22"\nlong', "1200.50"]]
     expect(records, "the exported records").equals(wanted)
     expect(await counts(ui, exported), "the report").equals([0, 0, 2])
+    await ui.attr("export", "href").matches(r"export\.csv")

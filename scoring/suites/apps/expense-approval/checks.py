@@ -1,5 +1,7 @@
 from scoring.browser.checks import check, expect, hook, scene, together
 
+JSON = {"Content-Type": "application/json"}
+
 
 async def call(ui, user, method, path, status, body=None):
     return await ui.client().request(method, f"/api/claims{path}", headers={"X-User": user}, json=body, status=status)
@@ -37,7 +39,7 @@ async def a_managers_queue(ui):
 
 @check(critical=True, query="?as=ben")
 async def submits_from_the_page(ui):
-    """Enter submits the exact amount as the person on the page, who cannot approve it."""
+    """Enter and the button submit the exact amount as the person on the page, or else Ana. A refusal shows."""
     expect(await listed(ui, "ben", "cents"), "Ben's claims").equals([])
     await ui.fill("description", "<b>Maps</b> & pens")
     await ui.fill("amount", "19.99")
@@ -46,6 +48,16 @@ async def submits_from_the_page(ui):
     await ui.text("claim").contains("<b>Maps</b> & pens")
     await ui.enabled("approve").is_false()
     expect(await listed(ui, "ben", "cents"), "Ben's claims").equals([1999])
+    await ui.goto("/")
+    await ui.fill("description", "Tea")
+    await ui.fill("amount", "4.5")
+    await ui.click("submit")
+    await ui.numbers("claim-amount").equals([4.5])
+    expect(await listed(ui, "ana", "cents"), "Ana's claims").equals([450])
+    await ui.fill("description", "  ")
+    await ui.fill("amount", "5")
+    await ui.click("submit")
+    await ui.text("error").is_true()
 
 
 @check(critical=True, query="?as=mia")
@@ -88,6 +100,12 @@ async def two_approvals_need_two_people(ui):
     await ui.enabled(hook("claim")[0] / "approve").is_true()
     await ui.enabled(hook("claim")[1] / "approve").is_false()
     await decide(ui, "gus", claim, 2)
+    for claimant, manager in [("mia", "gus"), ("gus", "mia")]:
+        claim = await submit(ui, claimant, 90000)
+        await decide(ui, manager, claim, 1)
+        await decide(ui, "gus", claim, 2, 403)
+        rejected = await decide(ui, "fay", claim, 2, action="reject", reason="Over budget")
+        expect(rejected.json["status"], "the status after finance rejects").equals("rejected")
 
 
 @check
@@ -95,7 +113,13 @@ async def people_see_only_their_part(ui):
     """After a restart, people see their own and their direct reports' claims, and finance sees all."""
     claims = {user: await submit(ui, user, 100) for user in ["ana", "ben", "mia", "fay"]}
     await ui.restart_server()
-    for user, seen in [("ana", "ana"), ("mia", "fay mia ana"), ("gus", "fay mia ben ana")]:
+    for user, seen in [
+        ("ana", "ana"),
+        ("ben", "ben"),
+        ("fay", "fay mia ben ana"),
+        ("mia", "fay mia ana"),
+        ("gus", "fay mia ben ana"),
+    ]:
         expect(await listed(ui, user, "claimant"), f"claimants that {user} sees").equals(seen.split())
     await decide(ui, "mia", claims["ben"], 1, 404)
     await amend(ui, "ana", claims["ben"], 5, 404)
@@ -106,13 +130,16 @@ async def people_see_only_their_part(ui):
 async def rejecting_needs_a_reason(ui):
     """A rejection without a reason is refused. With one it shows, and cannot be overturned."""
     claim = await submit(ui, "ana", 2500)
-    await decide(ui, "mia", claim, 1, 400, "reject", reason="  ")
+    for reason in ["  ", "x" * 201, None]:
+        await decide(ui, "mia", claim, 1, 400, "reject", reason=reason)
     await ui.reload()
     await ui.fill("reason", "No <i>receipt</i>")
     await ui.click("reject")
     await statuses(ui).equals(["rejected"])
     await ui.text("claim").contains("No <i>receipt</i>")
     await decide(ui, "mia", claim, 2, 409)
+    longest = await decide(ui, "mia", await submit(ui, "ana", 100), 1, action="reject", reason=f" {'é' * 200} ")
+    expect(longest.json["reason"], "the longest reason").equals("é" * 200)
 
 
 @check(critical=True)
@@ -124,33 +151,58 @@ async def amending_starts_again(ui):
     expect((await amend(ui, "ana", claim, 70000)).json["status"], "the status").equals("manager")
     await decide(ui, "mia", claim, 3, action="reject", reason="Too much")
     amended = (await amend(ui, "ana", claim, 40000)).json
-    expect([amended[name] for name in ("status", "reason", "version")], "the claim").equals(["manager", None, 5])
+    wanted = {"description": "Amended", "cents": 40000, "status": "manager", "reason": None, "version": 5}
+    expect({name: amended[name] for name in wanted}, "the claim").equals(wanted)
     expect((await decide(ui, "mia", claim, 5)).json["status"], "the status").equals("approved")
     await amend(ui, "ana", claim, 49000, 409)
 
 
 @check(query="?as=mia")
 async def a_stale_page_cannot_approve(ui):
-    """Approving a claim that was raised meanwhile shows a message and the new amount, which can then be approved."""
+    """The page does not update itself. Approving a claim that was raised shows a message and the new amount."""
     claim = await submit(ui, "ana", 4000)
     await ui.reload()
     await ui.number("claim-amount").equals(40)
     await amend(ui, "ana", claim, 40000)
+    await ui.advance(2500)  # Long enough for a page that polls to give itself away.
+    await ui.number("claim-amount").equals(40)
     await ui.click("approve")
     await ui.number("claim-amount").equals(400)
     await statuses(ui).equals(["manager"])
     await ui.text("error").is_true()
+    await ui.advance(1000)  # Sooner, a page may take it for a double click.
     await ui.click("approve")
     await statuses(ui).equals(["approved"])
 
 
 @check
 async def refuses_bad_claims(ui):
-    """Amounts out of range or not in whole cents, and bad descriptions, get 400."""
+    """Amounts out of range or not in whole cents, and bad descriptions, get 400. Those at the limits are accepted."""
     for description, cents in [("Taxi", 0), ("Taxi", -5), ("Taxi", 1000001), ("Taxi", 9.5), (" ", 5), ("x" * 81, 5)]:
         await call(ui, "ana", "POST", "", 400, {"description": description, "cents": cents})
+    for body in ["{", "[]", "{}"]:
+        await ui.request("POST", "/api/claims", content=body, headers=JSON | {"X-User": "ana"}, status=400)
     await amend(ui, "ana", await submit(ui, "ana", 1000000), 0, 400)
     expect(await listed(ui, "ana", "cents"), "Ana's claims").equals([1000000])
+    claim = (await call(ui, "ana", "POST", "", 201, {"description": f" {'é' * 80} ", "cents": 1})).json
+    wanted = {"claimant": "ana", "description": "é" * 80, "cents": 1, "status": "manager", "reason": None, "version": 1}
+    expect({name: claim[name] for name in wanted}, "the new claim").equals(wanted)
+
+
+@check
+async def the_first_refusal_is_given(ui):
+    """Where several refusals apply, their order is 401, 404, 409, 403 and 400."""
+    claim = await submit(ui, "ana", 100)
+    await ui.request("GET", "/api/claims", status=401)
+    await call(ui, "zed", "POST", "", 401, {})
+    await decide(ui, "zed", 999999, 1, 401)
+    await decide(ui, "gus", 999999, 1, 404)
+    for user, version, status in [("ben", 2, 404), ("gus", 2, 409), ("mia", 2, 409), ("gus", 1, 403)]:
+        await decide(ui, user, claim, version, status, "reject", reason="")
+    await amend(ui, "mia", claim, 0, 403)
+    await decide(ui, "mia", claim, 1)
+    await decide(ui, "ana", claim, 2, 409)
+    await amend(ui, "mia", claim, 0, 409)
 
 
 @check

@@ -1,5 +1,7 @@
 from scoring.browser.checks import check, expect, hook, scene, together
 
+JSON = {"Content-Type": "application/json"}
+
 
 def product(name):
     return hook("product", id=name)
@@ -36,6 +38,7 @@ async def a_second_order(ui):
 async def buys_from_the_page(ui):
     """Checking out by keyboard takes the stock, empties the basket and lists the order."""
     await expect_stock(ui, 5, 4, 1, 2)
+    await ui.attrs("product", "data-id").equals(["mug", "tea", "teapot", "set"])
     await add(ui, "teapot")
     await add(ui, "tea")
     await ui.number("total").equals(45.85)
@@ -43,6 +46,8 @@ async def buys_from_the_page(ui):
     await ui.press("Enter")
     await ui.numbers("order-total").equals([45.85])
     await ui.count("line").equals(0)
+    await ui.attrs("order", "data-status").equals(["placed"])
+    await ui.number("total").equals(0)
     await ui.numbers("available").equals([5, 3, 0, 2])
     await ui.enabled(product("teapot") / "add").is_false()
 
@@ -71,20 +76,29 @@ async def sets_share_the_stock(ui):
     await order(ui, set=1, tea=3)
     await expect_stock(ui, 3, 0, 1, 0)
     await order(ui, 409, set=1)
+    await ui.reload()
+    await ui.numbers("available").equals([3, 0, 1, 0])
+    await ui.enabled(product("set") / "add").is_false()
 
 
 @check(critical=True)
 async def orders_are_all_or_nothing(ui):
     """A short or invalid line refuses the whole order, and takes nothing."""
     await order(ui, 409, mug=1, teapot=2, tea=1)
-    for items in [{}, {"mug": 0}, {"mug": 1, "tea": -1}, {"mug": 1.5}, {"mug": 1, "vase": 1}]:
+    for items in [{}, {"mug": 0}, {"mug": 1, "tea": -1}, {"mug": 1.5}, {"mug": "two"}, {"mug": 1, "vase": 1}]:
         await order(ui, 400, **items)
+    for body in ["{", "[]", "{}", '{"items": ["mug"]}']:
+        await ui.request("POST", "/api/orders", content=body, headers=JSON, status=400)
     await expect_stock(ui, 5, 4, 1, 2)
 
 
 @check
 async def totals_include_postage(ui):
-    """Postage is free from exactly $50.00, and orders are listed newest first."""
+    """Postage is free from exactly $50.00, in the basket and in an order. Orders are listed newest first."""
+    await expect_stock(ui, 5, 4, 1, 2)
+    for quantity in range(1, 5):
+        await add(ui, "mug", quantity)
+    await ui.number("total").equals(50)
     expect((await order(ui, mug=4)).json["total"], "total of four mugs").equals(5000)
     expect((await order(ui, teapot=1, mug=1)).json["total"], "total of a teapot and a mug").equals(5145)
     await ui.reload()
@@ -121,8 +135,13 @@ async def cancelling_restocks_once(ui):
     placed = await order(shopper, set=1, teapot=1)
     await order(other, mug=1)
     await cancel(other, placed, 404)
+    await cancel(ui.client(), placed, 404)
+    await shopper.request("POST", "/api/orders/999999/cancel", json={}, status=404)
     answers = await together(*(cancel(shopper, placed, None) for _ in range(5)))
     expect([answer.status for answer in answers], "statuses").same_items([200, 409, 409, 409, 409])
+    cancelled = next(answer for answer in answers if answer.ok)
+    for answer, status in [(placed, "placed"), (cancelled, "cancelled")]:
+        expect((answer.json["status"], answer.json["total"]), "status and total of the order").equals((status, 6300))
     await expect_stock(ui, 4, 4, 1, 2)
 
 
@@ -136,4 +155,5 @@ async def stock_survives_a_restart(ui):
     await ui.click("cancel")
     await ui.attrs("order", "data-status").equals(["cancelled"])
     await ui.enabled("cancel").is_false()
+    await ui.numbers("available").equals([5, 4, 1, 2])
     await expect_stock(ui, 5, 4, 1, 2)

@@ -1,6 +1,7 @@
 from scoring.browser.checks import check, expect, hook, scene, together
 
 URL = "https://example.com/spring"
+JSON = {"Content-Type": "application/json"}
 
 
 async def shorten(ui, url=URL, status=201, **more):
@@ -41,6 +42,8 @@ async def shortens_from_the_page(ui):
     await ui.press("Enter")
     await ui.texts("destination").equals(["https://example.org/b", URL])
     await ui.text("short").contains("Once")
+    for field in ("url", "alias", "limit"):
+        await ui.value(field).equals("")
     await visit(ui, "Once", 302)
     await visit(ui, "Once", 410)
 
@@ -57,21 +60,26 @@ async def keeps_the_destination_exactly(ui):
 
 @check
 async def refuses_bad_input(ui):
-    """Other schemes, missing hosts, white space, and bad aliases and limits get 400."""
+    """Other schemes, missing hosts, white space, and bad aliases and limits get 400. The largest of each is kept."""
     for url in ["example.com", "ftp://example.com", "https://", "http:///a", "http://:80/", "http://[", 7]:
         await shorten(ui, url, 400)
-    for tail in [" sale", "\nsale", "é", "x" * 2000]:
+    for tail in [" sale", "\nsale", "é", "x" * (2001 - len(URL))]:
         await shorten(ui, URL + tail, 400)
     for alias in ["ab", "x" * 21, "a/b", "café"]:
         await shorten(ui, status=400, alias=alias)
-    for limit in [0, -1, 1.5]:
+    for limit in [0, -1, 1.5, 1_000_001, "many"]:
         await shorten(ui, status=400, limit=limit)
+    for body in ["{", "[]", "{}"]:
+        await ui.request("POST", "/api/links", content=body, headers=JSON, status=400)
     expect(await visits(ui), "the list").equals([])
+    url, alias = "http://example.com/".ljust(2000, "x"), "A_b-9" * 4
+    link = (await shorten(ui, url, alias=alias, limit=1_000_000)).json
+    expect([link[name] for name in ("code", "url", "visits", "limit")], "the link").equals([alias, url, 0, 1_000_000])
 
 
 @check(critical=True)
 async def aliases_clash_in_any_case(ui):
-    """A taken alias is refused in any case, with a message that keeps the form, and still leads where it did."""
+    """A taken code is refused in any case, with a message that keeps the form, and still leads where it did."""
     await shorten(ui, alias="Sale")
     await shorten(ui, "https://example.org/", 409, alias="sALE")
     await ui.fill("url", "https://example.org/")
@@ -79,7 +87,11 @@ async def aliases_clash_in_any_case(ui):
     await ui.click("shorten")
     await ui.text("error").is_true()
     await ui.value("url").equals("https://example.org/")
+    await ui.value("alias").equals("sale")
     expect((await visit(ui, "SALE", 302)).headers.get("location"), "the redirect").equals(URL)
+    made = (await shorten(ui)).json["code"].swapcase()
+    await shorten(ui, status=409, alias=made)
+    await visit(ui, made, 302)
 
 
 @check
@@ -89,6 +101,8 @@ async def counts_only_real_visits(ui):
     await shorten(ui, alias="other")
     for code, status, method in [("a-b", 302, "GET"), ("A-B", 302, "GET"), ("a-b", 302, "HEAD"), ("a_b", 404, "GET")]:
         await visit(ui, code, status, method)
+    await visit(ui, "a_b", 404, "HEAD")
+    expect((await visit(ui, "other", 302, "HEAD")).headers.get("location"), "the redirect for HEAD").equals(URL)
     expect(await visits(ui), "visits").equals([("other", 0), ("a-b", 2)])
     await ui.restart_server()
     await ui.reload()
@@ -100,7 +114,10 @@ async def reuses_only_plain_links(ui):
     """A destination gets its existing link only when neither has an alias or a limit."""
     await shorten(ui, alias="abc123")
     await shorten(ui, limit=5)
-    code = (await shorten(ui)).json["code"]
+    plain = (await shorten(ui)).json
+    code = plain["code"]
+    expect(plain["limit"], "the limit of a plain link").equals(None)
+    await shorten(ui, alias="again")
     expect((await shorten(ui, f" {URL}", 200)).json["code"], "the repeated code").equals(code)
     await shorten(ui, limit=5)
     await shorten(ui, "https://example.com/SPRING")
@@ -110,16 +127,21 @@ async def reuses_only_plain_links(ui):
 
 @check
 async def deleted_codes_stay_retired(ui):
-    """A link deleted by keyboard answers 410, and its alias cannot be taken again."""
+    """A deleted link answers 410, and its alias cannot be taken again, even after a restart."""
     await shorten(ui, alias="keep")
     await shorten(ui, alias="gone")
     await ui.reload()
     await ui.focus(hook("link", containing="gone") / "delete")
     await ui.press("Enter")
     await ui.count("link").equals(1)
+    await ui.restart_server()
+    await visit(ui, "gone", 410, "HEAD")
     await visit(ui, "gone", 410)
     await shorten(ui, status=409, alias="GONE")
     await ui.request("DELETE", "/api/links/gone", status=404)
+    await ui.request("DELETE", "/api/links/never", status=404)
+    await ui.request("DELETE", "/api/links/KEEP", status=200)
+    expect(await visits(ui), "the list").equals([])
 
 
 @check(critical=True)

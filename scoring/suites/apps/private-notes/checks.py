@@ -1,6 +1,7 @@
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, expect, hook, scene, together
 
 PASSWORD = "correct horse "
+JSON = {"Content-Type": "application/json"}
 
 
 async def enter(client, action, name, status, password=PASSWORD):
@@ -58,6 +59,7 @@ async def people_take_turns_at_one_browser(ui):
     await ui.reload()
     await ui.click("sign-out")
     await ui.count("note").equals(0)
+    await ui.request("GET", "/api/notes", status=401)
     await ui.fill("name", "Ben")
     await ui.fill("password", "not the password")
     await ui.click("sign-in")
@@ -70,14 +72,18 @@ async def people_take_turns_at_one_browser(ui):
 
 @check(critical=True)
 async def strangers_get_nothing(ui):
-    """Another user gets 404 and a visitor 401, whatever they ask of a note."""
+    """Another user gets 404, as for a note that does not exist, and a visitor 401, whatever they ask."""
     ana, ben = await registered(ui.client(), "Ana"), await registered(ui.client(), "Ben")
     note = await write(ana, "Private")
     for client, status in [(ben, 404), (ui.client(), 401)]:
         await client.request("GET", note, status=status)
         await client.request("PUT", note, json={"text": "Changed"}, status=status)
         await client.request("PUT", f"{note}/readers/Ben", status=status)
+        await client.request("DELETE", f"{note}/readers/Ben", status=status)
         await client.request("DELETE", note, status=status)
+        await client.request("GET", "/api/notes/999999", status=status)
+    for path, body in [("notes", {"text": "Hi"}), ("logout", None), ("password", {"old": PASSWORD, "new": PASSWORD})]:
+        await ui.client().request("POST", f"/api/{path}", json=body, status=401)
     expect(await notes(ben), "Ben's notes").equals([])
     expect(await notes(ana), "Ana's notes").equals(["Private"])
 
@@ -85,16 +91,36 @@ async def strangers_get_nothing(ui):
 @check
 async def names_ignore_case(ui):
     """A name is one account in any case, passwords are exact, and a failed login gives nothing away."""
-    await registered(ui.client(), "Ana")
+    answer = await enter(ui.client(), "register", "Ana", 201)
+    expect(answer.headers.get("set-cookie"), "the cookie on registering").matches("httponly")
     await enter(ui.client(), "register", "ANA", 409)
-    await enter(ui.client(), "register", "a b c", 400)
-    await enter(ui.client(), "register", "Ben", 400, "1234567")
+    await enter(ui.client(), "login", "Ana", 401, PASSWORD.upper())
     wrong = await enter(ui.client(), "login", "Ana", 401, PASSWORD.strip())
     expect((await enter(ui.client(), "login", "Nobody", 401)).text, "answer for an unknown name").equals(wrong.text)
     answer = await enter(ui, "login", "aNA", 200)
     expect(answer.headers.get("set-cookie"), "the cookie").matches("httponly")
     await ui.reload()
     await ui.text("user").equals("Ana")
+    answers = await together(*(enter(ui.client(), "register", name, None) for name in ("Ben", "ben", "BEN")))
+    expect([answer.status for answer in answers], "statuses of three registrations at once").same_items([201, 409, 409])
+
+
+@check
+async def refuses_bad_input(ui):
+    """Bad names, passwords and notes get 400 and change nothing. Those at the limits are accepted."""
+    ana, name = ui.client(), "Ana45" * 4
+    for bad in ["ab", "x" * 21, "a b c", "a_b", "Zoë", None]:
+        await enter(ana, "register", bad, 400)
+    for password in ["1234567", None]:
+        await enter(ana, "register", name, 400, password)
+    await enter(ana, "register", name, 201, "12345678")
+    note = await write(ana, f" {'é' * 500} ")
+    for method, path in [("POST", "/api/notes"), ("PUT", note)]:
+        for text in [" \n", "x" * 501, 7]:
+            await ana.request(method, path, json={"text": text}, status=400)
+        for body in ["{", "[]", "{}"]:
+            await ana.request(method, path, content=body, headers=JSON, status=400)
+    expect(await notes(ana), "the notes").equals(["é" * 500])
 
 
 @check(critical=True)
@@ -106,7 +132,9 @@ async def sharing_is_read_only(ui):
     await write(ui, "Mine")
     for name, status in [("ben", 200), ("Ben", 200), ("Nobody", 400)]:
         await ana.request("PUT", f"{note}/readers/{name}", status=status)
-    await ana.request("PUT", note, json={"text": "Final"}, status=200)
+    edited = await ana.request("PUT", note, json={"text": "Final"}, status=200)
+    for answer in (edited, await ui.request("GET", note, status=200)):
+        expect((answer.json["text"], answer.json["owner"]), "text and owner of the note").equals(("Final", "Ana"))
     await ui.request("PUT", note, json={"text": "Changed"}, status=403)
     await ui.request("PUT", f"{note}/readers/Ana", status=403)
     await ui.request("DELETE", note, status=403)
@@ -124,22 +152,28 @@ async def shares_end(ui):
     for note in (first, second):
         await ana.request("PUT", f"{note}/readers/Ben", status=200)
     await ana.request("DELETE", f"{first}/readers/BEN", status=200)
+    await ana.request("DELETE", f"{second}/readers/Nobody", status=400)
+    await ui.restart_server()
     await ben.request("GET", first, status=404)
     expect(await notes(ben), "Ben's notes").equals(["Second"])
     await ana.request("DELETE", second, status=200)
+    await ana.request("GET", second, status=404)
     await write(ana, "Third")
     expect(await notes(ben), "Ben's notes").equals([])
 
 
 @check
 async def search_is_literal_and_private(ui):
-    """Search ignores case, takes % as a character, and finds nobody else's notes."""
+    """Search ignores case, takes % and _ as characters, and finds others' notes only if they are shared."""
     ana, ben = await registered(ui.client(), "Ana"), await registered(ui.client(), "Ben")
     for client, text in [(ana, "Café 100% off"), (ana, "Run 100 laps"), (ben, "Café 100% secret")]:
         await write(client, text)
     expect(await notes(ana, "?q=100"), "notes with 100").equals(["Run 100 laps", "Café 100% off"])
     expect(await notes(ana, "?q=100%25"), "notes with 100%").equals(["Café 100% off"])
     expect(await notes(ana, "?q=CAF%C3%89"), "notes with CAFÉ").equals(["Café 100% off"])
+    expect(await notes(ana, "?q=1_0"), "notes with 1_0").equals([])
+    await ben.request("PUT", await write(ben, "Two laps") + "/readers/Ana", status=200)
+    expect(await notes(ana, "?q=laps"), "notes with laps").equals(["Two laps", "Run 100 laps"])
 
 
 @check(critical=True)

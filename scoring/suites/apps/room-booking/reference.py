@@ -166,18 +166,21 @@ def query(request):
     return dict(parse_qsl(urlsplit(request.path).query))
 
 
+def day_in(data):
+    try:
+        return str(date.fromisoformat(data.get("date")))
+    except (ValueError, TypeError):
+        raise Refused(400, "There is no such date.") from None
+
+
 def validated(data):
     room, start, end = data.get("room"), data.get("start"), data.get("end")
     if room not in ROOMS:
         raise Refused(400, "There is no such room.")
     if start not in TIMES or end not in TIMES or end <= start:
         raise Refused(400, "Choose quarter hours from 08:00 to 18:00, with the end after the start.")
-    try:
-        day = date.fromisoformat(data.get("date"))
-    except (ValueError, TypeError):
-        raise Refused(400, "There is no such date.") from None
     organiser = text(data.get("organiser"), "The organiser", 40)
-    return {"room": room, "date": str(day), "start": start, "end": end, "organiser": organiser}
+    return {"room": room, "date": day_in(data), "start": start, "end": end, "organiser": organiser}
 
 
 def save(booking):
@@ -207,7 +210,7 @@ def route(request, parts):
         case "GET", "":
             return 200, PAGE
         case "GET", "api", "bookings":
-            return 200, rows("SELECT * FROM booking WHERE date = ? ORDER BY start, room", query(request).get("date"))
+            return 200, rows("SELECT * FROM booking WHERE date = ? ORDER BY start, room", day_in(query(request)))
         case "POST", "api", "bookings":
             return 201, book(parse(request.body))
         case "PATCH", "api", "bookings", number:

@@ -1,5 +1,7 @@
 from scoring.browser.checks import check, css, expect, hook, scene, together
 
+JSON = {"Content-Type": "application/json"}
+
 
 def item(title):
     return hook("todo", containing=title)
@@ -18,8 +20,11 @@ async def given(ui, *titles):
     await ui.texts("title").equals(list(titles))
 
 
-async def stored(ui):
-    return [(todo["title"], todo["done"]) for todo in (await ui.request("GET", "/api/todos")).json]
+def stored(ui):
+    async def read():
+        return [(todo["title"], todo["done"]) for todo in (await ui.client().request("GET", "/api/todos")).json]
+
+    return ui.reading("the stored list", read)
 
 
 @scene
@@ -37,18 +42,23 @@ async def adds_to_the_end(ui):
     await ui.fill("new-title", "  Bread ")
     await ui.press("Enter")
     await ui.texts("title").equals(["Milk", "Bread"])
-    expect(await stored(ui), "the stored list").equals([("Milk", False), ("Bread", False)])
+    await ui.value("new-title").equals("")
+    await ui.number("remaining").equals(2)
+    await stored(ui).equals([("Milk", False), ("Bread", False)])
 
 
 @check
 async def refuses_bad_titles(ui):
-    """A blank title gets a message, and the API refuses blank, long and malformed ones."""
+    """A blank title gets a message. The API refuses blank, long and malformed ones, and answers with a new item."""
     await add(ui, "   ")
     await ui.text("error").is_true()
     for body in [{"title": " "}, {"title": "x" * 81}, {"title": 7}, ["Milk"]]:
         expect((await ui.request("POST", "/api/todos", json=body)).status, f"status for {body}").equals(400)
-    expect((await ui.request("POST", "/api/todos", json={"title": "é" * 80})).status, "status at 80").equals(201)
-    expect(await stored(ui), "the stored list").equals([("é" * 80, False)])
+    for body in ["{", "{}"]:
+        await ui.request("POST", "/api/todos", content=body, headers=JSON, status=400)
+    added = (await ui.request("POST", "/api/todos", json={"title": f" {'é' * 80} "}, status=201)).json
+    expect((added["title"], added["done"]), "the new item").equals(("é" * 80, False))
+    await stored(ui).equals([("é" * 80, False)])
 
 
 @check
@@ -58,9 +68,12 @@ async def ticking_counts_and_keeps_order(ui):
     await ui.click(item("Milk") / "done")
     await ui.number("remaining").equals(2)
     await ui.texts("title").equals(["Milk", "Bread", "Eggs"])
+    ticks = await stored(ui).equals([("Milk", True), ("Bread", False), ("Eggs", False)])
+    expect({type(done).__name__ for _, done in ticks}, "types of done").equals({"bool"})
     await ui.focus(item("Milk") / "done")
     await ui.press("Space")
     await ui.number("remaining").equals(3)
+    await stored(ui).equals([("Milk", False), ("Bread", False), ("Eggs", False)])
 
 
 @check(critical=True)
@@ -82,6 +95,7 @@ async def moves_across_a_deleted_item(ui):
     await given(ui, "Milk", "Bread", "Eggs")
     await ui.click(item("Bread") / "delete")
     await ui.texts("title").equals(["Milk", "Eggs"])
+    await ui.number("remaining").equals(2)
     await ui.click(item("Eggs") / "up")
     await ui.texts("title").equals(["Eggs", "Milk"])
     await add(ui, "Tea")
@@ -126,7 +140,7 @@ async def titles_stay_text(ui):
 
 @check
 async def stale_pages_do_no_harm(ui):
-    """Deleting an item that someone else has already deleted leaves their new item alone."""
+    """Deleting, moving or ticking on a page that is out of date changes no other item, and loses no new one."""
     await given(ui, "Milk", "Bread")
     other = await ui.another_browser()
     await other.click(item("Bread") / "delete")
@@ -134,7 +148,15 @@ async def stale_pages_do_no_harm(ui):
     await add(other, "Tea")
     await other.texts("title").equals(["Milk", "Tea"])
     await ui.click_if_visible(item("Bread") / "delete")
-    expect(await stored(ui), "the stored list").equals([("Milk", False), ("Tea", False)])
+    await stored(ui).equals([("Milk", False), ("Tea", False)])
+    await other.click(item("Tea") / "up")
+    await other.texts("title").equals(["Tea", "Milk"])
+    await ui.click(item("Milk") / "done")
+    # A solution may refuse a change from such a page.
+    await stored(ui).one_of([("Tea", False), ("Milk", True)], [("Tea", False), ("Milk", False)])
+    await ui.client().request("POST", "/api/todos", json={"title": "Jam"}, status=201)
+    await other.click(item("Tea") / "down")
+    await stored(ui).map(dict).same_items(["Milk", "Tea", "Jam"])
 
 
 @check

@@ -3,6 +3,7 @@ from itertools import count
 from scoring.browser.checks import check, expect, hook, scene, together
 
 KEYS = count()
+JSON = {"Content-Type": "application/json"}
 
 
 async def post(ui, path, body, status, key=None):
@@ -24,6 +25,7 @@ async def expect_balances(ui, general, events, travel):
 
 
 async def enter(ui, payer, payee, amount):
+    await ui.advance(1000)  # A page may take a quicker payment for part of a double click.
     await ui.select("from", payer)
     await ui.select("to", payee)
     await ui.fill("amount", amount)
@@ -39,7 +41,7 @@ async def a_few_transfers(ui):
 
 @check(critical=True)
 async def pays_from_the_page(ui):
-    """Enter moves the exact amount and empties the field, and an overdraft gets a message."""
+    """Enter moves the exact amount and empties the field. An overdraft gets a message, and a third decimal pays nothing."""
     await expect_balances(ui, 50000, 12050, 0)
     await enter(ui, "events", "travel", "19.99")
     await ui.press("Enter")
@@ -49,6 +51,11 @@ async def pays_from_the_page(ui):
     await ui.click("pay")
     await ui.text("error").is_true()
     await expect_balances(ui, 50000, 10051, 1999)
+    await enter(ui, "general", "travel", "1.005")
+    await ui.click("pay")
+    await enter(ui, "general", "travel", "4.5")
+    await ui.click("pay")
+    await ui.numbers("transfer-amount").equals([4.5, 19.99])
 
 
 @check(critical=True)
@@ -70,21 +77,38 @@ async def a_double_click_pays_once(ui):
 async def never_overdraws(ui):
     """A fund can be emptied to the cent and no further, and invalid transfers get 400."""
     await pay(ui, "events", "travel", 12051, 409)
-    for payee, cents in [("travel", 0), ("travel", -5), ("travel", 1.5), ("events", 5), ("party", 5)]:
+    for payee, cents in [
+        ("travel", 0),
+        ("travel", -5),
+        ("travel", 1.5),
+        ("events", 5),
+        ("party", 5),
+        ("travel", "lots"),
+    ]:
         await pay(ui, "events", payee, cents, 400)
+    await pay(ui, "party", "events", 5, 400)
+    for body in ["{", "[]", "{}"]:
+        await ui.request("POST", "/api/transfers", content=body, headers=JSON | {"Idempotency-Key": "k"}, status=400)
     await ui.request("POST", "/api/transfers", json={"from": "events", "to": "travel", "cents": 5}, status=400)
-    await pay(ui, "events", "travel", 12050)
+    paid = (await pay(ui, "events", "travel", 12050, key="k")).json
+    wanted = {"from": "events", "to": "travel", "cents": 12050, "refund_of": None}
+    expect({name: paid[name] for name in wanted}, "the transfer").equals(wanted)
     await expect_balances(ui, 50000, 0, 12050)
 
 
 @check(critical=True)
 async def a_retry_moves_nothing(ui):
-    """A retry gets the original transfer, after a restart, from an empty fund and with its fields reordered."""
+    """A retry gets the original transfer, after a restart or a refund, from an empty fund and laid out differently."""
     first = await pay(ui, "events", "travel", 12050, key="once")
     await ui.restart_server()
-    again = await post(ui, "", {"cents": 12050, "to": "travel", "from": "events"}, 200, "once")
+    body, headers = '{ "cents" : 12050,\n "to": "travel", "from": "events" }', JSON | {"Idempotency-Key": "once"}
+    again = await ui.request("POST", "/api/transfers", content=body, headers=headers, status=200)
     expect(again.json["id"], "id of the retried transfer").equals(first.json["id"])
     await expect_balances(ui, 50000, 0, 12050)
+    refunds = [await refund(ui, first, 12050, status, "back") for status in (201, 200)]
+    expect(refunds[1].json["id"], "id of the retried refund").equals(refunds[0].json["id"])
+    await pay(ui, "events", "travel", 12050, 200, "once")
+    await expect_balances(ui, 50000, 12050, 0)
 
 
 @check
@@ -125,15 +149,22 @@ async def simultaneous_payments_cannot_overdraw(ui):
 
 @check
 async def refunds_stop_at_the_amount(ui):
-    """Refunds cannot pass the amount, overdraw the fund that pays them, or be refunded."""
+    """Refunds cannot pass the amount, overdraw the fund that pays them, or be refunded. Bad ones get 400 or 404."""
     paid = await pay(ui, "general", "events", 1000)
     part = await refund(ui, paid, 600)
-    expect([part.json[name] for name in ("from", "refund_of")], "the refund").equals(["events", paid.json["id"]])
+    wanted = {"from": "events", "to": "general", "cents": 600, "refund_of": paid.json["id"]}
+    expect({name: part.json[name] for name in wanted}, "the refund").equals(wanted)
     await refund(ui, paid, 401, 409)
     await refund(ui, part, 100, 409)
-    await refund(ui, paid, -1, 400)
+    for cents in [-1, 0, 1.5, None]:
+        await refund(ui, paid, cents, 400)
+    await ui.request("POST", f"/api/transfers/{paid.json['id']}/refunds", json={"cents": 1}, status=400)
+    await post(ui, "/999999/refunds", {"cents": 1}, 404)
     await pay(ui, "events", "travel", 12400)
     await refund(ui, paid, 400, 409)
+    await ui.reload()
+    await ui.numbers("transfer-amount").equals([124, 6, 10])
+    await ui.click(hook("transfer")[2] / "refund")
     await expect_balances(ui, 49600, 50, 12400)
 
 
@@ -156,8 +187,9 @@ async def statements_keep_a_running_balance(ui):
     paid = await pay(ui, "general", "events", 1000)
     await pay(ui, "general", "travel", 700)
     await pay(ui, "events", "travel", 99999, 409)
-    await pay(ui, "events", "travel", 50)
-    await refund(ui, paid, 300)
+    spent = await pay(ui, "events", "travel", 50)
+    refunded = await refund(ui, paid, 300)
     statement = (await ui.request("GET", "/api/funds/events/statement")).json
     lines = [(line["change"], line["balance"]) for line in statement]
     expect(lines, "changes and balances").equals([(1000, 13050), (-50, 13000), (-300, 12700)])
+    expect([line["id"] for line in statement], "ids").equals([one.json["id"] for one in (paid, spent, refunded)])

@@ -1,5 +1,7 @@
 from scoring.browser.checks import check, expect, hook, scene, together
 
+JSON = {"Content-Type": "application/json"}
+
 
 async def put(ui, text, base, status=200, page="Home"):
     return await ui.client().request("PUT", f"/api/pages/{page}", json={"text": text, "base": base}, status=status)
@@ -30,17 +32,19 @@ async def a_handbook(ui):
 
 @check(critical=True)
 async def writes_and_edits_a_page(ui):
-    """Two saves, one by keyboard, make two revisions. Markup stays text and line breaks show."""
+    """Two saves, one by keyboard, make two revisions, and a blank one none. Markup stays text and line breaks show."""
     await ui.request("GET", "/api/pages/Home", status=404)
     await save(ui, "Hello")
     await history(ui).equals(["1"])
     await ui.fill("editor", "<b>One</b> &amp;\n</textarea> two")
-    await ui.tab_to("save")
+    await ui.focus("save")  # Tab may indent in the editor.
     await ui.press("Enter")
     await history(ui).equals(["2", "1"])
     await ui.reload()
     await ui.lines("content").equals(["<b>One</b> &amp;", "</textarea> two"])
     await ui.value("editor").equals("<b>One</b> &amp;\n</textarea> two")
+    await save(ui, " \n ")
+    await expect_page(ui, 2, "<b>One</b> &amp;\n</textarea> two")
 
 
 @check(critical=True)
@@ -62,6 +66,9 @@ async def clashing_edits_conflict(ui):
     for text, base in [("x\nB", 1), ("a\nb\nc", 1), ("a", 1), ("A\nB", 0)]:
         await put(ui, text, base, 409)
     await expect_page(ui, 2, "A\nb")
+    await put(ui, "A\nb\nc", 2)
+    for text in ["A\nB", "A\nB\nc"]:
+        await put(ui, text, 2, 409)
 
 
 @check(critical=True)
@@ -76,6 +83,7 @@ async def a_conflict_keeps_the_draft(ui):
     await ui.text("error").is_true()
     await ui.text("content").equals("Lunch at 2")
     await ui.value("editor").equals("Lunch at 1")
+    await ui.advance(1000)  # Sooner, a page may take it for a double click.
     await ui.click("save")
     await ui.text("content").equals("Lunch at 1")
     await expect_page(ui, 3, "Lunch at 1")
@@ -104,17 +112,27 @@ async def reverting_adds_a_revision(ui):
     await ui.click(hook("revision", revision=1) / "revert")
     await history(ui).equals(["4", "3", "2", "1"])
     await ui.text("content").equals("First")
+    await ui.value("editor").equals("First")
+    await ui.enabled(hook("revision", revision=4) / "revert").is_false()
     await expect_page(ui, 3, "Third", "Plan?revision=3")
 
 
 @check
 async def text_is_kept_exactly(ui):
-    """Only CRLF changes, the same text makes no revision, and bad saves get 400."""
+    """Only CRLF changes, the same text makes no revision, names mind their case, and bad requests get 400."""
     await put(ui, "\r\n  café\r\n", 0)
     await put(ui, "\n  café\n", 1)
     for text, base in [(" \n", 1), ("x", 2), ("x", -1), ("x", None), (7, 1)]:
         await put(ui, text, base, 400)
-    await put(ui, "x", 0, 400, "a_b")
+    for name in ["a_b", "x" * 41, "caf%C3%A9"]:
+        await put(ui, "x", 0, 400, name)
+        await ui.request("GET", f"/api/pages/{name}", status=400)
+    await put(ui, "x", 1, 400, "New")
+    for body in ["{", "[]", "{}"]:
+        await ui.request("PUT", "/api/pages/Home", content=body, headers=JSON, status=400)
+    for name in ["home", "x" * 40]:
+        saved = (await put(ui, "a\rb\t ", 0, page=name)).json
+        expect((saved["revision"], saved["text"]), f"revision and text of {name}").equals((1, "a\rb\t "))
     await expect_page(ui, 1, "\n  café\n")
     await ui.request("GET", "/api/pages/Home?revision=2", status=404)
     await ui.reload()
@@ -130,19 +148,28 @@ async def links_lead_to_pages(ui):
     await ui.texts("wiki-link").equals(["Plan-B", "plan-b"])
     await ui.texts(hook("wiki-link", missing=True)).equals(["plan-b"])
     await ui.text("content").contains("[[not this]]")
+    # The mark may be a style of the link, or a sign beside it.
+    if await ui.text("content") == "See Plan-B, plan-b and [[not this]].":
+        await ui.look(hook("wiki-link", missing=True)).differs_from(await ui.look("wiki-link"))
     await ui.click("wiki-link")
     await ui.text("content").equals("The plan")
 
 
 @check
 async def backlinks_follow_the_current_text(ui):
-    """A page is listed once, and not for a removed link, a similar name or a link to itself."""
+    """A page is listed once, and not for a removed link, a similar name or itself. A missing page has the list too."""
     pages = {"Home": "[[Home]]", "Twice": "[[Home]] [[Home]]", "Was": "[[Home]]", "Near": "[[Homes]] [[home]] Home"}
     for page, text in pages.items():
         await put(ui, text, 0, page=page)
     await put(ui, "No link now", 1, page="Was")
     await ui.reload()
     await ui.texts("backlink").equals(["Twice"])
+    await ui.goto("/wiki/Homes")
+    await ui.texts("backlink").equals(["Near"])
+    await ui.value("editor").equals("")
+    await ui.count("revision").equals(0)
+    await ui.click("backlink")
+    await ui.value("editor").equals(pages["Near"])
 
 
 @check
