@@ -20,7 +20,7 @@ async def expect_time(ui, hours, minutes, seconds):
 
 @check
 async def numerals_are_in_place(ui):
-    """The numerals stand 30° apart on one circle inside the face, with 12 at the top."""
+    """The numerals stand 30° apart on one circle inside the round face, with 12 at the top."""
     face, numerals = await ui.box("face"), await ui.numbers("numeral")
     expect(numerals, "numerals").same_items(range(1, 13))
     centers = await ui.centers("numeral")
@@ -28,6 +28,8 @@ async def numerals_are_in_place(ui):
     expect(radius, "distance of the numerals from the centre").below(face.width / 2)
     for numeral, center in zip(numerals, centers, strict=True):
         expect(center, f"place of {numeral:g}").near(face.center.toward(numeral * 30, radius), face.width * 0.035)
+    reach = max(map(face.center.distance, await ui.outline("face", 24)))
+    expect([face.height, 2 * reach], "height and greatest width of the face").near([face.width] * 2, 3)
 
 
 @check(critical=True, now="2025-03-12T16:38:47")
@@ -81,11 +83,16 @@ async def local_time_is_the_computers(ui):
     """Local follows the computer's zone, and Kathmandu does not depend on it."""
     await ui.advance(300)
     await expect_time(ui, 7, 5, 20.3)
+    await ui.attr(hook("place", place="local"), "aria-pressed").equals("true")
     await ui.click(hook("place", place="kathmandu"))
     await ui.advance(300)
     await expect_time(ui, 2, 20, 20.6)
     await ui.attrs(hook("place", place="kathmandu"), "aria-pressed").equals(["true"])
     await ui.attr(hook("place", place="local"), "aria-pressed").differs_from("true")
+    await ui.focus(hook("place", place="local"))
+    await ui.press("Space")
+    await ui.advance(600)
+    await expect_time(ui, 7, 5, 21.2)
 
 
 @check(critical=True, now="2025-03-09T06:59:58")
@@ -111,11 +118,12 @@ async def hold_keeps_the_instant(ui):
     await ui.click("hold")
     await ui.advance(1000)
     await expect_time(ui, 14, 45, 7.5)
+    await ui.attr("hold", "aria-pressed").differs_from("true")
 
 
 @check
 async def works_by_keyboard(ui):
-    """Enter chooses a place and Space holds the clock."""
+    """Enter chooses a place, Space holds the clock, and Enter lets it go."""
     await ui.tab_to(hook("place", place="new-york"))
     await ui.press("Enter")
     await ui.advance(500)
@@ -124,6 +132,9 @@ async def works_by_keyboard(ui):
     await ui.advance(2000)
     await ui.attr("hold", "aria-pressed").equals("true")
     await expect_time(ui, 5, 0, 0.5)
+    await ui.press("Enter")
+    await ui.advance(1000)
+    await expect_time(ui, 5, 0, 3.5)
 
 
 @scene(now="2025-03-12T10:08:37")

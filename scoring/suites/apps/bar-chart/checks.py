@@ -16,6 +16,13 @@ async def bars(ui, year=2024):
     return {month: await ui.box(bar(month)) for month, value in PROFIT[year].items() if value}
 
 
+async def each_year(ui):
+    """Shows each year in turn."""
+    yield 2024
+    await ui.click(hook("year", year=2023))
+    yield 2023
+
+
 async def expect_true_to_scale(ui, year):
     """Every bar ends where the scale of the July bar puts its figure. Returns pixels per unit."""
     zero, boxes = (await ui.center("zero-line")).y, await bars(ui, year)
@@ -45,12 +52,14 @@ async def expect_tooltip(ui, month, value):
 
 @check(critical=True)
 async def bars_start_at_zero(ui):
-    """Profits stand on the zero line and losses hang from it."""
-    line = await ui.box("zero-line")
-    for month, box in (await bars(ui)).items():
-        base = box.bottom if PROFIT[2024][month] > 0 else box.top
-        expect(base, f"base of the {month} bar").near(line.center.y, 2)
-        expect(box.center.x, f"middle of the {month} bar").between(line.left, line.right)
+    """In both years, profits stand on a level zero line and losses hang from it."""
+    async for year in each_year(ui):
+        line = await ui.box("zero-line")
+        expect(line.height, "height of the zero line").at_most(8)
+        for month, box in (await bars(ui, year)).items():
+            base = box.bottom if PROFIT[year][month] > 0 else box.top
+            expect(base, f"base of the {month} bar").near(line.center.y, 2)
+            expect(box.center.x, f"middle of the {month} bar").between(line.left, line.right)
 
 
 @check(critical=True)
@@ -80,26 +89,29 @@ async def axis_is_truthful(ui):
 
 @check
 async def months_label_their_bars(ui):
-    """Each month's name is in line with its bar and clear of it."""
-    await ui.texts("month").same_items(MONTHS)
-    for month, box in (await bars(ui)).items():
-        label = await ui.box(hook("month", text=month))
-        expect(label.center.x, f"middle of the label {month}").between(box.left, box.right)
-        expect(label.overlap(box), f"overlap of {month} with its bar").at_most(label.area * 0.1)
+    """In both years, each month's name is in line with its bar and clear of it."""
+    async for year in each_year(ui):
+        await ui.texts("month").same_items(MONTHS)
+        for month, box in (await bars(ui, year)).items():
+            label = await ui.box(hook("month", text=month))
+            expect(label.center.x, f"middle of the label {month}").between(box.left, box.right)
+            expect(label.overlap(box), f"overlap of {month} with its bar").at_most(label.area * 0.1)
 
 
 @check
 async def colour_shows_the_sign(ui):
-    """Profits share one colour and losses another."""
-    profits = {await ui.color(bar(month)) for month in ["Mar", "May", "Jul"]}
-    losses = {await ui.color(bar(month)) for month in ["Jan", "Feb"]}
-    expect([len(profits), len(losses)], "numbers of profit and loss colours").equals([1, 1])
-    expect(profits.pop().distance(losses.pop()), "difference between the colours").above(50)
+    """In both years, profits share one colour and losses another."""
+    async for year in each_year(ui):
+        profits = {await ui.color(bar(month)) for month, value in PROFIT[year].items() if value > 0}
+        losses = {await ui.color(bar(month)) for month, value in PROFIT[year].items() if value < 0}
+        expect([len(profits), len(losses)], f"numbers of profit and loss colours in {year}").equals([1, 1])
+        expect(profits.pop().distance(losses.pop()), "difference between the colours").above(50)
 
 
 @check(critical=True)
 async def switching_year_rescales(ui):
     """Another year redraws the bars, the zero line and the axis, and so does going back."""
+    await ui.attr(hook("year", year=2024), "aria-pressed").equals("true")
     for year, other in [(2023, 2024), (2024, 2023)]:
         await ui.click(hook("year", year=year))
         await ui.attr(hook("year", year=year), "aria-pressed").equals("true")
@@ -122,12 +134,13 @@ async def tooltip_follows_the_pointer(ui):
 @check
 async def tooltip_follows_the_focus(ui):
     """Tab visits the bars from left to right, showing each one's tooltip."""
+    await ui.click(hook("year", year=2023))  # The year in which every bar has a height.
     await ui.tab_to(bar("Jan"))
-    await expect_tooltip(ui, "Jan", -32)
-    for month in ["Feb", "Mar"]:
+    await expect_tooltip(ui, "Jan", -140)
+    for month in MONTHS[1:]:
         await ui.press("Tab")
-        await expect_tooltip(ui, month, PROFIT[2024][month])
-    await ui.focus(hook("year", year=2024))
+        await expect_tooltip(ui, month, PROFIT[2023][month])
+    await ui.focus(hook("year", year=2023))
     await ui.text("tooltip").equals("")
 
 

@@ -44,6 +44,12 @@ async def expect_points(ui, changes):
     return line
 
 
+async def expect_halfway(ui, line):
+    lengths = list(itertools.accumulate(itertools.starmap(Point.distance, itertools.pairwise(line)), initial=0))
+    _, middle = min(zip(lengths, line, strict=True), key=lambda pair: abs(pair[0] - lengths[-1] / 2))
+    await ui.center("halfway").near(middle, 9)
+
+
 async def drag(ui, start, end):
     await ui.drag(await ui.to_screen(*start), await ui.to_screen(*end), steps=2)
 
@@ -52,6 +58,8 @@ async def drag(ui, start, end):
 async def a_handle_shapes_the_curve(ui):
     """The curve starts as given, and follows a handle during the drag but not after it."""
     await expect_points(ui, {})
+    await ui.attr(css("svg"), "viewBox").map(numbers_in).equals([-40, -50, 480, 320])
+    await ui.text("path-data").contains("M 20 160 C 60 40 150 60 200 100 C 250 140 320 180 380 60")
     await ui.mouse_down(await ui.to_screen(60, 40))
     await ui.hover(await ui.to_screen(100, 15), steps=2)
     await expect_points(ui, {"a-out": (100, 15)})
@@ -72,9 +80,14 @@ async def dragging_works_in_any_window(ui):
 
 @check
 async def grips_do_not_jump(ui):
-    """A grip caught off centre moves only as far as the pointer."""
+    """Grips are 8 to 16 units across. One caught off centre moves as far as the pointer, to the nearest unit."""
+    unit = await ui.scale(css("svg"))
+    for name, box in (await boxes_by(ui, "grip", "point")).items():
+        expect(box.width / unit, f"units across the grip of {name}, without its outline").between(6, 17)
     await drag(ui, (62, 42), (92, 22))
     await expect_points(ui, {"a-out": (90, 20)})
+    await ui.drag(await ui.to_screen(90, 20), by=(10.8 * unit, -10.8 * unit))
+    await expect_points(ui, {"a-out": (101, 9)})
 
 
 @check(critical=True)
@@ -106,16 +119,23 @@ async def followers_stop_the_move(ui):
     await ui.mouse_up()
     await drag(ui, (250, 110), (260, 190))
     await expect_points(ui, {"b-in": (140, 0), "b": (200, 70), "b-out": (260, 140)})
+    await drag(ui, (380, 60), (425, 120))
+    await (
+        ui.text("path-data").map(lambda text: numbers_in(text)[-4:], "the last two points").equals([340, 200, 400, 80])
+    )
 
 
 @check
 async def keys_nudge_a_grip(ui):
-    """Arrows move by 1, or 10 with Shift, with handles carried and edges kept."""
+    """Arrows move by 1, or 10 with Shift, with handles carried or mirrored and edges kept."""
     await ui.tab_to(grip("a"))
     await ui.press("ArrowUp", "ArrowRight", "Shift+ArrowDown")
     await expect_points(ui, {"a": (21, 169), "a-out": (61, 49)})
     await ui.press("Shift+ArrowLeft", times=3)
     await expect_points(ui, {"a": (0, 169), "a-out": (40, 49)})
+    await ui.focus(grip("b-in"))
+    await ui.press("Shift+ArrowUp")
+    await expect_points(ui, {"a": (0, 169), "a-out": (40, 49), "b-in": (150, 50), "b-out": (250, 150)})
 
 
 @check
@@ -142,18 +162,28 @@ async def undo_takes_whole_steps(ui):
     await ui.click("undo")
     await expect_points(ui, {"a-out": (90, 0)})
     await ui.focus("undo")
+    await ui.press("Space")
+    await expect_points(ui, {})
+    await drag(ui, (200, 100), (220, 70))
+    await ui.focus("undo")
     await ui.press("Enter", "Enter")
     await expect_points(ui, {})
 
 
 @check
 async def halfway_is_by_length(ui):
-    """On a lopsided curve, the dot is at half the length and not at the middle anchor."""
-    await drag(ui, (200, 100), (110, 130))
-    line = await expect_points(ui, {"b-in": (60, 90), "b": (110, 130), "b-out": (160, 170)})
-    lengths = list(itertools.accumulate(itertools.starmap(Point.distance, itertools.pairwise(line)), initial=0))
-    _, middle = min(zip(lengths, line, strict=True), key=lambda pair: abs(pair[0] - lengths[-1] / 2))
-    await ui.center("halfway").near(middle, 9)
+    """In the middle of a drag the dot is at half the length. Where it falls on a grip, that can still be dragged."""
+    await ui.mouse_down(await ui.to_screen(200, 100))
+    await ui.hover(await ui.to_screen(110, 130), steps=2)
+    await expect_halfway(ui, await expect_points(ui, {"b-in": (60, 90), "b": (110, 130), "b-out": (160, 170)}))
+    await ui.hover(await ui.to_screen(200, 100), steps=2)
+    await ui.mouse_up()
+    # These make the two segments alike, which puts the dot on b.
+    await drag(ui, (380, 60), (380, 40))
+    await drag(ui, (320, 160), (340, 160))
+    await drag(ui, (200, 100), (210, 100))
+    moved = {"b-in": (160, 60), "b": (210, 100), "b-out": (260, 140), "c-in": (340, 160), "c": (380, 40)}
+    await expect_halfway(ui, await expect_points(ui, moved))
 
 
 @scene

@@ -43,7 +43,9 @@ async def expect_rows(ui, order):
     for upper, lower in itertools.pairwise(order):
         expect(boxes[lower].top, f"top of {lower}").at_least(boxes[upper].bottom)
     for name, box in boxes.items():
-        await ui.center(hook("median", method=name)).near((x(QUARTILES[name][1]), box.center.y), 3)
+        median = await ui.box(hook("median", method=name))
+        expect(median.center, f"median of {name}").near((x(QUARTILES[name][1]), box.center.y), 3)
+        expect(median.height, f"height of the median line of {name}").above(2 * median.width)
         expect((await ui.center(hook("label", text=name))).y, f"y of the label {name}").between(
             box.top - 10, box.bottom + 10
         )
@@ -64,8 +66,15 @@ async def rows_have_medians_and_labels(ui):
 
 @check(critical=True)
 async def whiskers_end_at_deliveries(ui):
-    """Whiskers end at real values and not at the fences, even when that leaves one with no length."""
+    """Whiskers run from the box to real values and not to the fences, even when that leaves one with no length."""
     await expect_whiskers(ui, "1.5")
+    await ui.attr(hook("fence", fence="1.5"), "aria-pressed").equals("true")
+    boxes, x = await boxes_and_scale(ui)
+    for minutes in [22, 50]:
+        # Several points, since a whisker may be dashed.
+        points = [(x(minutes) + step, boxes["Van"].center.y) for step in range(20)]
+        inked = await ui.covers_each(hook("whisker", method="Van"), points)
+        expect(any(inked), f"whether the Van whisker is drawn at {minutes} minutes").is_true()
 
 
 @check
@@ -95,14 +104,19 @@ async def no_fences_by_keyboard(ui):
 
 @check
 async def sorting_moves_whole_rows(ui):
-    """Sorting moves every part of a row, keeps the fences, and can be undone."""
+    """Sorting moves every part of a row, keeps the fences, and can be undone and redone by keyboard."""
+    await ui.attr("sort", "aria-pressed").differs_from("true")
     await ui.click(hook("fence", fence="3"))
     await ui.click("sort")
     await expect_rows(ui, ["Drone", "Bike", "Foot", "Van"])
     await expect_whiskers(ui, "3")
     await expect_outliers(ui, "3")
-    await ui.click("sort")
+    await ui.attr("sort", "aria-pressed").equals("true")
+    await ui.focus("sort")
+    await ui.press("Space")
     await expect_rows(ui, list(QUARTILES))
+    await ui.press("Enter")
+    await expect_rows(ui, ["Drone", "Bike", "Foot", "Van"])
 
 
 @check

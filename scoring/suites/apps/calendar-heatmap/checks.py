@@ -39,6 +39,7 @@ async def expect_labels(ui, year, top):
         label, first = await ui.box(hook("month", text=name)), squares[f"{year}-{number:02}-01"]
         miss = min(abs(label.left - first.left), abs(label.center.x - first.center.x))
         expect(miss, f"distance of {name} from its column").at_most(x.unit / 2)
+        expect(label.center.y, f"y of {name}").below(y(6))
 
 
 async def fills(ui):
@@ -64,12 +65,16 @@ async def another_year_is_aligned(ui):
     await expect_labels(ui, 2023, "Mon")
 
 
-@check(query="?year=2022")
+@check(query="?year=2022", timezone="Pacific/Auckland")
 async def weeks_can_start_on_sunday(ui):
-    """The toggle regroups the weeks and moves both sets of labels."""
+    """East of Greenwich too, the toggle regroups the weeks and moves both sets of labels, there and back."""
+    await ui.attr("sunday", "aria-pressed").differs_from("true")
     await ui.click("sunday")
     await ui.attr("sunday", "aria-pressed").equals("true")
     await expect_labels(ui, 2022, "Sun")
+    await ui.focus("sunday")
+    await ui.press("Enter")
+    await expect_labels(ui, 2022, "Mon")
 
 
 @check(timezone="America/Los_Angeles")
@@ -83,7 +88,7 @@ async def time_zone_plays_no_part(ui):
 
 @check(critical=True)
 async def colours_show_the_classes(ui):
-    """Every recorded day has the colour of its class, and the classes get darker."""
+    """Every recorded day has the colour of its class at full opacity, and the classes get darker."""
     legend = [await ui.color(hook("swatch", **{"class": index})) for index in range(5)]
     for lighter, darker in itertools.pairwise(legend):
         expect(darker.lightness, "lightness of the next class").below(lighter.lightness)
@@ -93,14 +98,20 @@ async def colours_show_the_classes(ui):
         if not date(2024, 4, 10) <= day <= date(2024, 4, 16):
             wanted = legend[min(minutes // 15 + 1, 4) if minutes else 0]
             expect(found[str(day)].hex, f"colour of {day}, with {minutes} minutes").equals(wanted.hex)
+    for day in ["2024-03-01", "2024-01-02", "2024-01-03", "2024-01-05", "2024-01-08"]:  # One of each class.
+        expect(found[day].alpha, f"alpha of the fill of {day}").equals(255)
+        for name in ["opacity", "fill-opacity"]:
+            await ui.style(square(day), name).equals("1")
 
 
 @check
 async def missing_days_are_not_zero(ui):
-    """Exactly the seven days without a record have the sixth colour."""
-    blank = await ui.color(hook("swatch", **{"class": "none"}))
-    days = [day for day, color in (await fills(ui)).items() if color == blank]
-    expect(days, "days in the colour of no record").same_items([f"2024-04-{day}" for day in range(10, 17)])
+    """Exactly the seven days without a record have the sixth colour, in a leap year and in another."""
+    for year in [2024, 2023]:
+        await ui.goto(f"/?year={year}")
+        blank = await ui.color(hook("swatch", **{"class": "none"}))
+        days = [day for day, color in (await fills(ui)).items() if color == blank]
+        expect(days, "days in the colour of no record").same_items([f"{year}-04-{day}" for day in range(10, 17)])
 
 
 @check
@@ -120,6 +131,8 @@ async def arrows_move_across_the_grid(ui):
     await ui.tab_to("day")
     await ui.text("detail-date").equals("2024-01-01")
     await expect_moves(ui, [("Right", "2024-01-08"), ("Down", "2024-01-09"), ("Left", "2024-01-02")])
+    await ui.number("detail-minutes").equals(14)
+    await expect_moves(ui, [("Up", "2024-01-01")])
     await ui.press("Tab")
     await ui.focused("day").is_false()
 
@@ -131,6 +144,10 @@ async def arrows_stop_at_the_edges(ui):
     await expect_moves(
         ui, [("Up", "2022-01-01"), ("Down", "2022-01-02"), ("Down", "2022-01-02"), ("Left", "2022-01-02")]
     )
+    await ui.press("ArrowRight", times=25)
+    await expect_moves(ui, [("Right", "2022-06-26")])
+    await ui.press("ArrowUp", times=3)
+    await expect_moves(ui, [("Right", "2022-06-30"), ("Down", "2022-06-30")])
     await ui.focus("sunday")
     await ui.press("Space")
     await ui.click(square("2022-01-09"))

@@ -33,6 +33,7 @@ async def expect_candles(ui, candles):
     bodies, marks = await boxes_by(ui, "body", "date"), []
     expect(sorted(bodies, key=lambda day: bodies[day].left), "candles from the left").equals(list(candles))
     wicks = list(zip(await ui.attrs("wick", "data-date"), await ui.boxes("wick"), strict=True))
+    expect(sorted({day for day, _ in wicks} - set(candles)), "wicks of other days").equals([])
     for day, (opening, high, low, close) in candles.items():
         body, parts = bodies[day], [bodies[day], *(box for name, box in wicks if name == day)]
         expect([part.center.x for part in parts], f"x of the wick of {day}").near([body.center.x] * len(parts), 1.5)
@@ -94,11 +95,22 @@ async def candles_spread_evenly(ui):
 
 @check(critical=True)
 async def zoom_keeps_the_last_day(ui):
-    """Zooming in keeps the right end, refits the axis and stops at five days."""
+    """Zooming keeps the right end and refits the axis, and stops at five days and at fifteen."""
     await click_each(ui, "zoom-in", "earlier")
     await expect_candles(ui, days(4, 14))
     await click_each(ui, "zoom-in", "zoom-in")
     await expect_candles(ui, days(9, 14))
+    for key, button, start, end in [
+        ("Enter", "zoom-out", 4, 14),
+        ("Space", "earlier", 3, 13),
+        ("Enter", "later", 4, 14),
+        ("Space", "zoom-out", 0, 15),
+    ]:
+        await ui.focus(button)
+        await ui.press(key)
+        await expect_candles(ui, days(start, end))
+    await click_each(ui, "zoom-out", "zoom-in")
+    await expect_candles(ui, days(5, 15))
 
 
 @check
@@ -127,16 +139,20 @@ async def mean_reaches_out_of_view(ui):
 
 @check(critical=True)
 async def weeks_are_aggregated(ui):
-    """Weekly candles follow calendar weeks, short ones included."""
+    """Weekly candles follow calendar weeks, short ones included, evenly spaced and in the colour of a rise."""
+    await ui.attr("weekly", "aria-pressed").differs_from("true")
+    rising = await ui.color(hook("body", date="03-20"))
     await ui.click("weekly")
     await ui.attr("weekly", "aria-pressed").equals("true")
     await expect_candles(ui, WEEKS)
     await ui.count("mean").equals(0)
+    await even_pitch(ui)
+    await ui.colors("body").equals([rising] * len(WEEKS))
 
 
 @check
 async def daily_view_is_restored(ui):
-    """By keyboard, the weekly view ignores the zoom and gives it back unchanged."""
+    """By keyboard, the weekly view ignores the other buttons and gives the daily one back unchanged."""
     await ui.tab_to("zoom-in")
     await ui.press("Enter")
     await click_each(ui, "later", "earlier")
@@ -145,6 +161,10 @@ async def daily_view_is_restored(ui):
     await click_each(ui, "zoom-in", "earlier")
     await expect_candles(ui, WEEKS)
     await ui.click("weekly")
+    await expect_candles(ui, days(4, 14))
+    await ui.focus("weekly")
+    await ui.press("Enter")
+    await click_each(ui, "later", "zoom-out", "weekly")
     await expect_candles(ui, days(4, 14))
 
 

@@ -48,18 +48,23 @@ async def angles_match_the_amounts(ui):
 
 @check
 async def ring_is_round(ui):
-    """The ring has an even thickness, with the total in a hole of 50% to 70%."""
+    """The ring has an even thickness, with the total in an empty hole of 50% to 70%."""
     hole = await ui.box("hole")
     for radii, covered in [([1.05, 1.38], True), ([2.08], False)]:
         points = [hole.center.toward(angle, hole.width / 2 * r) for angle in [20, 100, 190, 240, 285] for r in radii]
         await ui.covers_each("slice", points).equals([covered] * len(points))
     expect(hole.holds(await ui.box("amount")), "whether the total is in the hole").is_true()
+    inside, ring = [await ui.pixel(hole.center.toward(20, hole.width * reach)) for reach in (0.42, 0.6)]
+    expect_distinct({"the hole": inside, "the ring": ring})
 
 
 @check
 async def shares_add_up(ui):
-    """Shares add up to 100 by largest remainder, with ties going to the earlier category."""
+    """Each entry names its category. Shares add up to 100 by largest remainder, the earlier first in a tie."""
     expect(await shares(ui), "shares").equals([[58], [17], [11], [6], [6], [2]])
+    for name in AMOUNTS:
+        await ui.text(entry(name)).contains(name)
+        await ui.attr(entry(name), "aria-pressed").equals("true")
 
 
 @check(critical=True)
@@ -84,10 +89,13 @@ async def colours_stay_with_categories(ui):
     """Slices match their swatches, and keep their colours when another is hidden."""
     colors = {name: await ui.color(hook("slice", category=name)) for name in AMOUNTS}
     expect_distinct(colors)
+    await ui.color(entry("Rent") / "swatch").near(colors["Rent"], 2)
     await toggle(ui, "Rent")
     for name in list(AMOUNTS)[1:]:
         await ui.color(hook("slice", category=name)).near(colors[name], 2)
         await ui.color(entry(name) / "swatch").near(colors[name], 2)
+    await toggle(ui, "Rent")
+    await ui.color(hook("slice", category="Rent")).near(colors["Rent"], 2)
 
 
 @check(critical=True)
@@ -109,12 +117,17 @@ async def last_slice_stays(ui):
 
 @check
 async def pointing_shows_an_amount(ui):
-    """The hole gives the amount of the slice under the pointer, then the total again."""
+    """The hole gives the amount of the slice under the pointer, then the total of those on show again."""
     for point, amount in zip(await on_ring(ui, [100, 285]), [1150, 210], strict=True):
         await ui.hover(point)
         await ui.number("amount").equals(amount)
     await ui.hover((1, 1))
     await ui.number("amount").equals(2000)
+    await toggle(ui, "Rent")
+    await ui.hover((await on_ring(ui, [100]))[0])
+    await ui.number("amount").equals(330)
+    await ui.hover((1, 1))
+    await ui.number("amount").equals(850)
 
 
 @check

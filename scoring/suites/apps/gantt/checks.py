@@ -39,8 +39,11 @@ async def expect_slack(ui, **slack):
 
 async def expect_critical_except(ui, *others):
     await ui.hover((1, 1))
-    await ui.focus(bar("Survey"))  # So that a focus style on that bar is the only one, and can be left out.
-    colors = {name: await ui.color(bar(name)) for name in DAYS if name != "Survey"}
+    # A bar may have a focus style, so each is read while another has the focus.
+    await ui.focus(bar("Handover"))
+    colors = {"Survey": await ui.color(bar("Survey"))}
+    await ui.focus(bar("Survey"))
+    colors |= {name: await ui.color(bar(name)) for name in DAYS if name != "Survey"}
     critical, rest = {c for name, c in colors.items() if name not in others}, {colors[name] for name in others}
     expect([len(critical), len(rest)], "numbers of critical and other colours").equals([1, 1])
     expect_distinct({"critical tasks": critical.pop(), "the others": rest.pop()})
@@ -65,7 +68,9 @@ async def stretch(ui, name, days):
 @check(critical=True)
 async def tasks_start_as_early_as_they_can(ui):
     """Each bar starts when its last dependency, with any curing, is over."""
-    ticks = await expect_ticks(ui, "tick", await expect_plan(ui, 18), fewest=5)
+    x = await expect_plan(ui, 18)
+    expect(x(40), "x of day 40").at_most(1280)
+    ticks = await expect_ticks(ui, "tick", x, fewest=5)
     expect(ticks, "ticks").satisfies(lambda ticks: min(ticks) >= 0 and max(ticks) <= 40, "within 0 to 40")
     bars = await boxes_by(ui, "bar", "task")
     for upper, lower in itertools.pairwise(DAYS):
@@ -74,11 +79,14 @@ async def tasks_start_as_early_as_they_can(ui):
 
 @check
 async def slack_is_to_the_project_end(ui):
-    """Slack counts through later tasks, and to the end of the project for a task that nothing follows."""
+    """Each row's slack counts through later tasks, and to the end of the project for a task that nothing follows."""
     await expect_slack(ui, Design=1, Order=4, Garden=8)
     await stretch(ui, "Design", -2)
     await stretch(ui, "Frame", 1)
     await expect_slack(ui, Design=3, Order=6, Garden=9)
+    bars = await boxes_by(ui, "bar", "task")
+    for name, label in (await boxes_by(ui, "slack", "task")).items():
+        expect(label.center.y, f"y of the slack of {name}").near(bars[name].center.y, bars[name].height / 2 + 20)
 
 
 @check(critical=True)
@@ -89,16 +97,22 @@ async def critical_tasks_stand_out(ui):
 
 @check
 async def arrows_follow_the_bars(ui):
-    """Every dependency has an arrow from end to start, also after a change."""
+    """Every dependency has an arrow from end to start after a change, which moves the handles and not the axis."""
+    before = await expect_plan(ui, 18)
     await stretch(ui, "Permit", 2)
-    await expect_plan(ui, 20, Permit=7)
+    after = await expect_plan(ui, 20, Permit=7)
+    expect([after(0), after(20)], "x of days 0 and 20").near([before(0), before(20)], 3)
     await expect_arrows(ui)
+    bars = await boxes_by(ui, "bar", "task")
+    for name, handle in (await boxes_by(ui, "handle", "task")).items():
+        expect(handle.center, f"handle of {name}").near(bars[name].at(1, 0.5), 20)
 
 
 @check(critical=True)
 async def the_critical_path_moves(ui):
     """A longer Design first ties with Permit and then takes over from it."""
-    await ui.tab_to(bar("Design"))
+    await ui.tab_to("bar")  # The bars may share one Tab stop.
+    await ui.focus(bar("Design"))
     await ui.press("ArrowRight")
     await expect_slack(ui, Order=3, Garden=8)
     await ui.press("ArrowRight")
@@ -118,14 +132,17 @@ async def a_side_task_can_end_the_project(ui):
 
 @check
 async def dragging_snaps_to_days(ui):
-    """The plan follows a handle during the drag, to the nearest day, and not after it."""
+    """The plan, slack and arrows follow a handle during the drag, to the nearest day, and not after it."""
     x, grip = await expect_plan(ui, 18), await ui.center(hook("handle", task="Slab"))
     await ui.mouse_down(grip)
     await ui.hover(grip.moved(x.unit * 1.9), steps=3)
     await expect_plan(ui, 20, Slab=5)
+    await expect_slack(ui, Design=1, Order=6, Garden=10)
+    await expect_arrows(ui)
     await ui.hover(grip.moved(x.unit * 2.9, 70), steps=2)
     await ui.mouse_up()
     await ui.hover(grip)
+    await ui.hover((1, 1))  # A bar may grow under the pointer.
     await expect_plan(ui, 21, Slab=6)
 
 
@@ -134,9 +151,11 @@ async def durations_have_limits(ui):
     """Neither keys nor dragging take a task below one day or above seven."""
     x = await expect_plan(ui, 18)
     await stretch(ui, "Handover", -1)
+    await stretch(ui, "Garden", 6)
     await ui.drag(hook("handle", task="Frame"), by=(x.unit * 9, 0))
     await ui.drag(hook("handle", task="Permit"), by=(x.unit * -7, 0))
-    await expect_plan(ui, 20, Frame=7, Permit=1)
+    await ui.hover((1, 1))
+    await expect_plan(ui, 20, Frame=7, Permit=1, Garden=7)
 
 
 @scene

@@ -17,6 +17,7 @@ async def expect_pressure(ui, bar, needle=None):
     center, needle = await ui.center("dial"), bar if needle is None else needle
     expect(center.bearing(await ui.tip("needle", center)), "direction of the needle").near_angle(angle_of(needle), 1.5)
     await ui.number("readout").equals(bar)
+    await ui.text("readout").matches(r"\d\.\d(?!\d)")
     await ui.attr("dial", "aria-valuenow").map(float).near(needle, 0.01)
 
 
@@ -29,7 +30,9 @@ async def expect_peak(ui, bar):
 async def needle_points_at_the_pressure(ui):
     """The needle starts at 3 bar, on a scale whose labels stand at their angles."""
     await expect_pressure(ui, 3)
-    await ui.text("readout").contains("3.0")
+    await ui.attr("dial", "role").equals("slider")
+    await ui.text("status").equals("Normal")
+    await expect_peak(ui, 3)
     center, labels = await ui.center("dial"), await ui.numbers("label").same_items(range(-1, 10))
     for bar, place in zip(labels, await ui.centers("label"), strict=True):
         expect(center.bearing(place), f"direction of the label {bar:g}").near_angle(angle_of(bar), 4)
@@ -37,23 +40,28 @@ async def needle_points_at_the_pressure(ui):
 
 @check
 async def zones_cover_their_ranges(ui):
-    """Each arc covers its own pressures and no others, and none enters the gap."""
+    """Each arc is inside the round dial, and covers its own pressures and no others. None enters the gap."""
     dial, bars = await ui.box("dial"), [-1.3, -0.8, 1.8, 2.2, 4, 6.3, 6.7, 8.8, 9.3]
+    expect(dial.height, "height of the dial").near(dial.width, 2)
     radii = range(int(dial.width * 0.15), int(dial.width / 2), 2)
     points = [dial.center.toward(angle_of(bar), radius) for bar in bars for radius in radii]
     for name, (low, high) in ZONES.items():
         hits = await ui.covers_each(hook("zone", zone=name), points)
         covered = [bar for index, bar in enumerate(bars) if any(hits[index * len(radii) : (index + 1) * len(radii)])]
         expect(covered, f"pressures under the {name} arc").equals([bar for bar in bars if low < bar < high])
+    beyond = [dial.center.toward(angle_of(bar), dial.width / 2 + 4) for bar in bars]
+    await ui.covers_each("zone", beyond).map(any, "whether an arc reaches beyond the dial").is_false()
     expect_distinct({name: await ui.color(hook("zone", zone=name)) for name in ZONES})
 
 
 @check(critical=True, query="?bar=12.4")
 async def off_scale_rests_at_the_end(ui):
-    """Beyond either end the needle stops, and the readout stays true."""
+    """Beyond either end the needle stops, and the readout stays true. The alarm is steady."""
     await expect_pressure(ui, 12.4, needle=9)
     await ui.text("status").equals("Off scale")
-    await ui.visible("alarm").is_true()
+    for _ in range(5):
+        await ui.advance(230)
+        await ui.visible("alarm").is_true()
     await expect_peak(ui, 9)
     await ui.goto("/?bar=-3")
     await expect_pressure(ui, -3, needle=-1)
@@ -134,7 +142,7 @@ async def alarm_holds_until_six(ui):
 
 @check
 async def peak_stays_until_reset(ui):
-    """The marker keeps the highest point, even of a drag, until it is reset to the needle."""
+    """The marker keeps the highest point, of a drag or of keys, until a button outside the dial resets it."""
     await ui.mouse_down(await on_dial(ui, angle_of(4)))
     for bar in [7.5, 5]:
         await ui.hover(await on_dial(ui, angle_of(bar)))
@@ -143,6 +151,19 @@ async def peak_stays_until_reset(ui):
     await ui.focus("reset")
     await ui.press("Space")
     await expect_peak(ui, 5)
+    await ui.focus("dial")
+    await ui.press("PageUp", "PageDown", "PageDown")
+    await expect_peak(ui, 6)
+    await ui.click("reset")
+    await expect_peak(ui, 4)
+    await expect_pressure(ui, 4)
+    await ui.focus("dial")
+    await ui.press("Home")
+    await ui.focus("reset")
+    await ui.press("Enter")
+    await expect_peak(ui, -1)
+    dial = await ui.box("dial")
+    expect(dial.center.distance(await ui.center("reset")), "pixels from the centre to the button").above(dial.width / 2)
 
 
 @scene(query="?bar=7.6")

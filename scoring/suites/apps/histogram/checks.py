@@ -54,9 +54,11 @@ async def bars_match_the_counts(ui):
     """Bars span their bins and rise to their counts, which are written above them."""
     await expect_histogram(ui, counts_for(8))
     bars, labels = await boxes_by(ui, "bar", "bin"), await boxes_by(ui, "count", "bin")
-    for index in "012347":
+    for index in "0123457":
         expect(labels[index].center.x, f"x of count {index}").between(bars[index].left, bars[index].right)
         expect(labels[index].center.y, f"y of count {index}").below(bars[index].top)
+    expect(labels["6"].center.x, "x of the empty bin's count").between(bars["5"].right, bars["7"].left)
+    expect(labels["6"].center.y, "y of the empty bin's count").below(bars["5"].bottom)
 
 
 @check(critical=True)
@@ -89,13 +91,17 @@ async def bins_stop_at_their_limits(ui):
 
 @check
 async def cumulative_follows_the_bins(ui):
-    """Running totals are kept through a change of bins, and can be switched off."""
+    """Running totals are kept through a change of bins, and can be switched off and on by keyboard."""
+    await ui.attr("cumulative", "aria-pressed").differs_from("true")
     await ui.click("cumulative")
     await ui.attr("cumulative", "aria-pressed").equals("true")
     await ui.click("more")
     await expect_histogram(ui, list(itertools.accumulate(counts_for(9))))
-    await ui.click("cumulative")
+    await ui.focus("cumulative")
+    await ui.press("Space")
     await expect_counts(ui, counts_for(9))
+    await ui.press("Enter")
+    await expect_counts(ui, list(itertools.accumulate(counts_for(9))))
 
 
 @check(query="?weights=2.01,1.5,-0.1,0.24,2,10,1.5,0.25,1.74")
@@ -107,9 +113,13 @@ async def other_data_is_binned(ui):
 
 @check(query="?weights=1.9,0.1,3,1.3,0.5")
 async def median_is_marked(ui):
-    """The median is of the sorted weights in range, halfway between the middle two."""
+    """An upright line marks the median of the sorted weights in range, for an even number and an odd one."""
     x = await weight_scale(ui)
     expect((await ui.center("median")).x, "x of the median").near(x(0.9), 4)
+    await ui.goto("/?weights=1.9,0.1,0.5")
+    x, line = await weight_scale(ui), await ui.box("median")
+    expect(line.center.x, "x of the median").near(x(0.5), 4)
+    expect(line.height, "height of the median line").above(3 * line.width)
 
 
 @check(query="?weights=0.1,1.1")

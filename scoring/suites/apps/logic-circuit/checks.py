@@ -1,4 +1,5 @@
 import itertools
+import statistics
 
 from scoring.browser.charts import boxes_by, expect_distinct
 from scoring.browser.checks import Point, check, css, expect, hook, scene
@@ -69,10 +70,12 @@ async def wires_join_their_parts(ui):
 
 @check
 async def wires_can_be_told_apart(ui):
-    """No wire runs along another signal's, or through a gate that it does not connect."""
+    """No wire has a break, or runs along another signal's or through a gate that it does not connect."""
     for source, part in WIRES:
         points = await ui.outline(wire(source, part), 80)
-        spacing = max(itertools.starmap(Point.distance, itertools.pairwise(points)))
+        steps = list(itertools.starmap(Point.distance, itertools.pairwise(points)))
+        spacing = statistics.median(steps)
+        expect(max(steps) - spacing, f"pixels of the longest break in {source} to {part}").at_most(20)
         others = await ui.covers_each(css(f'[data-testid="wire"]:not([data-from="{source}"])'), points)
         longest = max((len(list(run)) - 1 for shared, run in itertools.groupby(others) if shared), default=0)
         expect(longest * spacing, f"length that {source} to {part} shares with another signal").at_most(20)
@@ -84,13 +87,14 @@ async def wires_can_be_told_apart(ui):
 async def values_are_visible(ui):
     """Wires and lamps show their values by colour, and change with them."""
     high, low = await ui.color(wire("A", "X1"), "stroke"), await ui.color(wire("B", "X1"), "stroke")
-    unlit = await ui.color(hook("lamp", name="Cout"))
+    unlit, lit = [await ui.color(hook("lamp", name=name)) for name in ("Cout", "Sum")]
     await ui.click(switch("B"))
     await ui.advance(700)
     expect_distinct({"wires at 1": high, "wires at 0": low})
     for source, part in WIRES:
         await ui.color(wire(source, part), "stroke").equals(high if source in ("A", "B", "N1", "O1") else low)
     expect_distinct({"a lit lamp": await ui.color(hook("lamp", name="Cout")), "an unlit lamp": unlit})
+    expect_distinct({"Sum when lit": lit, "Sum when unlit": await ui.color(hook("lamp", name="Sum"))})
 
 
 @check(query="?inputs=101")
@@ -150,14 +154,33 @@ async def faults_override_a_gate(ui):
     await expect_total(ui, 2)
 
 
+@check(query="?inputs=110")
+async def every_gate_can_stick(ui):
+    """Each gate sticks at 0 and at 1 at once, and is right again within 200 ms of being healed."""
+    for name, healthy in [("X1", 0), ("N1", 1), ("X2", 0), ("N2", 0), ("O1", 1)]:
+        for fault in (0, 1):
+            await ui.click(gate(name))
+            await expect_signals(ui, **{name: fault})
+            await ui.advance(700)
+        await ui.click(gate(name))
+        await ui.attr(gate(name), "data-fault").equals("none")
+        await ui.advance(250)
+        await expect_signals(ui, **{name: healthy})
+        await ui.advance(700)
+
+
 @check
 async def works_by_keyboard(ui):
-    """Enter and Space flip a switch and step through a gate's faults."""
+    """Enter and Space flip a switch and step through a gate's faults, and the focus stays."""
     await ui.tab_to(switch("Cin"))
-    await ui.press("Space")
+    for key, pressed in [("Space", True), ("Enter", False), ("Space", True)]:
+        await ui.press(key)
+        await ui.advance(300)
+        await ui.checked(switch("Cin")).equals(pressed)
     await ui.tab_to(gate("N1"))
-    await ui.press("Enter", "Space")
-    await ui.advance(700)
+    for key in ["Enter", "Space"]:
+        await ui.press(key)
+        await ui.advance(700)
     await ui.attr(gate("N1"), "data-fault").equals("1")
     await expect_total(ui, 3)
 

@@ -42,7 +42,10 @@ async def expect_orbits(ui):
         ("Comet", found["Sun"].moved(-0.9 * unit), 1.5, 1.2),
     ]:
         wanted = Box(*center.moved(-across * unit, -down * unit), 2 * across * unit, 2 * down * unit)
-        await ui.box(hook("orbit", name=name)).near(wanted, 4)
+        orbit = hook("orbit", name=name)
+        await ui.box(orbit).near(wanted, 4)
+        radii = [math.hypot((x - center.x) / across, (y - center.y) / down) for x, y in await ui.outline(orbit, 12)]
+        expect(radii, f"radii of the orbit of {name}").near([unit] * len(radii), 4 / down)
 
 
 @check(critical=True)
@@ -52,6 +55,7 @@ async def planets_keep_their_periods(ui):
         await ui.advance(1100)
         await expect_day(ui, day, "Ember", "Terra")
     await ui.number("day").equals(16)
+    await ui.attr(hook("speed", speed=5), "aria-pressed").equals("true")
 
 
 @check(critical=True, query="?day=40")
@@ -82,13 +86,15 @@ async def orbits_are_drawn(ui):
 
 @check(query="?day=12")
 async def night_faces_away(ui):
-    """Terra's shaded half turns to stay away from the Sun."""
+    """Terra's shaded half turns to stay away from the Sun, and is the darker one."""
     for _ in range(2):
         await ui.advance(2000)
         terra, sun = await ui.box(hook("body", name="Terra")), await ui.center(hook("body", name="Sun"))
         away = sun.bearing(terra.center)
         points = [terra.center.toward(away + angle, terra.width * 0.35) for angle in [-55, 0, 55, 125, 180, 235]]
         await ui.covers_each("night", points).equals([True] * 3 + [False] * 3)
+    dark, lit = [await ui.pixel(terra.center.toward(away + angle, terra.width * 0.3)) for angle in (0, 180)]
+    expect(dark.lightness, "lightness of the shaded half").below(lit.lightness)
 
 
 @check(query="?day=9876.5")
@@ -110,6 +116,11 @@ async def speed_changes_without_a_jump(ui):
     await expect_day(ui, 21.6, tolerance=0.05)
     await ui.number("day").equals(21)
     await ui.attr(hook("speed", speed=0), "aria-pressed").equals("true")
+    await ui.attr(hook("speed", speed=5), "aria-pressed").differs_from("true")
+    await ui.focus(hook("speed", speed=5))
+    await ui.press("Space")
+    await ui.advance(1000)
+    await expect_day(ui, 26.6, tolerance=0.07)
 
 
 @check
@@ -125,15 +136,18 @@ async def time_runs_backwards(ui):
 
 @check(query="?day=20")
 async def following_holds_terra_still(ui):
-    """Terra takes the Sun's spot while all else moves round it, until the toggle is pressed again."""
+    """Terra takes the Sun's spot at once while all else moves round it, until the toggle is pressed again."""
     await ui.advance(200)
     before, unit = await bodies(ui)
+    await ui.attr("follow", "aria-pressed").differs_from("true")
     await ui.click("follow")
+    await ui.center(hook("body", name="Terra")).near(before["Sun"], 2)
     await ui.advance(1600)
     await ui.center(hook("body", name="Terra")).near(before["Sun"], 2)
     expect((await bodies(ui))[1], "distance from the Sun to Terra").near(unit, 2)
     await expect_day(ui, 29, "Ember", "Terra", "Moon", "Comet")
     await expect_orbits(ui)
+    await ui.attr("follow", "aria-pressed").equals("true")
     await ui.focus("follow")
     await ui.press("Space")
     await ui.center(hook("body", name="Sun")).near(before["Sun"], 2)

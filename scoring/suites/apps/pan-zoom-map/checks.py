@@ -1,5 +1,5 @@
 from scoring.browser.charts import boxes_by
-from scoring.browser.checks import Box, check, expect, hook, scene
+from scoring.browser.checks import Box, Color, check, expect, hook, scene
 
 PLACES = {"Harbour": (180, 420), "Summit": (520, 260), "Abbey": (400, 340), "Mill": (700, 400), "Beacon": (850, 140)}
 
@@ -23,10 +23,11 @@ async def wheel(ui, across, down, dy):
 
 @check
 async def markers_keep_place_and_size(ui):
-    """Markers sit on their coordinates, at one size on screen, before and after a zoom."""
+    """Round markers sit on their coordinates, at one size on screen, before and after a zoom."""
     world, before = await expect_view(ui, 1, 0, 0), await boxes_by(ui, "marker", "place")
     for name, (x, y) in PLACES.items():
         expect(before[name].center, f"marker of {name}").near(world.at(x / 1000, y / 600), 2)
+        expect(before[name].height, f"height of the marker of {name}").near(before[name].width, 1)
     await ui.click("zoom-in")
     world = await expect_view(ui, 2, 0.5, 0.5)
     for name in ["Summit", "Abbey", "Mill"]:
@@ -46,11 +47,15 @@ async def wheel_zooms_about_the_pointer(ui):
 
 @check
 async def zoom_stops_at_eight(ui):
-    """At the limit the spot under the pointer is still kept, and more wheel moves nothing."""
+    """At the limit the spot under the pointer is still kept, and neither the wheel nor the button goes further."""
     await wheel(ui, 0.3, 0.4, -800)
     await expect_view(ui, 8, 2.1, 2.8)
     await wheel(ui, 0.8, 0.8, -200)
     await expect_view(ui, 8, 2.1, 2.8)
+    await ui.click_if_visible("zoom-in")
+    await expect_view(ui, 8, 2.1, 2.8)
+    await ui.click("zoom-out")
+    await expect_view(ui, 4, 0.8, 1.15)
 
 
 @check(critical=True, viewport=(760, 900))
@@ -76,6 +81,29 @@ async def world_always_covers_the_frame(ui):
     await ui.click("zoom-in")
     await ui.drag(frame.at(0.9, 0.2), frame.at(0.1, 0.9))
     await expect_view(ui, 2, 1, 0)
+    await ui.drag(frame.at(0.1, 0.9), frame.at(0.9, 0.1))
+    await ui.drag(frame.at(0.1, 0.9), frame.at(0.9, 0.1))
+    await expect_view(ui, 2, 0, 1)
+
+
+@check
+async def the_map_stays_in_its_frame(ui):
+    """Neither the world nor a marker shows beyond the frame, which stays put with the controls outside it."""
+    frame = await ui.box("frame")
+    below = [frame.at(0.5, 1.03), frame.at(0.7, 1.03)]
+    before = [await ui.pixel(point) for point in below]
+    await wheel(ui, 0.7, 0.5, -200)
+    await expect_view(ui, 2, 0.7, 0.5)
+    after = [await ui.pixel(point) for point in below]
+    # The scale bar may lie on one of the two points.
+    expect(min(map(Color.distance, before, after)), "change of colour below the frame").at_most(10)
+    await ui.drag(frame.at(0.3, 0.2), frame.at(0.3, 0.397))  # This takes Mill to the second point.
+    await ui.pixel(below[1]).near(after[1], 10)
+    await ui.click(marker("Summit"))
+    await ui.hover((1, 1))
+    await ui.box("frame").near(frame, 1)
+    for name in ["zoom-in", "zoom-out", "scale-bar", "scale-label", "selected"]:
+        expect(frame.holds(await ui.center(name)), f"whether {name} is in the frame").is_false()
 
 
 @check
@@ -107,13 +135,15 @@ async def keys_pan_and_reset(ui):
     await ui.tab_to("frame")
     await ui.press("ArrowRight", "ArrowUp", "ArrowUp", "ArrowDown")
     await expect_view(ui, 2, 0.6, 0.1)
+    await ui.press("ArrowLeft", times=2)
+    await expect_view(ui, 2, 0.4, 0.1)
     await ui.press("0")
     await expect_view(ui, 1, 0, 0)
 
 
 @check
 async def dragging_a_marker_selects_nothing(ui):
-    """A click selects a place, and a drag from another marker only pans."""
+    """A click selects a place, even if the hand shakes, and a drag from another marker only pans."""
     frame = await ui.box("frame")
     await ui.click("zoom-in")
     await ui.click(marker("Abbey"))
@@ -121,14 +151,17 @@ async def dragging_a_marker_selects_nothing(ui):
     await ui.drag(marker("Summit"), by=(frame.width * 0.2, 0))
     await expect_view(ui, 2, 0.3, 0.5)
     await ui.text("selected").lacks("Summit")
-    await ui.click(marker("Summit"))
+    summit = await ui.center(marker("Summit"))
+    await ui.mouse_down(summit)
+    await ui.hover(summit.moved(1))
+    await ui.mouse_up()
     await ui.text("selected").contains("Summit")
 
 
 @check
 async def scale_bar_is_true(ui):
     """The bar picks a round distance, and is that long on the map."""
-    for dy, kilometres in [(-40, 200), (-260, 50), (-300, 20)]:
+    for dy, kilometres in [(-40, 200), (-60, 100), (-200, 50), (-300, 20)]:
         await wheel(ui, 0.5, 0.5, dy)
         await ui.number("scale-label").equals(kilometres)
         wanted = (await ui.box("world")).width * kilometres / 1000

@@ -1,7 +1,7 @@
 import itertools
 
 from scoring.browser.charts import boxes_by, cross_section
-from scoring.browser.checks import check, expect, hook, numbers_in, scene
+from scoring.browser.checks import check, css, expect, hook, numbers_in, scene
 
 ROUTES = [("River", "Plant"), ("Wells", "Plant"), ("Wells", "Farms")]
 ROUTES += [("Plant", name) for name in ["Homes", "Factories", "Farms", "Leaks"]]
@@ -48,6 +48,28 @@ async def expect_stacked(ui, flows):
             expect(section, f"edges of {' to '.join(route)} at {route[end]}").near([top, reached[route[end]]], 4)
 
 
+async def expect_level(ui):
+    """A tenth of the way along, a straight ribbon has made a tenth of its climb, and a level one far less."""
+    nodes = await boxes_by(ui, "node", "name")
+    for source, target in [route for route in ROUTES if "Plant" in route]:  # The other has to make a detour.
+        left, right, middles = nodes[source].right, nodes[target].left, []
+        for x in [left + 2, left + (right - left) / 10, right - (right - left) / 10, right - 2]:
+            middles.append(sum(await cross_section(ui, ribbon(source, target), x, 0, 800)) / 2)
+        start, after_start, before_end, end = middles
+        climbs, most = [after_start - start, end - before_end], 2 + 0.06 * abs(end - start)
+        expect(climbs, f"pixels that {source} to {target} climbs beside its ends").near([0, 0], most)
+
+
+async def expect_clear(ui, flows):
+    nodes, delivered = await boxes_by(ui, "node", "name"), {route: flows[route] for route in ROUTES[3:]}
+    leaving, arriving = await ends(ui, nodes, delivered, 0), await ends(ui, nodes, delivered, 1)
+    expect(sorted(delivered, key=leaving.get), "order at the plant").equals(sorted(delivered, key=arriving.get))
+    for name, node in nodes.items():
+        strangers = css(f'[data-testid="ribbon"]:not([data-from="{name}"], [data-to="{name}"])')
+        points = [node.at(across, down / 20) for across in (0.1, 0.9) for down in range(1, 20)]
+        expect(any(await ui.covers_each(strangers, points)), f"whether a ribbon passes through {name}").is_false()
+
+
 async def highlighted(ui):
     lit = hook("ribbon", highlighted=True)
     return sorted(zip(await ui.attrs(lit, "data-from"), await ui.attrs(lit, "data-to"), strict=True))
@@ -57,6 +79,8 @@ async def highlighted(ui):
 async def nodes_stand_in_columns(ui):
     """Sources, the plant and the users form three columns of nodes that do not touch."""
     nodes = await boxes_by(ui, "node", "name")
+    expect(nodes["Plant"].height, "height of the plant").above(nodes["Plant"].width)
+    await ui.attr(hook("season", season="summer"), "aria-pressed").equals("true")
     for left, right in itertools.pairwise(COLUMNS):
         expect(nodes[right[0]].left, f"left of {right[0]}").above(nodes[left[0]].right + 30)
     for column in COLUMNS:
@@ -73,19 +97,18 @@ async def heights_follow_the_flow(ui):
 
 @check(critical=True)
 async def ribbons_cover_each_side(ui):
-    """At both ends, ribbons are as thick as their flows and stack to the node's height."""
+    """At both ends, ribbons are level, as thick as their flows, and stack to the node's height."""
     await expect_stacked(ui, SUMMER)
+    await expect_level(ui)
 
 
 @check
 async def ribbons_keep_clear(ui):
-    """The plant's ribbons do not cross, and the one that skips the plant goes round it."""
-    nodes, flows = await boxes_by(ui, "node", "name"), {route: SUMMER[route] for route in ROUTES[3:]}
-    leaving, arriving = await ends(ui, nodes, flows, 0), await ends(ui, nodes, flows, 1)
-    expect(sorted(flows, key=leaving.get), "order at the plant").equals(sorted(flows, key=arriving.get))
+    """In both seasons the plant's ribbons do not cross, and no ribbon passes through a node."""
     await ui.visible(ribbon("Wells", "Farms")).is_true()
-    points = [nodes["Plant"].at(across, down / 20) for across in (0.1, 0.9) for down in range(1, 20)]
-    await ui.covers_each(ribbon("Wells", "Farms"), points).map(any, "whether Wells to Farms meets the plant").is_false()
+    await expect_clear(ui, SUMMER)
+    await ui.click(hook("season", season="winter"))
+    await expect_clear(ui, WINTER)
 
 
 @check(critical=True)
@@ -118,14 +141,19 @@ async def labels_give_the_flow(ui):
 
 @check
 async def highlight_follows_the_water(ui):
-    """Pointing at a node lights its whole supply, and not its neighbours' branches."""
+    """Pointing at a node lights its whole supply in the season on show, and not its neighbours' branches."""
     await ui.hover((1, 1))
     before = [await ui.look(ribbon(*route)) for route in ROUTES[2:4]]
     await ui.hover(hook("node", name="Homes"))
     expect(await highlighted(ui), "highlighted").same_items([*ROUTES[:2], ("Plant", "Homes")])
     expect([await ui.look(ribbon(*route)) for route in ROUTES[2:4]], "look of the ribbons").differs_from(before)
+    await ui.look(ribbon("Plant", "Homes")).differs_from(await ui.look(ribbon("Plant", "Factories")))
     await ui.hover((1, 1))
     expect(await highlighted(ui), "highlighted").equals([])
+    await ui.click(hook("season", season="winter"))
+    for name, lit in [("Farms", [*ROUTES[:2], ("Plant", "Farms")]), ("Wells", [ROUTES[1], *ROUTES[3:]])]:
+        await ui.hover(hook("node", name=name))
+        expect(await highlighted(ui), f"highlighted for {name} in winter").same_items(lit)
 
 
 @check

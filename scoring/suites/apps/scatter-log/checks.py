@@ -48,20 +48,26 @@ async def clarity_is_linear(ui):
 
 @check(critical=True)
 async def area_shows_visitors(ui):
-    """Diameters go with the square root of the visitors."""
+    """Lakes are circles, whose diameters go with the square root of the visitors."""
     found = await bubbles(ui)
     unit = found["Damson"].width / 30
     for name in WET:
         diameter = unit * math.sqrt(LAKES[name][2])
         expect([found[name].width, found[name].height], f"size of {name}").near([diameter] * 2, 1)
+    filled = ui.area(hook("bubble", lake="Damson")).map(
+        lambda area: area / found["Damson"].area, "share of its box that Damson fills"
+    )
+    await filled.between(0.74, 0.9)
 
 
 @check
 async def grid_is_logarithmic(ui):
-    """Grid lines crowd together towards each power of ten."""
+    """Upright grid lines crowd together towards each power of ten."""
     x = await log_scale(ui)
     wanted = [x(power + math.log10(multiple)) for power in range(-1, 4) for multiple in range(1, 10)] + [x(4)]
     await ui.centers("x-grid").map(lambda lines: sorted({round(line.x, 1) for line in lines})).near(wanted, 2.5)
+    for line in await ui.boxes("x-grid"):
+        expect(line.height, "height of a grid line").above(60)
 
 
 @check
@@ -69,6 +75,7 @@ async def zero_is_left_out(ui):
     """On the logarithmic axis the dry lake has no circle, and a note says so."""
     await ui.attrs("bubble", "data-lake").same_items(WET)
     await ui.text("note").contains("Hazel")
+    await ui.attr(hook("mode", mode="log"), "aria-pressed").equals("true")
 
 
 @check
@@ -91,31 +98,41 @@ async def linear_axis_shows_all(ui):
         expect([after[name].top, after[name].height], f"top and size of {name}").near(
             [before[name].top, before[name].height], 1.5
         )
+    fit_scale("y", [(clarity, after[name].center.y) for name, (_, clarity, _) in LAKES.items()], "clarities")
+    expect(after["Hazel"].width, "size of Hazel").near(after["Damson"].width * 7 / 30, 1)
     await ui.text("note").lacks("Hazel")
 
 
 @check
 async def small_circles_are_on_top(ui):
-    """A small lake inside a large one can be pointed at, and so can the large one."""
+    """On either axis a small lake inside a large one can be pointed at, and so can the large one."""
     await ui.hover(await ui.center(hook("bubble", lake="Cedar")))
     await expect_tooltip(ui, "Cedar")
     await ui.hover((1, 1))
     await ui.text("tooltip").equals("")
     await ui.hover(hook("bubble", lake="Damson"), at=(0.2, 0.7))
     await expect_tooltip(ui, "Damson")
+    await ui.click(hook("mode", mode="linear"))
+    for name in ["Cedar", "Hazel"]:
+        await ui.hover(await ui.center(hook("bubble", lake=name)))
+        await expect_tooltip(ui, name)
+        await ui.hover((1, 1))
 
 
 @check
 async def works_by_keyboard(ui):
-    """Keys switch the axis there and back, and Tab shows a lake's tooltip."""
+    """Keys switch the axis there and back, and Tab shows a lake's tooltip, which goes with the focus."""
     for mode, key in [("linear", "Space"), ("log", "Enter")]:
         await ui.focus(hook("mode", mode=mode))
         await ui.press(key)
         await ui.attr(hook("mode", mode=mode), "aria-pressed").equals("true")
     await log_scale(ui)
     await ui.attrs("bubble", "data-lake").same_items(WET)
+    await ui.text("note").contains("Hazel")
     await ui.tab_to(hook("bubble", lake="Fir"))
     await expect_tooltip(ui, "Fir")
+    await ui.focus(hook("mode", mode="log"))
+    await ui.text("tooltip").equals("")
 
 
 @scene

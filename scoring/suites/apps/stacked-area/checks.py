@@ -1,5 +1,4 @@
 import itertools
-import statistics
 
 from scoring.browser.charts import cross_section, expect_distinct, expect_ticks, fit_scale
 from scoring.browser.checks import check, expect, hook, numbers_in, scene
@@ -19,6 +18,10 @@ def layer(name):
     return hook("layer", source=name)
 
 
+def along(values, index, part):
+    return values[index] + part * (values[index + 1] - values[index])
+
+
 async def scales(ui, highest):
     """The stack as a whole runs from the first year to the last, and from 0 to its highest total."""
     boxes = await ui.boxes("layer")
@@ -28,15 +31,16 @@ async def scales(ui, highest):
 
 
 async def expect_stack(ui, order, table=SUPPLY):
-    """Halfway between each two years, every layer spans from the sum below it to that sum plus its own figure."""
+    """Between each two years, every layer spans from the sum below it to that sum plus its own figure."""
     x, y = await scales(ui, 250 if table is SUPPLY else 100)
-    for index, years in enumerate(itertools.pairwise(YEARS)):
-        floor, middle = 0, statistics.mean(years)
+    # Not halfway, where a smooth curve crosses the straight edge.
+    for index, part in itertools.product(range(len(YEARS) - 1), [0.25, 0.75]):
+        floor, year = 0, along(YEARS, index, part)
         for name in order:
-            ceiling = floor + statistics.mean(table[name][index : index + 2])
+            ceiling = floor + along(table[name], index, part)
             if ceiling > floor:
-                section = await cross_section(ui, layer(name), x(middle), y(ceiling) - 12, y(floor) + 12)
-                expect(section, f"top and bottom of {name} at {middle:g}").near([y(ceiling), y(floor)], 4)
+                section = await cross_section(ui, layer(name), x(year), y(ceiling) - 12, y(floor) + 12)
+                expect(section, f"top and bottom of {name} at {year:g}").near([y(ceiling), y(floor)], 4)
             floor = ceiling
     return y
 
@@ -48,8 +52,10 @@ async def expect_tooltip(ui, name, year, figure):
 
 @check(critical=True)
 async def layers_rest_on_each_other(ui):
-    """Each layer is as thick as its figures and starts where the one below ends."""
+    """Each layer has straight edges and a thin outline, is as thick as its figures and starts where the one below ends."""
     await expect_stack(ui, SUPPLY)
+    for name in SUPPLY:
+        await ui.stroke_width(layer(name)).at_most(2.05 * await ui.scale(layer(name)))
 
 
 @check
@@ -71,11 +77,16 @@ async def axis_measures_the_stack(ui):
 
 @check(critical=True)
 async def shares_fill_the_height(ui):
-    """In Share mode every year adds up to 100%."""
+    """In Share mode every year adds up to 100%, and Amount brings the figures back."""
+    await ui.attr(hook("mode", mode="amount"), "aria-pressed").equals("true")
     await ui.click(hook("mode", mode="share"))
     await ui.attr(hook("mode", mode="share"), "aria-pressed").equals("true")
     ticks = await expect_ticks(ui, "tick", await expect_stack(ui, SUPPLY, SHARES))
     expect([min(ticks), max(ticks)], "ends of the axis").equals([0, 100])
+    await ui.focus(hook("mode", mode="amount"))
+    await ui.press("Space")
+    await ui.attr(hook("mode", mode="share"), "aria-pressed").differs_from("true")
+    await expect_stack(ui, SUPPLY)
 
 
 @check
@@ -126,6 +137,9 @@ async def order_survives_modes_by_keyboard(ui):
     await ui.focus(hook("mode", mode="share"))
     await ui.press("Enter")
     await expect_stack(ui, ["Hydro", "Diesel", "Wind", "Solar"], SHARES)
+    await ui.focus(hook("entry", source="Wind"))
+    await ui.press("Enter")
+    await expect_stack(ui, ["Wind", "Hydro", "Diesel", "Solar"], SHARES)
 
 
 @scene

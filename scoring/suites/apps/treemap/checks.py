@@ -14,6 +14,7 @@ def tile(name):
 
 
 async def expect_areas(ui, sizes):
+    await ui.hover((1, 1))  # A tile may grow under the pointer.
     frame, tiles, total = await ui.box("frame"), await boxes_by(ui, "tile", "name"), sum(sizes.values())
     expect(list(tiles), "tiles").same_items(sizes)
     for name, size in sizes.items():
@@ -39,6 +40,16 @@ async def expect_squarish(ui, sizes):
             expect(max(box.width / box.height, box.height / box.width), f"aspect ratio of {name}").at_most(5.05)
 
 
+async def expect_labels(ui, sizes):
+    _, tiles = await expect_areas(ui, sizes)
+    labels = {name: box for name, box in (await boxes_by(ui, "label", "name")).items() if box.area}
+    large = [name for name, size in sizes.items() if size >= 0.1 * sum(sizes.values())]
+    expect(list(labels), "tiles with a label").contains(*large)
+    for name, label in labels.items():
+        await ui.text(hook("label", name=name)).contains(name, str(sizes[name]))
+        expect(tiles[name].holds(label, 2), f"whether the label of {name} fits").is_true()
+
+
 @check(critical=True)
 async def areas_match_sizes(ui):
     """Each tile's share of the frame is its share of the disk, counting nested folders."""
@@ -61,12 +72,10 @@ async def tiles_are_squarish(ui):
 
 @check
 async def labels_fit_their_tiles(ui):
-    """Large tiles give their name and size, and every label is inside its tile."""
-    tiles = await boxes_by(ui, "tile", "name")
-    for name in ["Video", "Photos", "Music", "Games"]:
-        await ui.text(hook("label", name=name)).contains(name, str(DISK[name]))
-    for name, label in (await boxes_by(ui, "label", "name")).items():
-        expect(not label.area or tiles[name].holds(label, 2), f"whether the label of {name} fits").is_true()
+    """On two levels large tiles have labels, and every label has its whole name and size inside its tile."""
+    await expect_labels(ui, DISK)
+    await ui.click(tile("Photos"))
+    await expect_labels(ui, PHOTOS)
 
 
 @check(critical=True)
@@ -74,6 +83,8 @@ async def folders_open(ui):
     """A folder's contents fill the frame, two levels down, and a file opens nothing."""
     await ui.click(tile("Video"))
     await ui.click(tile("Holiday"))
+    await ui.focus(tile("Concert"))
+    await ui.press("Enter")
     await expect_tiling(ui, VIDEO)
     await ui.click(tile("Clips"))
     await expect_tiling(ui, CLIPS)
@@ -104,8 +115,8 @@ async def breadcrumb_goes_back(ui):
 async def tab_goes_by_size(ui):
     """Tab visits tiles from the largest, and Enter opens a folder at its largest tile."""
     await ui.tab_to(tile("Video"))
-    await ui.press("Tab")
-    await ui.focused(tile("Photos")).is_true()
+    await ui.walk(*(("Tab", tile(name)) for name in list(DISK)[1:]))
+    await ui.focus(tile("Photos"))
     await ui.press("Enter")
     for name in PHOTOS:
         await ui.focused(tile(name)).is_true()
