@@ -1,12 +1,15 @@
-"""Test the tasks themselves: the reference passes, the same each time, and every mutant is caught."""
+"""Test the tasks themselves: the reference passes, the same each time, every mutant is caught, and only
+what can be seen counts."""
 
 from collections.abc import Iterator
 
 from scoring.browser.artifacts import disqualifications
-from scoring.browser.checks import together
+from scoring.browser.checks import Check, together
+from scoring.browser.copies import HARMLESS, INVISIBLE
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
 from scoring.browser.judgement import FrozenModel, Judgement
+from scoring.browser.paint import OPENING
 from scoring.browser.sequences import without_shrinking
 from scoring.browser.tasks import BrowserTask, Mutant
 
@@ -35,8 +38,10 @@ async def admit(judge: Judge, task: BrowserTask, *, judgements: int = JUDGEMENTS
     results = await together(
         *(judge.judge(task, task.reference) for _ in range(judgements)),
         *(_mutant_problem(judge, task, mutant) for mutant in task.mutants),
+        *(_invisible_problem(judge, task, name) for name in INVISIBLE),
+        _restyled_problem(judge, task),
     )
-    references, mutants = results[:judgements], results[judgements:]
+    references, others = results[:judgements], results[judgements:]
     problems = list(_form_problems(task))
     for reference in references:
         problems += _reference_problems(reference)
@@ -48,7 +53,7 @@ async def admit(judge: Judge, task: BrowserTask, *, judgements: int = JUDGEMENTS
         task_hash=task.hash,
         checks=len(task.checks),
         mutants=len(task.mutants),
-        problems=list(dict.fromkeys([*problems, *filter(None, mutants)])),
+        problems=list(dict.fromkeys([*problems, *filter(None, others)])),
     )
 
 
@@ -115,6 +120,42 @@ def _reference_problems(judgement: Judgement) -> Iterator[str]:
         yield from (
             f"The reference fails the probe '{p.name}'. {p.detail}" for p in judgement.probes if p.passed is False
         )
+
+
+async def _invisible_problem(judge: Judge, task: BrowserTask, name: str) -> str | None:
+    """Judges a check at a time, and stops when the copy can no longer score too much."""
+    waiting, passed = list(task.checks), []
+    while (len(passed) + len(waiting)) / len(task.checks) > HIGHEST_HOLLOW:
+        if not waiting:
+            return f"A {name} copy scores {len(passed) / len(task.checks):.2f}, by passing {', '.join(passed)}."
+        check = waiting.pop(0)
+        judgement = await judge.judge(task, task.reference, checks=[check], probe=False, style=INVISIBLE[name])
+        if judgement.checks[0].passed:
+            passed.append(check.name)
+        elif judgement.checks[0].what == OPENING:
+            waiting = [other for other in waiting if _opening(other) != _opening(check)]
+    return None
+
+
+def _opening(check: Check) -> tuple[object, ...]:
+    """Checks that agree in this see the same page at first."""
+    return check.query, check.now, check.timezone, check.seed, check.viewport
+
+
+async def _restyled_problem(judge: Judge, task: BrowserTask) -> str | None:
+    """One copy has all the styles. They are tried apart only to name the one that a check minds."""
+    judgement = await judge.judge(task, task.reference, probe=False, style="".join(HARMLESS.values()))
+    failed = [check for check in judgement.checks if not check.passed]
+    if not failed:
+        return None
+    first, culprit = failed[0], "all the harmless styles at once"
+    for name, style in {"no style": "", **HARMLESS}.items():
+        alone = await judge.judge(task, task.reference, checks=[task.check_named(first.name)], probe=False, style=style)
+        if not alone.checks[0].passed:
+            culprit = name
+            break
+    names = ", ".join(check.name for check in failed)
+    return f"A restyled copy fails {names}. With {culprit}, at line {first.line}, {first.message}."
 
 
 async def _mutant_problem(judge: Judge, task: BrowserTask, mutant: Mutant) -> str | None:

@@ -7,10 +7,23 @@ from typing import Any
 
 from scoring.browser.expectations import expect
 from scoring.browser.geometry import Box, Color, Point, numbers_in, turn
-from scoring.browser.targets import css, hook
+from scoring.browser.targets import css, hook, region
 from scoring.concurrency import together
 
-__all__ = ["Box", "Color", "Point", "check", "css", "expect", "hook", "numbers_in", "scene", "together", "turn"]
+__all__ = [
+    "Box",
+    "Color",
+    "Point",
+    "check",
+    "css",
+    "expect",
+    "hook",
+    "numbers_in",
+    "region",
+    "scene",
+    "together",
+    "turn",
+]
 
 Steps = Callable[[Any], Awaitable[None]]
 

@@ -14,6 +14,7 @@ from playwright.async_api import Browser
 from scoring.browser.errors import Failed
 from scoring.browser.expectations import show
 from scoring.browser.geometry import Point
+from scoring.browser.keyboard import arrow_to, press_tab
 from scoring.browser.reader import PageReader, Where
 from scoring.browser.tab import Tab
 from scoring.browser.targets import as_target
@@ -25,6 +26,9 @@ Button = Literal["left", "middle", "right"]
 # How ISO values are typed into Chromium's en-US date and time fields.
 SEGMENTS = {"date": ("%Y-%m-%d", "%m%d%Y"), "time": ("%H:%M", "%I%M%p"), "month": ("%Y-%m", "%m\t%Y")}
 SEGMENTS["datetime-local"] = ("%Y-%m-%dT%H:%M", "%m%d%Y\t%I%M%p")
+# A page may debounce typing, so the driver is no quicker than a person: between keys, and in seconds after the last.
+KEYSTROKE_MS = 80
+LIVE_TYPING_PAUSE = 0.35
 # All the pages of a browser share one clipboard.
 CLIPBOARDS: WeakKeyDictionary[Browser, asyncio.Lock] = WeakKeyDictionary()
 
@@ -125,9 +129,9 @@ class Driver(PageReader):
         self._note(f"type {show(text)}")
         for character in text:
             await self._keyboard.type(character)
-            await self._tab.pass_time(0)
-        if self.settle_ms:
-            await self._settle()
+            await self._tab.pass_time(min(self.settle_ms, KEYSTROKE_MS))
+        if self.settle_ms or self._tab.live:
+            await self._pause_after_typing()
 
     async def type(self, target: Where, text: str) -> None:
         """Add to the end of a field, a key at a time."""
@@ -156,7 +160,7 @@ class Driver(PageReader):
             await self._keyboard.insert_text(text)
         else:
             await self._keyboard.press("Delete")
-        await self._settle()
+        await self._pause_after_typing()
 
     async def select(self, target: Where, choice: object) -> None:
         """Choose from a `<select>` by label or value, or set a range input."""
@@ -172,12 +176,18 @@ class Driver(PageReader):
         await self._one("focus", target, label="focus").satisfies(bool, "it to take the focus")
         await self._settle()
 
-    async def tab_to(self, target: Where, limit: int = 60) -> None:
+    async def tab_to(self, target: Where, limit: int = 60, *, strict: bool = False) -> None:
+        """Unless `strict`, arrow keys may finish the way within a roving Tab stop, and Tab may indent in an editor."""
         self._note(f"press Tab until {target} has the focus")
         for _ in range(limit):
             if await self._all("hasFocus", target).map(any):
                 return
-            await self._keyboard.press("Tab")
+            if strict:
+                await self._keyboard.press("Tab")
+            elif await arrow_to(self._tab, as_target(target), self.settle_ms):
+                return
+            else:
+                await press_tab(self._tab)
             await self._settle()
         raise Failed(str(target), "to be reached with Tab", f"{limit} presses miss it")
 
@@ -224,6 +234,8 @@ class Driver(PageReader):
 
     async def reload(self, *, clear_storage: bool = False) -> None:
         self._note("reload with empty storage" if clear_storage else "reload")
+        if self.settle_ms:
+            await self._settle()  # Nobody reloads at once, and saving is often debounced.
         await self._tab.load(None, clear_storage=clear_storage)
         await self._settle()
 
@@ -255,6 +267,11 @@ class Driver(PageReader):
 
     async def _settle(self) -> None:
         await self._tab.pass_time(self.settle_ms)
+
+    async def _pause_after_typing(self) -> None:
+        if self._tab.live:
+            await asyncio.sleep(LIVE_TYPING_PAUSE)
+        await self._settle()
 
     def _note(self, step: str) -> None:
         self._tab.visit.last_used = self._tab.page

@@ -22,6 +22,7 @@ from scoring.browser.expectations import DATA_ERRORS
 from scoring.browser.fullstack import FullStackDriver
 from scoring.browser.gateway import Gateway, document, forward
 from scoring.browser.judgement import PRESENTATION, CheckResult, Judgement, ProbeResult
+from scoring.browser.paint import expect_opening_seen
 from scoring.browser.pictures import is_blank, marked
 from scoring.browser.sandbox import confined, sandbox_problem
 from scoring.browser.tab import Tab, screenshot
@@ -32,7 +33,7 @@ PAGES_AT_ONCE = min(3 * (os.cpu_count() or 1), 12)
 STALL_SECONDS = 600
 STEPS_KEPT = 12
 # An error that passes through these files is the judge's own, whatever its type.
-MACHINERY = [Path(__file__).with_name(name) for name in ("tab.py", "sandbox.py")]
+MACHINERY = [Path(__file__).with_name(name) for name in ("tab.py", "sandbox.py", "paint.py")]
 
 
 def missing_tools(kind: str) -> str | None:
@@ -64,14 +65,23 @@ class Judge:
         self._pages = asyncio.Semaphore(pages)
 
     async def judge(
-        self, task: BrowserTask, source: str, *, checks: Sequence[Check] | None = None, probe: bool = True
+        self,
+        task: BrowserTask,
+        source: str,
+        *,
+        checks: Sequence[Check] | None = None,
+        probe: bool = True,
+        style: str = "",
     ) -> Judgement:
-        """Judge one artifact, or raise JudgeFault. Calls may overlap; they share the browser's pages."""
+        """Judge one artifact, or raise JudgeFault. Calls may overlap; they share the browser's pages.
+
+        `style` is a style sheet to lay over it, by which admission makes its copies.
+        """
         if task.kind == "fullstack" and (problem := sandbox_problem()):
             raise JudgeFault(problem)
         checks = task.checks if checks is None else checks
-        scene_visits = [self._visit(task, source, task.scene, _present)] if probe else []
-        check_visits = [self._visit(task, source, check, _run) for check in checks]
+        scene_visits = [self._visit(task, source, style, task.scene, _present)] if probe else []
+        check_visits = [self._visit(task, source, style, check, _check) for check in checks]
         everything = await together(*scene_visits, *check_visits)
         outcomes = everything[len(scene_visits) :]
         pictures = {outcome.visit.check.name: _failure_picture(outcome) for outcome in outcomes}
@@ -96,13 +106,14 @@ class Judge:
             screenshots={name: picture for name, picture in pictures.items() if picture},
         )
 
-    async def _visit(self, task: BrowserTask, source: str, check: Check, use: Use) -> VisitResult:
+    async def _visit(self, task: BrowserTask, source: str, style: str, check: Check, use: Use) -> VisitResult:
         try:
             async with self._pages, AsyncExitStack() as cleanup:
                 server = await cleanup.enter_async_context(confined(source)) if task.kind == "fullstack" else None
                 handler = forward(server.socket_path) if server else document(source, task.kind)
                 host = cleanup.enter_context(self._gateway.host(handler))
-                outcome = VisitResult(Visit(self.browser, task, check, host, self._gateway.folder, server, cleanup))
+                visit = Visit(self.browser, task, check, host, self._gateway.folder, server, cleanup, style)
+                outcome = VisitResult(visit)
                 try:
                     await _watched(outcome.visit, _open_and_use(outcome, use))
                 except Failed as failed:
@@ -158,6 +169,11 @@ async def _open_and_use(outcome: VisitResult, use: Use) -> None:
         raise Failed("the document", "well-formed XML", malformed.strip())
     visit.loaded = True
     await use(tab, ui, outcome)
+
+
+async def _check(tab: Tab, ui: Driver, outcome: VisitResult) -> None:
+    await expect_opening_seen(tab)
+    await _run(tab, ui, outcome)
 
 
 async def _run(tab: Tab, ui: Driver, outcome: VisitResult) -> None:

@@ -7,7 +7,9 @@ from typing import Any
 from playwright.async_api import FloatRect
 
 from scoring.browser.judgement import ProbeResult
+from scoring.browser.keyboard import arrow_to, press_tab
 from scoring.browser.tab import SCRIPTS, Tab
+from scoring.browser.targets import hook
 
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text(encoding="utf-8")
 PROBES = (SCRIPTS / "probes.js").read_text()
@@ -70,18 +72,26 @@ async def _keyboard(tab: Tab) -> list[ProbeResult]:
     for _ in range(MOST_TAB_STOPS):
         if not unreached:
             break
-        await tab.page.keyboard.press("Tab")
+        if not await _arrow_to_any(tab, unreached):
+            await press_tab(tab)
         await tab.pass_time(0)
         stop = await tab.call("probes.tabStop", unreached)
         if stop["controls"] and not (stop["ring"] or await _focus_shows(tab, stop)):
             unmarked += stop["controls"]
         unreached = [name for name in unreached if name not in stop["controls"]]
-        if stop["again"]:
+        if stop["again"] and not stop["controls"]:
             break
     return [
         finding("keyboard reach", [f"Tab never reaches {name}." for name in unreached], applies=bool(controls)),
         finding("visible focus", [f"Focus does not show on {name}." for name in unmarked], unreached != controls),
     ]
+
+
+async def _arrow_to_any(tab: Tab, controls: list[str]) -> bool:
+    for name in controls:
+        if await arrow_to(tab, hook(name)):
+            return True
+    return False
 
 
 async def _focus_shows(tab: Tab, stop: dict[str, Any]) -> bool:

@@ -10,6 +10,7 @@ from PIL import Image
 from scoring.browser.errors import Failed
 from scoring.browser.expectations import Reading
 from scoring.browser.geometry import Box, Color, Point, numbers_in
+from scoring.browser.paint import Doubt, expect_seen, fingerprint, unseen
 from scoring.browser.tab import Tab
 from scoring.browser.targets import Target, as_target, css
 
@@ -55,6 +56,17 @@ class PageReader:
 
     def selection(self, target: Where) -> Reading[list[int]]:
         return self._one("selection", target)
+
+    def runs(self, target: Where, *selectors: str) -> Reading[list[list[Any]]]:
+        """For each match, its pieces of text, each with "bold", "italic" and those selectors that apply to it."""
+        return self._all("runs", target, selectors)
+
+    def selected_ends(self, target: Where) -> Reading[list[list[Any]]]:
+        """For each match, the selection's anchor and focus: None if before it, or [characters before, is inside]."""
+        return self._all("selectedEnds", target, label="selection")
+
+    def letters(self, target: Where) -> Reading[list[Box]]:
+        return self._one("letters", target).map(lambda found: list(map(Box.measured, found)))
 
     def name(self, target: Where) -> Reading[str]:
         return self._one("name", target)
@@ -132,6 +144,45 @@ class PageReader:
     def look(self, target: Where) -> Reading[str]:
         return self._one("look", target)
 
+    def picture(self, target: Where, margin: int = 4) -> Reading[str]:
+        """A fingerprint of the pixels in and around an element, to compare before and after. Takes a screenshot."""
+
+        async def read() -> str:
+            await self._one("aim", target, (0.5, 0.5))
+            box = await self.box(target)
+            return await fingerprint(self._tab, box, margin)
+
+        return self.reading(f"picture of {target}", read)
+
+    def drawn(self, target: Where) -> Reading[bool]:
+        """Whether there is a match, and each of the first ten puts pixels of its own on screen. Takes screenshots."""
+
+        async def read() -> bool:
+            doubts = await self._tab.call("reading.ownMarks", as_target(target).steps)
+            return bool(doubts) and not await self._borne_out(doubts)
+
+        return self.reading(f"whether {target} is drawn", read)
+
+    def look_alike(self, one: Where, other: Where) -> Reading[bool]:
+        """Whether nothing tells two elements apart: neither their styles, their text nor their pixels."""
+
+        async def read() -> bool:
+            doubts = await self._tab.call("reading.pair", as_target(one).steps, as_target(other).steps)
+            if doubts is None:
+                raise Failed(f"{one} and {other}", "both to be visible", "no such element")
+            return bool(await self._borne_out(doubts))
+
+        return self.reading(f"whether {one} and {other} look alike", read)
+
+    def lookalikes(self, target: Where, name: str) -> Reading[list[tuple[str, ...]]]:
+        """The pairs of an attribute's values, each sorted, that nothing on screen tells apart among the matches."""
+
+        async def read() -> list[tuple[str, ...]]:
+            doubts = await self._tab.call("reading.everyPair", as_target(target).steps, name)
+            return sorted(tuple(sorted(doubt["values"])) for doubt in await self._borne_out(doubts))
+
+        return self.reading(f"values of {name} that look the same on {target}", read)
+
     def pixel(self, point: tuple[float, float]) -> Reading[Color]:
         async def read() -> Color:
             picture = Image.open(io.BytesIO(await self._tab.page.screenshot())).convert("RGBA")
@@ -199,10 +250,22 @@ class PageReader:
         """Where a point in the user units of an SVG element, by default the root, is on screen."""
         return self._one("toScreen", target or css("svg"), [x, y], label="position").map(Point._make)
 
+    async def _borne_out(self, doubts: list[Doubt]) -> list[Doubt]:
+        return [doubt for doubt in doubts if await unseen(self._tab, doubt)]
+
     def _all(self, reader: str, target: Where, *args: object, label: str = "", **options: bool) -> Reading[Any]:
-        def read() -> Awaitable[Any]:
+        async def read() -> Any:
             self._tab.visit.last_used = self._tab.page
-            return self._tab.call("inspect.read", as_target(target).steps, reader, args, options)
+            found = await self._tab.call("reading.read", as_target(target).steps, reader, args, options)
+            if (
+                reader == "visible"
+                and found["doubts"]
+                and len(await self._borne_out(found["doubts"])) == len(found["doubts"])
+            ):
+                return [False]
+            if reader != "visible":
+                await expect_seen(self._tab, found["doubts"])
+            return found["values"]
 
         return self.reading(f"{label or reader} of each {target}", read)
 

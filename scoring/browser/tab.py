@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from playwright.async_api import CDPSession, ConsoleMessage, Dialog, Error, Page
 
+from scoring.browser.copies import adopting
 from scoring.browser.deadlines import retries, with_deadline
 from scoring.browser.errors import Failed, JudgeFault
 from scoring.browser.traffic import ANSWER_SECONDS, Traffic
@@ -19,7 +20,9 @@ from scoring.browser.visit import Visit
 
 SCRIPTS = Path(__file__).parent / "js"
 CLOCK = (SCRIPTS / "clock.js").read_text()
-INSPECT = (SCRIPTS / "inspect.js").read_text()
+INSPECT = ";".join(
+    (SCRIPTS / f"{name}.js").read_text() for name in ("inspect", "paint", "states", "reading", "keyboard")
+)
 CPU_SECONDS = 10
 # A 4xx status is how a server says no, and checks cut requests off on purpose, by reloading and restarting.
 HARMLESS = re.compile(r"^Failed to load resource: (.* status of 4|net::)|Failed to fetch|^Fetch API cannot load")
@@ -35,6 +38,8 @@ class Tab:
         # A page with a server runs in real time. Any other has a paused clock, which only checks move.
         self.live = visit.server is not None
         self.elapsed: float = 0
+        # Held while something is hidden for a screenshot.
+        self.looking = asyncio.Lock()
         self._loads = 0
         self._loading = False
         self._clock_script = ""
@@ -151,11 +156,14 @@ class Tab:
         # A new seed for each load keeps random ids from colliding with stored ones.
         seed = check.seed + 1_000_003 * self._loads
         settings = {"paused": not self.live, "epoch": round(start.timestamp() * 1000 + self.elapsed), "seed": seed}
+        settings["timeless"] = self.live or self.visit.task.settle_ms > 0
         if self._loads:
             await self.cdp.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._clock_script})
-        source = f"({CLOCK})({json.dumps(settings)})"
+        source = f"({CLOCK})({json.dumps(settings)});"
         if clear_storage:  # In the new document, since the old one may save again as it goes.
-            source += "; localStorage.clear(); sessionStorage.clear()"
+            source += "localStorage.clear(); sessionStorage.clear();"
+        if self.visit.style:
+            source += adopting(self.visit.style)
         added = await self.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         self._clock_script = added["identifier"]
         self._loads += 1

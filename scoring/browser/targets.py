@@ -40,6 +40,12 @@ def css(selector: str, *, text: str | None = None, containing: str | None = None
     return Target(({"css": selector, "text": text, "containing": containing},), selector)
 
 
+def region(target: Target | str) -> Target:
+    """Elements that only mark out a place, such as a plot's frame, and so need not be drawn."""
+    target = as_target(target)
+    return Target((*target.steps[:-1], target.steps[-1] | {"region": True}), target.label)
+
+
 def as_target(target: Target | str) -> Target:
     return hook(target) if isinstance(target, str) else target
 

@@ -25,6 +25,8 @@ class Visit:
     folder: Path
     server: Server | None
     cleanup: AsyncExitStack
+    # A style sheet to lay over the artifact.
+    style: str = ""
     trouble: asyncio.Future[Failed] = field(default_factory=asyncio.Future)
 
     last_used: Page | None = None

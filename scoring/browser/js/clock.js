@@ -1,7 +1,7 @@
 // Runs in the page's own world before any of its scripts. It replaces time and randomness, and
 // leaves one function, __pass, by which the judge lets time go by.
-({ paused, epoch, seed }) => {
-  const FRAME = 16, MOST_FRAMES = 4000, SHORT_ANIMATION = 1000;
+({ paused, epoch, seed, timeless }) => {
+  const FRAME = 16, MOST_FRAMES = 4000, SHORT_ANIMATION = 1000, LONGEST_FLOURISH = 3000, LONGEST_STAGGER = 10000;
   const realFrame = requestAnimationFrame.bind(window), report = reportError.bind(window);
   const channel = new MessageChannel(), waiting = [];
   channel.port1.onmessage = () => waiting.shift()();
@@ -9,7 +9,7 @@
   const nextPaint = () => new Promise(done => realFrame(() => { waiting.push(done); channel.port2.postMessage(0); }));
 
   const timers = new Map();
-  let frames = new Map(), now = 0, animatedTo = 0, lastId = 0, depth = 0, calls = 0;
+  let frames = new Map(), now = 0, animatedTo = 0, lastId = 0, depth = 0, calls = 0, opening = true;
 
   function schedule(callback, delay, args, repeats) {
     delay = Math.max(delay | 0, repeats || depth > 5 ? 4 : 0);
@@ -71,13 +71,44 @@
     crypto.randomUUID = () => "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx".replace(/x/g, () => (random() * 16 | 0).toString(16));
   }
 
+  // Whether it brings something in: it fades in, or ends where the element belongs.
+  function isEntrance(animation) {
+    const frames = animation.effect.getKeyframes(), first = frames[0] ?? {}, last = frames.at(-1) ?? {};
+    if (first.opacity !== last.opacity) return Number(first.opacity ?? 1) < Number(last.opacity ?? 1);
+    if (animation instanceof CSSTransition || "opacity" in last && last.opacity === "0") return false;
+    const isHome = value => /^(none|1|0(px)?|((scale[XY]?\(1(, 1)?\)|(translate[XY]?|rotate)\(0\w*%?(, 0px)?\)) ?)+)$/.test(value);
+    const moved = ["transform", "translate", "scale", "strokeDashoffset"].filter(name => name in last);
+    return !/forwards|both/.test(animation.effect.getTiming().fill) || moved.length > 0 && moved.every(name => isHome(last[name]))
+      && last.scale !== "0";
+  }
+
+  // Decoration finishes at once. What is left may be timing something, such as how long a notice stays.
+  function isDecoration(animation) {
+    const { endTime, activeDuration, iterations, direction } = animation.effect.getComputedTiming();
+    if (endTime <= SHORT_ANIMATION) return true;
+    if (activeDuration > LONGEST_FLOURISH || endTime > LONGEST_STAGGER || iterations !== 1) return false;
+    if (opening && endTime <= LONGEST_FLOURISH) return true;
+    const glides = animation instanceof CSSTransition && animation.transitionProperty !== "opacity";
+    return glides ? timeless && endTime <= LONGEST_FLOURISH : direction === "normal" && isEntrance(animation);
+  }
+
+  // SMIL has one timeline for a drawing, so its entrance can be skipped only if nothing else is on it.
+  function skipOpeningSmil() {
+    const animations = [...document.querySelectorAll("animate, animateTransform, animateMotion")];
+    const isBrief = each => {
+      try { return !each.hasAttribute("repeatCount") && each.getSimpleDuration() * 1000 <= LONGEST_FLOURISH; } catch { return false; }
+    };
+    if (!animations.length || !animations.every(isBrief)) return;
+    for (const svg of document.querySelectorAll("svg")) svg.setCurrentTime(svg.getCurrentTime() + LONGEST_STAGGER / 1000);
+  }
+
   // CSS, Web Animations and SMIL are frozen by the judge and follow the virtual clock from here.
   function stepAnimations() {
     const step = now - animatedTo;
     animatedTo = now;
     for (const animation of document.getAnimations()) {
       if (animation.playState !== "running" || !animation.playbackRate) continue;
-      if (animation.effect.getComputedTiming().endTime <= SHORT_ANIMATION) {
+      if (isDecoration(animation)) {
         animation.finish();
         calls++;
       } else if (step) animation.currentTime += step * animation.playbackRate;
@@ -134,11 +165,14 @@
       await runFrame();
       await runUntil(end);
     }
+    if (opening) skipOpeningSmil();
     stepAnimations();
-    if (!calls) return;
-    await nextPaint();
-    await runUntil(end);
-    stepAnimations();
+    if (calls) {
+      await nextPaint();
+      await runUntil(end);
+      stepAnimations();
+    }
+    opening = false;
   }
 
   if (paused) {

@@ -59,7 +59,8 @@
     if (element.matches("select")) return element.selectedOptions[0]?.label ?? "";
     if (isField(element)) return element.matches("[type=checkbox], [type=radio]") ? "" : element.value;
     const own = style(element), inked = own.fontSize !== "0px" && own.visibility === "visible"
-      && (own.color !== "rgba(0, 0, 0, 0)" || own.backgroundClip === "text");
+      && (own.color !== "rgba(0, 0, 0, 0)" || element instanceof SVGElement || parseFloat(own.webkitTextStrokeWidth) > 0
+        || lineage(element).some(each => style(each).backgroundClip.includes("text")));
     let text = "", previous = null;
     for (const node of element.childNodes) {
       if (own.display.endsWith("flex") && node.textContent.trim() && !(node instanceof Comment)) {
@@ -177,6 +178,8 @@
 
   let pen;
   function rgba(color) {
+    const plain = color.match(/^rgba?\((\d+), (\d+), (\d+)(, 0)?\)$/);
+    if (plain) return plain[4] ? [0, 0, 0, 0] : [+plain[1], +plain[2], +plain[3], 255];
     pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
     pen.clearRect(0, 0, 1, 1);
     pen.fillStyle = "transparent";
@@ -250,7 +253,38 @@
     return "ArrowDown";
   }
 
+  // Editable text
+
+  const textNodes = element => [...element.childNodes].flatMap(node => node instanceof Text ? [node] : textNodes(node));
+
+  const runs = (element, selectors) => textNodes(element).map(({ data, parentElement: parent }) => [data, [
+    ...style(parent).fontWeight >= 600 ? ["bold"] : [],
+    ...style(parent).fontStyle === "italic" ? ["italic"] : [],
+    ...selectors.filter(selector => parent.closest(selector)),
+  ]]);
+
+  function selectedEnds(element) {
+    const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection();
+    return [[anchorNode, anchorOffset], [focusNode, focusOffset]].map(([node, offset]) => {
+      const before = new Range();
+      before.selectNodeContents(element);
+      const side = node ? before.comparePoint(node, offset) : -1;
+      if (side < 0) return null;
+      if (!side) before.setEnd(node, offset);
+      return [before.toString().length, !side];
+    });
+  }
+
+  const letters = element => textNodes(element).flatMap(node => Array.from({ length: node.length }, (_, i) => {
+    const range = new Range();
+    range.setStart(node, i);
+    range.setEnd(node, i + 1);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return [x, y, width, height];
+  }));
+
   const readers = {
+    runs, selectedEnds, letters,
     text, box, outline, covers, aim, color, look, checked, approach, scale,
     lines: element => rawText(element).split("\n").map(tidy).filter(Boolean),
     value: element => field(element).value ?? element.getAttribute("aria-valuenow") ?? text(element),
@@ -288,9 +322,7 @@
   };
 
   globalThis.inspect = {
-    find, face, active, describe, rgba, readers,
-    read: (steps, reader, args, { hidden, first }) =>
-      find(steps, hidden).slice(0, first ? 1 : 5000).map(element => readers[reader](element, ...args)),
+    find, face, active, highlighted, describe, rgba, readers, style, rect, lineage, painted, text, outline, covers, grid, SHAPES, LOOKS,
     opening: hooks => [
       document.querySelector("parsererror > div")?.textContent,
       hooks.filter(hook => !document.querySelector(`[data-testid="${hook}"]`)),

@@ -18,7 +18,10 @@ TASKS_AT_ONCE = 3
 
 
 class Command(BaseCommand):
-    help = "Test tasks of the apps track: the reference must pass three times alike, and every mutant must be caught."
+    help = (
+        "Test tasks of the apps track: the reference must pass three times alike, every mutant must be caught, "
+        "invisible copies of the reference must fail, and a restyled copy must pass."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -55,7 +55,7 @@ def test_fields(bench):
 
 
 def test_points_can_be_worked_out_below_the_fold(bench):
-    source = f"""{LOG}<p data-testid="track" style="margin-top: 2000px" onclick="log('hit')">Track</p>"""
+    source = f"""Top{LOG}<p data-testid="track" style="margin-top: 2000px" onclick="log('hit')">Track</p>"""
 
     @bench.passes(page(source))
     async def steps(ui):
@@ -186,8 +186,8 @@ def test_short_transitions_finish_and_cosmetic_delays_pass(bench):
 
 def test_css_and_smil_animations_follow_the_clock(bench):
     source = """<style>@keyframes spin { to { rotate: 360deg } }</style>
-      <g transform="translate(100 100)"><line data-testid="css" y2="-50" style="animation: spin 4s linear infinite"/></g>
-      <g transform="translate(300 100)"><line data-testid="smil" y2="-50">
+      <g transform="translate(100 100)"><line data-testid="css" stroke="red" y2="-50" style="animation: spin 4s linear infinite"/></g>
+      <g transform="translate(300 100)"><line data-testid="smil" stroke="red" y2="-50">
         <animateTransform attributeName="transform" type="rotate" from="0" to="360" dur="4s" repeatCount="indefinite"/>
       </line></g>"""
 
