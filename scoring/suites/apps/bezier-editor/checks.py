@@ -1,7 +1,9 @@
 import itertools
+import math
 
 from scoring.browser.charts import boxes_by, distance_to_line
 from scoring.browser.checks import Point, check, css, expect, hook, numbers_in, scene
+from scoring.browser.sequences import Rules, play_against
 
 START = {
     "a": (20, 160),
@@ -12,6 +14,16 @@ START = {
     "c-in": (320, 180),
     "c": (380, 60),
 }
+AREA = (400, 200)
+# What moves with each point: 1 the same way, -1 the opposite way.
+FOLLOWERS = {
+    "a": {"a-out": 1},
+    "b": {"b-in": 1, "b-out": 1},
+    "c": {"c-in": 1},
+    "b-in": {"b-out": -1},
+    "b-out": {"b-in": -1},
+}
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 
 
 def grip(name):
@@ -52,6 +64,68 @@ async def expect_halfway(ui, line):
 
 async def drag(ui, start, end):
     await ui.drag(await ui.to_screen(*start), await ui.to_screen(*end), steps=2)
+
+
+class Editor(Rules):
+    """The brief's rules. Steps are such as "drag b 40 -20", "cancel b 40 -20", "press b Shift+ArrowUp" and "undo"."""
+
+    def __init__(self):
+        self.history = [START]
+
+    def move(self, name, *wanted):
+        points, signs = self.history[-1], {name: 1} | FOLLOWERS.get(name, {})
+        shift = list(wanted)
+        for (each, sign), axis in itertools.product(signs.items(), (0, 1)):
+            start = points[each][axis]
+            shift[axis] = sign * (min(max(start + sign * shift[axis], 0), AREA[axis]) - start)
+        if any(shift):
+            moved = {each: Point(*points[each]).moved(sign * shift[0], sign * shift[1]) for each, sign in signs.items()}
+            self.history.append(points | moved)
+
+    def stands_alone(self, name):
+        """The brief does not say which of two overlapping grips is caught."""
+        points = self.history[-1]
+        return all(math.dist(points[name], point) > 20 for other, point in points.items() if other != name)
+
+    async def open(self, ui):
+        await ui.reload()
+
+    def steps(self, random):
+        while True:
+            name, key = random.choice(list(START)), random.choice(list(ARROWS))
+            by = f"{random.randrange(-48, 49, 2)} {random.randrange(-48, 49, 2)}"
+            steps = [
+                f"drag {name} {by}",
+                f"cancel {name} {by}",
+                f"press {name} {key}",
+                f"press {name} Shift+{key}",
+                "undo",
+            ]
+            yield random.choices(steps, weights=[5, 1, 1, 2, 3])[0]
+
+    async def take(self, ui, step):
+        match step.split():
+            case ["undo"]:
+                await ui.click_if_visible("undo")
+                self.history = self.history[:-1] or [START]
+            case "press", name, key:
+                await ui.focus(grip(name))
+                await ui.press(key)
+                self.move(name, *(part * (10 if "Shift" in key else 1) for part in ARROWS[key.removeprefix("Shift+")]))
+            case action, name, dx, dy if self.stands_alone(name):
+                start = Point(*self.history[-1][name])
+                await ui.mouse_down(await ui.to_screen(*start))
+                await ui.hover(await ui.to_screen(*start.moved(int(dx), int(dy))), steps=2)
+                if action == "cancel":
+                    await ui.press("Escape")
+                else:
+                    self.move(name, int(dx), int(dy))
+                await ui.mouse_up()
+
+    async def expect_shown(self, ui):
+        await (
+            ui.text("path-data").map(numbers_in).equals([part for point in self.history[-1].values() for part in point])
+        )
 
 
 @check(critical=True)
@@ -184,6 +258,16 @@ async def halfway_is_by_length(ui):
     await drag(ui, (200, 100), (210, 100))
     moved = {"b-in": (160, 60), "b": (210, 100), "b-out": (260, 140), "c-in": (340, 160), "c": (380, 40)}
     await expect_halfway(ui, await expect_points(ui, moved))
+
+
+@check
+async def a_long_session_follows_the_rules(ui):
+    """Fifty drags, cancelled drags, key presses and undos follow the rules, and can all be taken back."""
+    editor = await play_against(ui, Editor, steps=50)
+    await expect_halfway(ui, await expect_points(ui, editor.history[-1]))
+    while len(editor.history) > 1:
+        await editor.take(ui, "undo")
+        await editor.expect_shown(ui)
 
 
 @scene

@@ -2,6 +2,7 @@ import itertools
 
 from scoring.browser.charts import boxes_by, distance_to_line, expect_distinct, expect_ticks, fit_scale
 from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 DAYS = {"Survey": 3, "Design": 4, "Permit": 5, "Order": 2, "Slab": 3, "Frame": 4, "Garden": 2, "Handover": 1}
 LAGS = {
@@ -21,13 +22,19 @@ def bar(name):
     return hook("bar", task=name)
 
 
-async def expect_plan(ui, finish, **changes):
-    """Bars lie where the durations put them. Returns the scale."""
-    days, ends, marks, bars = DAYS | changes, {}, [], await boxes_by(ui, "bar", "task")
+def ends_of(days):
+    ends = {}
     for name in days:
         start = max((ends[before] + lag for (before, after), lag in LAGS.items() if after == name), default=0)
         ends[name] = start + days[name]
-        marks += [(start, bars[name].left), (ends[name], bars[name].right)]
+    return ends
+
+
+async def expect_plan(ui, finish, **changes):
+    """Bars lie where the durations put them. Returns the scale."""
+    days, marks, bars = DAYS | changes, [], await boxes_by(ui, "bar", "task")
+    for name, end in ends_of(days).items():
+        marks += [(end - days[name], bars[name].left), (end, bars[name].right)]
     await ui.number("finish").equals(finish)
     return fit_scale("x", marks, "starts and ends")
 
@@ -63,6 +70,32 @@ async def expect_arrows(ui):
 async def stretch(ui, name, days):
     await ui.focus(bar(name))
     await ui.press("ArrowRight" if days > 0 else "ArrowLeft", times=abs(days))
+
+
+class Plan(Rules):
+    """The brief's rules. Steps are such as "Slab +2", which is that many presses of an arrow key."""
+
+    def __init__(self):
+        self.days = dict(DAYS)
+
+    async def open(self, ui):
+        await ui.reload()
+
+    def steps(self, random):
+        while True:
+            yield f"{random.choice(list(DAYS))} {random.choice([-3, -2, -1, 1, 2, 3]):+}"
+
+    async def take(self, ui, step):
+        name, change = step.split()
+        await stretch(ui, name, int(change))
+        self.days[name] = min(max(self.days[name] + int(change), 1), 7)
+
+    async def expect_shown(self, ui):
+        finish = max(ends_of(self.days).values())
+        await expect_plan(ui, finish, **self.days)
+        # A slip longer than any slack delays the end by all but the slack.
+        slipped = {name: ends_of(self.days | {name: days + 40}) for name, days in self.days.items()}
+        await expect_slack(ui, **{name: finish + 40 - max(ends.values()) for name, ends in slipped.items()})
 
 
 @check(critical=True)
@@ -156,6 +189,12 @@ async def durations_have_limits(ui):
     await ui.drag(hook("handle", task="Permit"), by=(x.unit * -7, 0))
     await ui.hover((1, 1))
     await expect_plan(ui, 20, Frame=7, Permit=1, Garden=7)
+
+
+@check
+async def many_changes_follow_the_rules(ui):
+    """Through thirty changes of duration, the bars, the end and every slack stay right."""
+    await play_against(ui, Plan, steps=30)
 
 
 @scene
