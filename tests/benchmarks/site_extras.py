@@ -94,7 +94,11 @@ def add_apps(task, contestants):
 def change_on_request():
     """For each slug that is read, mark one of that board's results as changed, as a new score would."""
     for slug in sys.stdin:
-        result = Result.objects.filter(board__slug=slug.strip(), ranked=True).order_by("-value", "entry")[0]
-        with changing(result.entry_id) as entry:
-            entry.save()
+        board = Board.objects.get(slug=slug.strip())
+        if board.origin == "upload":
+            # Seeded uploads share pictures, so that `changing` would unlist thousands as repeats.
+            Board.objects.filter(pk=board.pk).touch()
+        else:
+            with changing(board.results.filter(ranked=True).order_by("-value", "entry")[0].entry_id) as entry:
+                entry.save()
         print(flush=True)

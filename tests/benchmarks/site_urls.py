@@ -83,19 +83,19 @@ def parts_of(site, url, xpath):
 
 
 def reveal(site):
-    """The page after a vote."""
+    """The URL of the page after a vote, if the vote was taken."""
     [ballot] = set(parts_of(site, "/arena/", "//input[@name='ballot']/@value"))
-    return site.http.post("/arena/votes/", data={"ballot": ballot, "choice": "left"})
+    return site.http.post("/arena/votes/", data={"ballot": ballot, "choice": "left"}).headers.get("Location")
 
 
 def pages(site):
     site.http.cookies.set("pelicat_uploader", SECRET)
-    found = crawl(site) | unlinked(site, api=False) | {url: url for url in [*FILTERS, "/healthz", f"/mine/{SECRET}/"]}
+    found = crawl(site) | unlinked(site, api=False) | {url: url for url in [*FILTERS, "/healthz"]}
     for url in list(found.values()):
         if "?" not in url and "html" in site.http.get(url).headers["Content-Type"]:
             for image in parts_of(site, url, "//meta[@property='og:image']/@content"):
                 found[kind_of(image)] = image
-    return found | {"a vote's reveal": wait_for(lambda: reveal(site).headers.get("Location"))}
+    return found | {"joining an uploader": f"/mine/{SECRET}/", "a vote's reveal": wait_for(lambda: reveal(site))}
 
 
 def endpoints(site):

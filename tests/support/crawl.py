@@ -17,7 +17,8 @@ def kind_of(url):
     board = re.search(r"(cats|pelican)-v1-[a-z]+", parts.path)
     query = "&".join(f"{k}={v[0]}" if k == "sort" else k for k, v in sorted(parse_qs(parts.query).items()))
     route = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"<\1>", match.route).strip("^$").replace("\\", "")
-    return " ".join(filter(None, [f"/{route}", query and f"?{query}", match.kwargs.get("image"), board and board[0]]))
+    variant = match.kwargs.get("image") or match.kwargs.get("suite")
+    return " ".join(filter(None, [f"/{route}", query and f"?{query}", variant, board and board[0]]))
 
 
 def crawl(site):
