@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
 def test_one_task_of_each_kind_is_admitted(sandbox):
     lines = map(json.loads, run(admit, "combobox", "bar-chart", "todo-server", "--json").splitlines())
     assert [(line["task"], line["kind"], line["admitted"], line["checks"], line["mutants"]) for line in lines] == [
-        ("combobox", "html", True, 10, 5),
+        ("combobox", "html", True, 10, 7),
         ("bar-chart", "svg", True, 10, 5),
         ("todo-server", "fullstack", True, 10, 5),
     ]

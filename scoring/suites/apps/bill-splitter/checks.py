@@ -22,7 +22,9 @@ async def dinner(ui):
 
 @check(critical=True)
 async def adds_exact_prices(ui):
-    """Prices that floats hold badly are added exactly and shared by all."""
+    """Prices that floats hold badly are added exactly and shared by all, and amounts have commas and cents."""
+    for name in ["voucher", "tip"]:
+        await ui.value(name).map(float).equals(0)
     await ui.text("total").equals("$0.00")
     await add(ui, "19.99")
     await ui.value("price").equals("")
@@ -30,14 +32,22 @@ async def adds_exact_prices(ui):
     await ui.click("add")
     await ui.text("total").equals("$1,220.09")
     await pays(ui, 305.03, 305.02, 305.02, 305.02)
+    await add(ui, "4000")
+    await ui.fill("tip", "20.25")
+    for name, amount in {"subtotal": "$5,220.09", "tip-amount": "$1,057.07", "total": "$6,277.16"}.items():
+        await ui.text(name).equals(amount)
+    await ui.texts("share").equals(["$1,569.29"] * 4)
 
 
 @check
 async def refuses_bad_prices(ui):
-    """Zero, negatives, three decimals and trailing letters are refused."""
+    """Zero, negatives, three decimals and trailing letters stay in the field, with an error until an item is added."""
     for price in ["0.00", "-4", "1.005", "12abc", "1e2"]:
         await add(ui, price)
         await ui.count("item").equals(0)
+        await ui.value("price").equals(price)
+        await ui.text("error").is_true()
+    await ui.fill("price", "5")
     await ui.text("error").is_true()
     await add(ui, "4")
     await ui.count("item").equals(1)
@@ -91,6 +101,10 @@ async def voucher_comes_before_the_tip(ui):
     await ui.fill("voucher", 55)
     await ui.text("total").equals("$0.00")
     await pays(ui, 0, 0, 0, 0)
+    await ui.fill("voucher", "0.29")
+    await ui.number("total").equals(43.68)
+    await ui.fill("voucher", "")
+    await ui.number("total").equals(44)
 
 
 @check(query="?items=9:A,6:BC")
@@ -99,16 +113,24 @@ async def unshared_items_are_left_out(ui):
     await ui.focus(sharer(0, "A"))
     await ui.press("Space")
     await ui.text("warning").is_true()
+    await ui.number("subtotal").equals(6)
     await ui.number("total").equals(6)
     await pays(ui, 0, 3, 3, 0)
     await ui.press("Space")
     await ui.text("warning").equals("")
     await pays(ui, 9, 3, 3, 0)
+    await ui.press("Space")
+    await ui.click(hook("item")[0] / "remove")
+    await ui.text("warning").equals("")
 
 
 @check(query="?items=5:A,5:B,5:C")
 async def removes_the_right_item(ui):
-    """Of items with one price, the chosen one goes, and the rest can still be changed."""
+    """Of items with one price, the chosen one goes, the rest can still be changed, and a new one comes last."""
     await ui.click(hook("item")[1] / "remove")
     await ui.click(sharer(1, "D"))
     await pays(ui, 5, 0, 2.5, 2.5)
+    await add(ui, "8")
+    for item, sharers in enumerate(["A", "CD", "ABCD"]):
+        ticked = [seat for seat in "ABCD" if await ui.checked(sharer(item, seat))]
+        expect("".join(ticked), f"seats ticked on item {item + 1}").equals(sharers)

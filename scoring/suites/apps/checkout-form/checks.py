@@ -35,6 +35,7 @@ async def wrong_postcode(ui):
 @check(critical=True)
 async def places_an_order(ui):
     """Valid steps lead to a review with a tidy postcode and a masked card, and then to a confirmation."""
+    await ui.number("total").equals(53)
     await to_payment(ui, "k1a0b1", "Canada")
     await enter(ui, card="5555 5555 5555 4444", expiry="01/27", code="123")
     await push(ui)
@@ -46,6 +47,7 @@ async def places_an_order(ui):
     await push(ui)
     await ui.text("confirmation").is_true()
     await ui.visible("next").is_false()
+    await ui.visible("back").is_false()
 
 
 @check(critical=True)
@@ -66,7 +68,14 @@ async def invalid_step_shows_every_error(ui):
 async def email_rules(ui):
     """Near misses are refused, and an unusual but valid address is accepted."""
     await ui.fill("name", "Sam")
-    for email in ["sam@example", "sam@example..com", "a@b@example.com"]:
+    for email in [
+        "sam@example",
+        "sam@example..com",
+        "a@b@example.com",
+        "@example.com",
+        "s am@example.com",
+        "sam@example.com.",
+    ]:
         await ui.fill("email", email)
         await ui.press("Enter")
         await expect_errors(ui, "email")
@@ -87,7 +96,7 @@ async def errors_clear_while_editing(ui):
 
 @check
 async def postcode_follows_the_country(ui):
-    """A postcode that was accepted is judged again after a change of country."""
+    """An accepted postcode is judged again after a change of country, and Review shows it in that form."""
     await to_payment(ui, "94107-1234")
     await push(ui, "back")
     await ui.select("country", "Netherlands")
@@ -100,12 +109,17 @@ async def postcode_follows_the_country(ui):
     await ui.fill("postcode", "1012ab")
     await ui.press("Enter")
     await ui.text("step").equals("Payment")
+    await enter(ui, card=" 4242424242424242 ", expiry="12/29", code="123")
+    await ui.press("Enter")
+    await ui.text("review-postcode").equals("1012 AB")
 
 
 @check
 async def shipping_follows_the_country(ui):
     """The total follows country and shipping, and Express falls back where it is not offered."""
     await to_delivery(ui)
+    await ui.text("country").equals("United States")
+    await ui.value("shipping").equals("standard")
     await ui.select("shipping", "express")
     await ui.number("total").equals(63)
     await ui.select("country", "Canada")
@@ -113,14 +127,21 @@ async def shipping_follows_the_country(ui):
     await ui.select("country", "Netherlands")
     await ui.value("shipping").equals("standard")
     await ui.number("total").equals(60.5)
+    if await ui.enabled("shipping"):
+        await ui.focus("shipping")
+        await ui.press("ArrowDown")
+        await ui.value("shipping").equals("standard")
 
 
 @check
 async def card_must_pass_luhn(ui):
-    """A mistyped digit is refused, and so is a number of the wrong length that passes Luhn."""
+    """Empty fields are refused, as are a mistyped digit and numbers of the wrong length that pass Luhn."""
     await to_payment(ui)
+    await push(ui)
+    await expect_errors(ui, "card", "expiry", "code")
+    await ui.focused("card").is_true()
     await enter(ui, expiry="12/29", code="123")
-    for card in ["4242 4242 4242 4241", "4222222222222"]:
+    for card in ["4242 4242 4242 4241", "4222222222222", "4242 4242 4242 424"]:
         await ui.fill("card", card)
         await ui.press("Enter")
         await expect_errors(ui, "card")
@@ -128,22 +149,33 @@ async def card_must_pass_luhn(ui):
 
 @check
 async def code_length_follows_the_card(ui):
-    """A 15-digit card that starts with 37 needs a code of four digits."""
+    """A 15-digit card that starts with 34 or 37 needs a code of four digits, and others need three."""
     await to_payment(ui)
-    await enter(ui, card="3782 822463 10005", expiry="12/29", code="123")
-    await ui.press("Enter")
-    await expect_errors(ui, "code")
+    await ui.fill("expiry", "12/29")
+    for card, code in [("4242 4242 4242 4242", "12"), ("3434 343434 34343", "123"), ("3782 822463 10005", "123")]:
+        await enter(ui, card=card, code=code)
+        await ui.press("Enter")
+        await expect_errors(ui, "code")
     await ui.fill("code", "1234")
     await ui.press("Enter")
     await ui.text("review-card").matches(r"^\D*0005\D*$")
+    await push(ui, "back")
+    await ui.fill("card", "3530 1113 3330 0000")
+    await ui.press("Enter")
+    # A field may fairly cut the code to three digits, and the step is then valid.
+    if await ui.text("step") == "Review":
+        await push(ui, "back")
+        await ui.value("code").equals("123")
+    else:
+        await expect_errors(ui, "code")
 
 
 @check(now="2026-10-31T18:00:00")
 async def expiry_runs_to_the_month_end(ui):
-    """On 31 October, September and month 13 are refused and October is accepted."""
+    """On 31 October, past months and months 0 and 13 are refused and October is accepted."""
     await to_payment(ui)
     await enter(ui, card="4242424242424242", code="123")
-    for expiry in ["09/26", "13/27"]:
+    for expiry in ["09/26", "13/27", "00/27", "12/25"]:
         await ui.fill("expiry", expiry)
         await ui.press("Enter")
         await expect_errors(ui, "expiry")
@@ -154,14 +186,37 @@ async def expiry_runs_to_the_month_end(ui):
 
 @check(critical=True)
 async def back_keeps_everything(ui):
-    """Back leaves an invalid step, and valid and unfinished values alike are kept."""
-    await to_payment(ui)
-    await ui.fill("card", "424")
+    """Back leaves an invalid step. Valid and unfinished values alike are kept, and its errors are not."""
+    await to_delivery(ui)
+    await enter(ui, country="Canada", shipping="express", postcode="K1A 0B1")
+    await ui.press("Enter")
+    await enter(ui, card="424", expiry="12/29", code="12")
+    await push(ui)
     await push(ui, "back")
-    await ui.value("postcode").equals("94107")
+    await ui.text("country").equals("Canada")
+    await ui.value("shipping").equals("express")
+    await ui.value("postcode").equals("K1A 0B1")
     await push(ui, "back")
+    await ui.value("name").equals("Sam Sample")
     await ui.value("email").equals("sam@example.com")
     await push(ui)
     await push(ui)
-    await ui.value("card").equals("424")
+    for name, value in {"card": "424", "expiry": "12/29", "code": "12"}.items():
+        await ui.value(name).equals(value)
     await expect_errors(ui)
+
+
+@check
+async def postcodes_have_their_forms(ui):
+    """Each country refuses near misses of its form, and spaces around a postcode do not count."""
+    await to_delivery(ui)
+    near_misses = {"Netherlands": ["1012 A1"], "Canada": ["K1A 0BB", "94107"], "United States": ["9410", "94107-123"]}
+    for country, postcodes in near_misses.items():
+        await ui.select("country", country)
+        for postcode in postcodes:
+            await ui.fill("postcode", postcode)
+            await ui.press("Enter")
+            await expect_errors(ui, "postcode")
+    await ui.fill("postcode", " 94107 ")
+    await ui.press("Enter")
+    await ui.text("step").equals("Payment")

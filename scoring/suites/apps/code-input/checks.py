@@ -31,13 +31,18 @@ async def digits_advance_and_others_do_not(ui):
 
 @check
 async def typing_replaces(ui):
-    """A digit replaces a filled box, even with the same digit; a letter leaves it alone."""
+    """A digit replaces a filled box, wherever the caret is and even with the same digit; a letter does not."""
     await ui.keys("1234")
     await ui.click(box(1))
     await ui.keys("x")
     await shows(ui, "1234__", focus=1)
     await ui.keys("29")
     await shows(ui, "1294__", focus=3)
+    for across, digit in [(0.2, "7"), (0.8, "8")]:
+        await ui.click(box(0))
+        await ui.click(box(0), at=(across, 0.5))
+        await ui.keys(digit)
+        await shows(ui, f"{digit}294__", focus=1)
 
 
 @check
@@ -50,6 +55,10 @@ async def backspace_and_arrows(ui):
     await shows(ui, "1_3___", focus=1)
     await ui.press("ArrowLeft", "ArrowLeft", "ArrowRight")
     await shows(ui, "1_3___", focus=1)
+    await ui.press("Backspace", "Backspace")
+    await shows(ui, "__3___", focus=0)
+    await ui.press("ArrowRight", times=6)
+    await shows(ui, "__3___", focus=5)
 
 
 @check(critical=True)
@@ -57,6 +66,7 @@ async def checking_takes_a_second(ui):
     """The boxes are frozen during the check, and after it succeeds."""
     await ui.keys("407193")
     await ui.press("Backspace")
+    await ui.paste("222222")
     await ui.advance(900)
     await ui.text("checking").is_true()
     await ui.text("success").equals("")
@@ -65,6 +75,7 @@ async def checking_takes_a_second(ui):
     await ui.text("checking").equals("")
     await ui.click_if_visible(box(2))
     await ui.keys("5")
+    await ui.press("Backspace")
     await shows(ui, "407193")
 
 
@@ -84,6 +95,7 @@ async def checks_when_a_gap_is_filled(ui):
 @check
 async def pasting_a_whole_code(ui):
     """A message pasted into any box fills all six with its first six digits."""
+    await ui.keys("99")
     await ui.click(box(3))
     await ui.paste("Code: 407-193, valid for 10 minutes")
     await shows(ui, "407193")
@@ -95,6 +107,8 @@ async def pasting_a_whole_code(ui):
 async def pasting_part_of_a_code(ui):
     """A few digits go in from the focused box, and what does not fit is dropped."""
     await ui.click(box(1))
+    await ui.paste("none")
+    await shows(ui, "______", focus=1)
     await ui.paste("1 2")
     await shows(ui, "_12___", focus=3)
     await ui.paste("5678")
@@ -106,9 +120,12 @@ async def a_wrong_code_starts_over(ui):
     """A wrong code empties the boxes and shows the tries left until the next digit."""
     await guess_wrong(ui)
     await shows(ui, "______", focus=0)
+    await ui.keys("x")
     await ui.number("tries").equals(2)
     await ui.keys("4")
     await ui.text("tries").equals("")
+    await guess_wrong(ui)
+    await ui.number("tries").equals(1)
 
 
 @check
@@ -117,19 +134,21 @@ async def three_wrong_codes_lock(ui):
     await guess_wrong(ui, 3)
     await ui.number("countdown").equals(30)
     await ui.keys("4")
+    await ui.paste("407193")
     await shows(ui, "______")
     await ui.jump(seconds=20)
     await ui.advance(1400)
     await ui.number("countdown").between(9, 10)
     await ui.advance(9600)
     await ui.text("countdown").equals("")
+    await shows(ui, "______", focus=0)
     await guess_wrong(ui)
     await ui.number("tries").equals(2)
 
 
 @check
 async def reloading_does_not_help(ui):
-    """Tries and the lock both survive a reload."""
+    """Tries and the lock both survive a reload, and the lock still ends on time."""
     await guess_wrong(ui, 2)
     await ui.reload()
     await guess_wrong(ui)
@@ -138,3 +157,8 @@ async def reloading_does_not_help(ui):
     await ui.number("countdown").equals(20)
     await ui.keys("4")
     await shows(ui, "______")
+    await ui.advance(19000)
+    await ui.text("countdown").is_true()
+    await ui.advance(1600)
+    await ui.keys("4")
+    await shows(ui, "4_____", focus=1)

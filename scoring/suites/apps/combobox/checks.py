@@ -23,11 +23,18 @@ async def matches_anywhere(ui):
     await ui.attr("input", "aria-expanded").equals("true")
     await search(ui, "b")
     await ui.texts("option").equals(["Barcelona", "Basel", "Bergen", "Berlin", "Bern", "Bologna"])
+    await search(ui, "am")
+    await ui.texts("option").equals(["Amsterdam", "Hamburg"])
+    await search(ui, "r")
+    await ui.texts("option").equals(["Amsterdam", "Antwerp", "Barcelona", "Bergen", "Berlin", "Bern"])
+    await search(ui, "u")
+    await ui.texts("option").equals(["Bordeaux", "Brussels", "Hamburg", "Nuremberg", "Zürich"])
 
 
 @check(critical=True)
 async def waits_for_a_pause(ui):
     """The search runs 300 ms after the last key, and each key starts the wait again."""
+    await ui.attr("input", "aria-expanded").equals("false")
     for letter in "ber":
         await ui.type("input", letter)
         await ui.advance(250)
@@ -38,11 +45,13 @@ async def waits_for_a_pause(ui):
 
 @check
 async def ignores_case_accents_and_spaces(ui):
-    """ZUR finds Zürich, and spaces around the text do not matter."""
+    """ZUR finds Zürich, and neither typed accents nor spaces around the text matter."""
     await search(ui, "ZUR")
     await ui.texts("option").equals(["Zürich"])
     await search(ui, " malmö ")
     await ui.texts("option").equals(["Malmö"])
+    await search(ui, "Brém")
+    await ui.texts("option").equals(["Bremen"])
 
 
 @check
@@ -51,6 +60,7 @@ async def says_when_nothing_matches(ui):
     await search(ui, "b.(")
     await ui.text("no-match").is_true()
     await ui.count("option").equals(0)
+    await ui.attr("input", "aria-expanded").equals("false")
     await search(ui, "ly")
     await ui.texts("option").equals(["Lyon"])
     await ui.text("no-match").equals("")
@@ -67,6 +77,8 @@ async def arrows_wrap(ui):
     await ui.look(hook("option")[-1]).differs_from(plain)
     await ui.value("input").equals("ber")
     await ui.focused("input").is_true()
+    await ui.press("ArrowUp")
+    await ui.texts(HIGHLIGHTED).equals(["Bern"])
 
 
 @check(critical=True)
@@ -106,7 +118,7 @@ async def click_chooses(ui):
 
 @check
 async def escape_tab_and_emptying_close(ui):
-    """Escape and Tab close the list and keep the text; emptying the field closes it without a wait."""
+    """Escape and Tab close the list until an edit and keep the text; emptying closes it without a wait."""
     for key, text in [("Escape", "ber"), ("Tab", "bre")]:
         await search(ui, text)
         await ui.count("option").above(0)
@@ -114,17 +126,24 @@ async def escape_tab_and_emptying_close(ui):
         await ui.advance(350)
         await ui.count("option").equals(0)
         await ui.value("input").equals(text)
+        await ui.click("input")
+        await ui.press("ArrowDown")
+        await ui.advance(350)
+        await ui.count("option").equals(0)
     await search(ui, "ber")
     await ui.fill("input", "")
+    await ui.count("option").equals(0)
+    await ui.advance(350)
     await ui.count("option").equals(0)
 
 
 @check
 async def closing_cancels_a_pending_search(ui):
-    """Escape during the wait keeps the list closed."""
-    await search(ui, "be")
-    await ui.type("input", "r")
-    await ui.texts("option").equals(BER)
-    await ui.press("Escape")
-    await ui.advance(1000)
-    await ui.count("option").equals(0)
+    """Escape, Tab or a choice during the wait keeps the list closed."""
+    for keys in [["Escape"], ["Tab"], ["ArrowDown", "Enter"]]:
+        await search(ui, "be")
+        await ui.type("input", "r")
+        await ui.texts("option").equals(BER)
+        await ui.press(*keys)
+        await ui.advance(1000)
+        await ui.count("option").equals(0)

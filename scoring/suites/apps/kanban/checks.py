@@ -1,6 +1,9 @@
-from scoring.browser.checks import check, hook, scene
+from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 TODO = ["Search", "Export", "Billing", "Avatars"]
+OPENING = {"todo": TODO, "doing": ["Login", "Charts"], "review": ["Emails", "Backups"], "done": []}
+LIMITS = {"doing": 3, "review": 2}
 UPPER, LOWER = (0.5, 0.25), (0.5, 0.75)
 
 
@@ -28,6 +31,73 @@ async def add(ui, title):
     await ui.press("Enter")
 
 
+class Board(Rules):
+    """The brief's rules. A step is "undo", or a card and where it goes: "Login Left", "Login after Search"."""
+
+    def __init__(self):
+        self.columns, self.past, self.refused = OPENING, [], False
+
+    def place_of(self, title):
+        return next((name, cards.index(title)) for name, cards in self.columns.items() if title in cards)
+
+    def has_room(self, column):
+        return len(self.columns[column]) != LIMITS.get(column)
+
+    def move(self, title, column, index):
+        if title not in self.columns[column] and not self.has_room(column):
+            self.refused = True
+            return
+        moved = {name: [other for other in cards if other != title] for name, cards in self.columns.items()}
+        moved[column].insert(index, title)
+        if moved != self.columns:
+            self.past.append(self.columns)
+            self.columns, self.refused = moved, False
+
+    def move_by_key(self, title, arrow):
+        column, index = self.place_of(title)
+        if arrow in ("Up", "Down"):
+            return self.move(title, column, index + 1 if arrow == "Down" else max(index - 1, 0))
+        names = list(OPENING if arrow == "Right" else reversed(OPENING))
+        if with_room := [name for name in names[names.index(column) + 1 :] if self.has_room(name)]:
+            self.move(title, with_room[0], index)
+
+    def steps(self, random):
+        titles = [title for cards in OPENING.values() for title in cards]
+        while True:
+            title, other = random.sample(titles, 2)
+            yield f"{title} {random.choice(['before', 'after'])} {other}"
+            for arrow in random.choices(["Left", "Right", "Right", "Up", "Down"], k=2):
+                yield f"{other} {arrow}"
+            yield random.choice(["undo", f"{title} into {random.choice(list(OPENING))}"])
+
+    async def open(self, ui):
+        await ui.goto("/")
+
+    async def take(self, ui, step):
+        match step.split():
+            case ["undo"]:
+                await ui.click_if_visible("undo")
+                if self.past:
+                    self.columns, self.refused = self.past.pop(), False
+            case [title, arrow]:
+                await shift(ui, title, arrow)
+                await ui.focused(card(title)).is_true()
+                self.move_by_key(title, arrow)
+            case [title, "into", column]:
+                await drop_in(ui, title, column)
+                self.move(title, column, len(self.columns[column]))
+            case [title, side, other]:
+                await ui.drag(card(title), card(other), to_at=UPPER if side == "before" else LOWER)
+                column, _ = self.place_of(other)
+                rest = [each for each in self.columns[column] if each != title]
+                self.move(title, column, rest.index(other) + (side == "after"))
+
+    async def expect_shown(self, ui):
+        await holds(ui, **self.columns)
+        await ui.numbers("count").equals([len(cards) for cards in self.columns.values()])
+        await ui.text("message").map(bool, "whether a message shows").equals(self.refused)
+
+
 @scene
 async def one_card_done(ui):
     await shift(ui, "Emails", "Right")
@@ -35,7 +105,9 @@ async def one_card_done(ui):
 
 @check(critical=True)
 async def drag_between_columns(ui):
-    """A card lands before or after the card that it is dropped on, and the counts follow."""
+    """The columns are in order. A card lands before or after the one that it is dropped on, and counts follow."""
+    lefts = [(await ui.box(hook("column", column=name))).left for name in OPENING]
+    expect(lefts, "left edges of the columns").equals(sorted(set(lefts)))
     await ui.drag(card("Export"), card("Charts"), to_at=UPPER)
     await holds(ui, todo=["Search", "Billing", "Avatars"], doing=["Login", "Export", "Charts"])
     await ui.drag(card("Emails"), card("Search"), to_at=LOWER)
@@ -45,7 +117,16 @@ async def drag_between_columns(ui):
 
 @check
 async def drag_within_a_column(ui):
-    """Dragging down and up in one column lands exactly where the card is dropped."""
+    """Nothing shifts during a drag, and a card lands exactly where it is dropped in its own column."""
+    others = [card(title) for title in ["Export", "Avatars", "Login", "Charts"]]
+    before = [await ui.center(other) for other in others]
+    await ui.mouse_down(card("Search"))
+    for title in ["Billing", "Login"]:
+        await ui.hover(card(title), at=UPPER, steps=3)
+        await ui.hover(card(title), at=(0.6, 0.25))
+        expect([await ui.center(other) for other in others], "places of the other cards").near(before, 6)
+    await ui.hover((3, 3), steps=2)
+    await ui.mouse_up()
     await ui.drag(card("Search"), card("Billing"), to_at=UPPER)
     await holds(ui, todo=["Export", "Search", "Billing", "Avatars"])
     await ui.drag(card("Avatars"), card("Export"), to_at=LOWER)
@@ -83,7 +164,8 @@ async def full_column_can_be_reordered(ui):
 
 @check(critical=True)
 async def keys_move_a_card(ui):
-    """Shift and the arrows move a card, stop at the ends, and keep its position and the focus."""
+    """Tab reaches the cards. Shift and the arrows move one, stop at the ends, and keep its position and focus."""
+    await ui.tab_to(card("Backups"))
     await shift(ui, "Search", "Up", "Left", "Down", "Right")
     await holds(ui, todo=TODO[1:], doing=["Login", "Search", "Charts"])
     await ui.press("Shift+ArrowDown", "Shift+ArrowDown")
@@ -127,7 +209,7 @@ async def undo_skips_non_changes(ui):
 
 @check
 async def survives_a_reload(ui):
-    """Moves, additions and undoing are all kept."""
+    """Moves, additions and undoing are all kept, and Undo goes no further back than the reload."""
     await add(ui, "Docs")
     await shift(ui, "Docs", "Right", "Up", "Up")
     await ui.click("undo")
@@ -135,3 +217,12 @@ async def survives_a_reload(ui):
     await add(ui, "Help")
     await shift(ui, "Help", "Right")
     await holds(ui, todo=TODO, doing=["Login", "Docs", "Charts"], done=["Help"])
+    for _ in range(3):
+        await ui.click_if_visible("undo")
+    await holds(ui, todo=TODO, doing=["Login", "Docs", "Charts"], done=[])
+
+
+@check(critical=True)
+async def a_long_session_follows_the_rules(ui):
+    """Through 24 drags, keys and undos, the columns, their counts and the message follow the rules."""
+    await play_against(ui, Board, steps=24, seed=22)

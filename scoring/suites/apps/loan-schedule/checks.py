@@ -40,11 +40,17 @@ async def one_extra(ui):
 @check(critical=True)
 async def follows_the_fields(ui):
     """The schedule is right to the cent on loading, and after each field is edited."""
+    await ui.texts("date").map(lambda dates: dates[::11]).equals(["2025-04-15", "2026-03-15"])
+    await ui.values("extra").equals([""] * 12)
+    await ui.value("mode").equals("shorten")
+    await ui.text("saved").equals("$0.00")
     await ui.text("regular").equals("$430.33")
     await ui.text("balance").equals("$4,594.67")
     for name, value in {"amount": "12345.67", "rate": "7.25", "months": "9"}.items():
         await ui.fill(name, value)
     await agrees_with(ui, ledger("12345.67", "7.25", 9))
+    await ui.fill("start", "2026-01-30")
+    await ui.texts("date").map(lambda dates: dates[:3]).equals(["2026-01-30", "2026-02-28", "2026-03-30"])
 
 
 @check(critical=True, query="?amount=1000&rate=12&months=3")
@@ -64,15 +70,21 @@ async def half_a_cent_goes_up(ui):
 
 @check(query="?amount=200&rate=0&months=3")
 async def interest_free(ui):
-    """A rate of zero divides the amount, and the last payment is the smaller one."""
+    """A rate of zero divides the amount, half a cent going up, and the last payment is the smaller one."""
     await ui.numbers("payment").equals([66.67, 66.67, 66.66])
     await ui.text("total-interest").equals("$0.00")
+    await ui.fill("months", 2)
+    await ui.fill("amount", "2.01")
+    await ui.numbers("payment").equals([1.01, 1])
 
 
 @check(query="?amount=250000&rate=5.35&months=360")
 async def thirty_years_without_drift(ui):
-    """All 360 balances of a mortgage agree with exact arithmetic."""
+    """All 360 balances of a mortgage agree with exact arithmetic, and amounts have commas and cents."""
     await ui.numbers("balance").equals(ledger(250000, "5.35", 360)["balance"])
+    for name, amount in {"regular": "$1,396.03", "payment": "$1,396.03", "interest": "$1,114.58"}.items():
+        await ui.text(name).equals(amount)
+    await ui.text("total-interest").equals(f"${sum(ledger(250000, '5.35', 360)['interest']):,.2f}")
 
 
 @check(query="?months=5&start=2027-12-31", timezone="America/Los_Angeles")
@@ -83,8 +95,10 @@ async def dates_keep_the_month_end(ui):
 
 @check(critical=True)
 async def extras_shorten_the_loan(ui):
-    """An extra that is typed key by key ends the loan early and saves interest."""
-    await ui.type(hook("extra")[2], "1000")
+    """An extra that is typed key by key, with a pause, ends the loan early and saves interest."""
+    await ui.type(hook("extra")[2], "10")
+    await ui.keys("00")
+    await ui.focused(hook("extra")[2]).is_true()
     shorter, plain = ledger(5000, 6, 12, {2: 1000}), ledger(5000, 6, 12)
     await agrees_with(ui, shorter)
     await ui.number("saved").near(sum(plain["interest"]) - sum(shorter["interest"]), 0.001)
@@ -96,8 +110,12 @@ async def extras_lower_the_payment(ui):
     await ui.fill(hook("extra")[1], 800)
     await ui.select("mode", "lower")
     await ui.fill(hook("extra")[6], 300)
-    await agrees_with(ui, ledger(5000, 6, 12, {1: 800, 6: 300}, lower=True))
+    lower, plain = ledger(5000, 6, 12, {1: 800, 6: 300}, lower=True), ledger(5000, 6, 12)
+    await agrees_with(ui, lower)
     await ui.number("regular").equals(430.33)
+    await ui.number("saved").near(sum(plain["interest"]) - sum(lower["interest"]), 0.001)
+    await ui.select("mode", "shorten")
+    await agrees_with(ui, ledger(5000, 6, 12, {1: 800, 6: 300}))
 
 
 @check
@@ -112,10 +130,16 @@ async def a_large_extra_only_pays_off(ui):
 @check
 async def invalid_fields_hide_the_rows(ui):
     """Each invalid field gives an error in place of the schedule, until it is put right."""
-    for name, wrong, right in [("months", 481, 2), ("rate", "", 5), ("amount", 0, 100)]:
-        await ui.fill(name, wrong)
-        await ui.text("error").is_true()
-        await ui.count("payment").equals(0)
+    fields = [("months", [481, 0, 2.5], 2), ("rate", ["", -1, 100.5], 100), ("amount", [0, ""], 100)]
+    for name, wrong_values, right in fields:
+        for wrong in wrong_values:
+            await ui.fill(name, wrong)
+            await ui.text("error").is_true()
+            await ui.count("payment").equals(0)
         await ui.fill(name, right)
         await ui.count("payment").equals(2)
     await ui.text("error").equals("")
+    await ui.fill("rate", 5)
+    await ui.fill("amount", 90000)
+    await ui.fill("months", 480)
+    await ui.count("payment").equals(480)

@@ -26,11 +26,14 @@ async def an_answer(ui):
 
 @check(critical=True)
 async def headings_and_paragraphs(ui):
-    """Lines join into paragraphs, which headings interrupt; near misses are no headings."""
+    """Lines join into paragraphs, which any other block interrupts; near misses are no headings."""
     await write(ui, "# One", "first", "second", "### *Three*", "#tag", "", "", "#### four")
     await found(ui, "h1, h2, h4").equals(["One"])
     await found(ui, "h3 em").equals(["Three"])
     await found(ui, "p").equals(["first second", "#tag", "#### four"])
+    await write(ui, "## Two", "a", "> b", "c", "```", "d", "```", "e", "-f", "1.g")
+    await found(ui, "h2").equals(["Two"])
+    await found(ui, "p:not(blockquote p)").equals(["a", "c", "e -f 1.g"])
 
 
 @check
@@ -40,6 +43,8 @@ async def emphasis_nests(ui):
     await found(ui, "strong").equals(["a b c", "d", "f"])
     await found(ui, "em").equals(["b", "e f g"])
     await found(ui, "p").equals(["a b c and d", "e f g", "2 * 3 * 4 **open"])
+    await write(ui, "*a *", "", "b * c*", "", "*d*")
+    await found(ui, "p").equals(["*a *", "b * c*", "d"])
 
 
 @check(critical=True)
@@ -59,6 +64,9 @@ async def list_kinds_and_numbers(ui):
     await found(ui, "ul, ol").equals(["a", "b c", "d"])
     await ui.attr("preview" / css("ol"), "start").equals("7")
     await found(ui, "p:not(li p)").equals(["Steps:", "done"])
+    await write(ui, "- a", "", "- b", "  - c", "  3. d")
+    await found(ui, "ul:not(li ul)").equals(["a", "b c d"])
+    await found(ui, "li > ul, li > ol[start='3']").equals(["c", "d"])
 
 
 @check(critical=True)
@@ -69,6 +77,8 @@ async def html_stays_text(ui):
     )
     await ui.text("preview").equals("<u>a</u> <img src=x> &amp; <u> <u>b</u> <u>&lt; </pre><u>c")
     await ui.count("preview" / css("u, img"), hidden=True).equals(0)
+    await write(ui, "> <u>d</u>", "", "[<u>e</u>](https://example.com)")
+    await ui.text("preview").equals("<u>d</u> <u>e</u>")
 
 
 @check
@@ -78,6 +88,8 @@ async def code_spans_and_escapes(ui):
     await found(ui, "code").equals([r"**a** \*", "*"])
     await found(ui, "em").equals(["c * d"])
     await ui.text("preview").equals("# **a** \\* *b* c * d \\")
+    await write(ui, r"\`a\` \[b](https://example.com) \c")
+    await ui.text("preview").equals(r"`a` [b](https://example.com) \c")
 
 
 @check
@@ -97,14 +109,20 @@ async def only_safe_addresses_link(ui):
     await ui.attrs("preview" / css("a"), "href").equals([address, "mailto:a@example.com"])
     await found(ui, "a strong").equals(["go"])
     await ui.text("preview").equals("go [bad](javascript:void) mail")
+    await write(ui, "[a](http://example.com) [b](https://example.com/c d) [e](/help)")
+    await ui.attrs("preview" / css("a"), "href").equals(["http://example.com"])
+    await ui.text("preview").equals("a [b](https://example.com/c d) [e](/help)")
 
 
 @check
 async def quotes_hold_blocks(ui):
-    """A quote holds a heading, a list and another quote."""
+    """A quote holds a heading, a list, another quote and a code block."""
     await write(ui, "> ## a", "> - b", ">   - c", ">> d", "e")
     await found(ui, "blockquote h2, blockquote li li").equals(["a", "c"])
     await found(ui, "blockquote").equals(["a b c d", "d"])
+    await write(ui, "> ```", "> *a*", "> ```", "", "> b")
+    await found(ui, "blockquote pre").equals(["*a*"])
+    await found(ui, "blockquote").equals(["*a*", "b"])
 
 
 @check
@@ -117,14 +135,20 @@ async def ctrl_b_toggles(ui):
     await ui.press("Control+b")
     await ui.value("source").equals("go on")
     await ui.selection("source").equals([3, 5])
+    await found(ui, "strong").equals([])
 
 
 @check
 async def enter_continues_a_list(ui):
-    """Enter starts the next item with its indent and number, and empties an item with no text."""
+    """Enter at an item's end starts the next with its indent and marker, and empties an item with no text."""
     await write(ui, "- a", "  9. b")
     await ui.press("Enter")
     await ui.keys("c")
     await ui.press("Enter", "Enter")
     await ui.keys("d")
     await ui.value("source").equals("- a\n  9. b\n  10. c\nd")
+    await write(ui, "- a", "last")
+    await ui.press("Control+Home", "End", "Enter")
+    await ui.keys("b")
+    await ui.press("Control+End", "Enter")
+    await ui.value("source").equals("- a\n- b\nlast\n")

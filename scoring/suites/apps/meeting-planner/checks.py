@@ -1,6 +1,6 @@
 from urllib.parse import urlencode
 
-from scoring.browser.checks import check, hook, numbers_in, scene
+from scoring.browser.checks import check, expect, hook, numbers_in, scene
 
 CITIES = ["Los Angeles", "New York", "London", "Kathmandu", "Sydney"]
 
@@ -15,6 +15,11 @@ def office(city):
 
 def working(ui):
     return ui.attrs(hook("office", working=True), "data-city")
+
+
+async def appearance(ui, city):
+    """An office's look and its words, without its times."""
+    return await ui.look(office(city)), [letter for letter in await ui.text(office(city)) if not letter.isdigit()]
 
 
 @scene
@@ -44,7 +49,8 @@ async def an_hour_before_a_southern_change(ui):
 async def a_skipped_time_is_an_error(ui):
     """02:30 does not exist on the night the clocks go forward, but 03:30 does."""
     await ui.text("error").is_true()
-    await ui.texts("start").map("".join).map(numbers_in).equals([])
+    for name in ["start", "end"]:
+        await ui.texts(name).map("".join).map(numbers_in).equals([])
     await ui.fill("time", "03:30")
     await ui.text("error").equals("")
     await ui.text(office("London") / "start").equals("2025-03-09 07:30")
@@ -59,9 +65,10 @@ async def a_repeated_time_means_the_first(ui):
     await ui.text("note").equals("")
 
 
-@check(query=meeting("London", "2025-03-30", "00:30"))
+@check(query=meeting("London", "2025-03-30", "00:30", minutes=30))
 async def length_is_elapsed_time(ui):
     """Ninety minutes over London's change end two and a half hours later on its clock."""
+    await ui.text(office("London") / "end").equals("02:00")
     await ui.select("minutes", "90")
     await ui.text(office("London") / "end").equals("03:00")
     await ui.text(office("New York") / "end").equals("22:00")
@@ -69,25 +76,36 @@ async def length_is_elapsed_time(ui):
 
 @check(query=meeting("London", "2025-03-12", "16:00"))
 async def working_hours_cover_the_whole_meeting(ui):
-    """Starting at nine and ending at five are fine; running over is not."""
+    """Starting at nine and ending at five are fine; starting earlier or running over is not, and that shows."""
     await working(ui).same_items(["Los Angeles", "New York", "London"])
+    before = await appearance(ui, "London")
     await ui.select("minutes", "90")
     await working(ui).same_items(["Los Angeles", "New York"])
+    expect(await appearance(ui, "London"), "London's look and words").differs_from(before)
+    await ui.fill("time", "15:59")
+    await working(ui).same_items(["New York"])
 
 
 @check(query=meeting("Los Angeles", "2025-01-16", "15:00", attending="Los Angeles,Sydney"))
 async def weekends_are_local(ui):
-    """Thursday afternoon in Los Angeles suits Sydney, but Friday's is Sydney's Saturday."""
+    """Thursday afternoon in Los Angeles suits Sydney, Friday's is Sydney's Saturday, and Sunday's its Monday."""
     await ui.texts("slot").equals(["14:00", "14:30", "15:00", "15:30", "16:00"])
     await ui.fill("date", "2025-01-17")
     await working(ui).equals(["Los Angeles"])
     await ui.count("slot").equals(0)
     await ui.text("no-slots").is_true()
+    await ui.fill("date", "2025-01-19")
+    await working(ui).equals(["Sydney"])
 
 
 @check(critical=True)
 async def suggestions_follow_who_attends(ui):
-    """Suggestions fit every attending office, and can be chosen from the keyboard."""
+    """Suggestions fit the length and every attending office, and can be chosen from the keyboard."""
+    for name, value in {"date": "2025-03-12", "time": "14:00", "minutes": "60"}.items():
+        await ui.value(name).equals(value)
+    attending = [city for city in CITIES if await ui.checked(office(city) / "attends")]
+    expect(attending, "attending offices").equals(["New York", "London"])
+    await ui.text("no-slots").equals("")
     await ui.texts("slot").equals(["13:00", "13:30", "14:00", "14:30", "15:00", "15:30", "16:00"])
     await ui.click(office("New York") / "attends")
     await ui.click(office("Kathmandu") / "attends")
@@ -96,6 +114,11 @@ async def suggestions_follow_who_attends(ui):
     await ui.press("Enter")
     await ui.value("time").equals("09:30")
     await ui.text(office("Kathmandu") / "end").equals("16:15")
+    await ui.select("minutes", "120")
+    await ui.texts("slot").equals(["09:00"])
+    await ui.select("minutes", "30")
+    await ui.select("city", "Kathmandu")
+    await ui.texts("slot").equals(["15:00", "15:30", "16:00", "16:30"])
 
 
 @check

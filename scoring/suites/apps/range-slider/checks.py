@@ -25,11 +25,17 @@ async def a_wider_range(ui):
 
 @check
 async def drawn_at_their_values(ui):
-    """Thumbs and band sit at their values, even at the very end of the track."""
+    """Thumbs and a coloured band sit at their values, even at the very end of the track."""
     await enter(ui, "high", 1100)
     low, high, band = await spot(ui, 300), await spot(ui, 1100), await ui.box("band")
     expect([(await ui.center(name)).x for name in ["low", "high"]], "thumb centres").near([low.x, high.x], 3)
     expect([band.left, band.right], "ends of the band").near([low.x, high.x], 3)
+    await ui.box("track").map(lambda box: box.width, "width of the track").at_least(499.5)
+    for thumb in ["low", "high"]:
+        await ui.attr(thumb, "role").equals("slider")
+        await ui.box(thumb).map(lambda box: box.width, f"width of {thumb}").at_most(32.5)
+    outside, inside = [await ui.pixel(((await spot(ui, value)).x, band.center.y)) for value in (165, 615)]
+    expect(inside.distance(outside), "difference in colour between the band and the track").above(20)
 
 
 @check(critical=True)
@@ -39,6 +45,8 @@ async def drags_live_and_lets_go(ui):
     await ui.hover(await spot(ui, 898, below=120), steps=2)
     await range_is(ui, 300, 900)
     await ui.number("matches").equals(7)
+    end = await spot(ui, 900)
+    expect([(await ui.center("high")).x, (await ui.box("band")).right], "thumb and band").near([end.x, end.x], 3)
     await ui.mouse_up()
     await ui.hover(await spot(ui, 500))
     await range_is(ui, 300, 900)
@@ -61,6 +69,7 @@ async def track_click_moves_the_nearer_thumb(ui):
     """A click outside the band brings the nearer thumb, which then answers to keys."""
     await ui.click(await spot(ui, 952))
     await range_is(ui, 300, 950)
+    await ui.focused("high").is_true()
     await ui.click(await spot(ui, 168))
     await ui.press("ArrowRight")
     await range_is(ui, 180, 950)
@@ -68,11 +77,15 @@ async def track_click_moves_the_nearer_thumb(ui):
 
 @check
 async def band_moves_as_a_whole(ui):
-    """The band moves by the distance dragged and keeps its width at the end of the track."""
+    """The band moves by the distance dragged, to the nearest step, and keeps its width at both ends."""
     await ui.drag(await spot(ui, 400), await spot(ui, 520))
     await range_is(ui, 420, 820)
     await ui.drag(await spot(ui, 500), await spot(ui, 1080))
     await range_is(ui, 700, 1100)
+    await ui.drag(await spot(ui, 900), await spot(ui, 773))
+    await range_is(ui, 570, 970)
+    await ui.drag(await spot(ui, 900), await spot(ui, 120))
+    await range_is(ui, 100, 500)
 
 
 @check(critical=True)
@@ -97,6 +110,10 @@ async def keys_respect_the_limits(ui):
     await ui.press("Home", "ArrowRight", "PageDown")
     await range_is(ui, 100, 150)
     await ui.attr("low", "aria-valuemax").map(float).equals(100)
+    await ui.press("End", "ArrowUp", "PageUp")
+    await range_is(ui, 100, 1100)
+    await ui.attr("low", "aria-valuemin").map(float).equals(100)
+    await ui.attr("high", "aria-valuemax").map(float).equals(1100)
 
 
 @check
@@ -109,6 +126,10 @@ async def typed_values_are_tidied(ui):
     await enter(ui, "low", "")
     await enter(ui, "high", 5000)
     await range_is(ui, 450, 1100)
+    await enter(ui, "low", 452)
+    await range_is(ui, 450, 1100)
+    await enter(ui, "low", 0)
+    await range_is(ui, 100, 1100)
 
 
 @check
@@ -127,3 +148,8 @@ async def counts_both_ends(ui):
     await ui.number("matches").equals(5)
     await enter(ui, "low", 310)
     await ui.number("matches").equals(4)
+    await enter(ui, "low", 100)
+    for low, high, count in [(120, 250, 2), (340, 520, 3), (710, 1100, 3)]:
+        await enter(ui, "high", high)
+        await enter(ui, "low", low)
+        await ui.number("matches").equals(count)

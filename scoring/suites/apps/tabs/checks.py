@@ -24,9 +24,15 @@ async def a_note(ui):
 
 @check(critical=True)
 async def each_tab_keeps_its_note(ui):
-    """A click shows one panel, tied to its tab, with that tab's own note."""
+    """The strip opens on Overview, and a click shows one panel, tied to its tab, with that tab's own note."""
+    await ui.attrs("tab", "data-name").equals(["Overview", "Birds", "Archive", "Plants", "Weather"])
+    await ui.attrs("tab", "role").equals(["tab"] * 5)
+    await ui.attrs("tab", "aria-selected").equals(["true"] + ["false"] * 4)
+    await ui.attrs("panel", "role").equals(["tabpanel"])
     await ui.fill("note", "Dry week")
+    selected = await ui.look(tab("Overview"))
     await choose(ui, "Plants")
+    await ui.look(tab("Overview")).differs_from(selected)
     await is_selected(ui, "Plants")
     await ui.attrs("panel", "id").equals([await ui.attr(tab("Plants"), "aria-controls")])
     await ui.values("note").equals([""])
@@ -60,7 +66,7 @@ async def enter_and_space_select(ui):
 
 @check
 async def one_stop_in_the_tab_order(ui):
-    """Tab leaves the strip even from before the selected tab, and Shift+Tab returns to the selected one."""
+    """Tab and Shift+Tab leave the strip from either side of the selected tab, and return to that one."""
     await choose(ui, "Plants")
     await ui.focus(tab("Plants"))
     await ui.walk(("Home", tab("Overview")))
@@ -68,6 +74,12 @@ async def one_stop_in_the_tab_order(ui):
     await ui.focused("tab").is_false()
     await ui.focused("close").is_false()
     await ui.walk(("Shift+Tab", tab("Plants")))
+    await ui.walk(("End", tab("Weather")))
+    await ui.press("Shift+Tab")
+    await ui.focused("tab").is_false()
+    await ui.focused("close").is_false()
+    await ui.tab_to("tab")
+    await ui.focused(tab("Plants")).is_true()
 
 
 @check
@@ -77,7 +89,9 @@ async def fixed_tabs_stay(ui):
     await is_selected(ui, "Birds")
     await ui.focus(tab("Overview"))
     await ui.press("Delete")
+    await ui.click_if_visible(hook("close", name="Overview"))
     await ui.click_if_visible(hook("close", name="Archive"))
+    await ui.attr(tab("Archive"), "aria-disabled").equals("true")
     await ui.count("tab").equals(5)
 
 
@@ -95,12 +109,14 @@ async def closing_returns_to_the_most_recent(ui):
 
 @check
 async def delete_closes_the_focused_tab(ui):
-    """Delete closes the focused tab, not the selected one, and the focus skips the disabled tab."""
+    """Delete closes the focused tab, selected or not, and the focus moves on apart from the selection."""
     await choose(ui, "Weather")
     await ui.focus(tab("Weather"))
     await ui.walk(("Home", tab("Overview")), ("ArrowRight", tab("Birds")), ("Delete", tab("Plants")))
     await ui.attrs("tab", "data-name").equals(["Overview", "Archive", "Plants", "Weather"])
     await is_selected(ui, "Weather")
+    await ui.walk(("End", tab("Weather")), ("Delete", tab("Plants")))
+    await is_selected(ui, "Overview")
 
 
 @check
@@ -128,3 +144,10 @@ async def new_tabs_take_the_lowest_number(ui):
     await is_selected(ui, "Page 1")
     await ui.focused(tab("Page 1")).is_true()
     await ui.values("note").equals([""])
+    await ui.fill("note", "New")
+    await ui.click(hook("close", name="Birds"))
+    await is_selected(ui, "Page 1")
+    await ui.values("note").equals(["New"])
+    await choose(ui, "Plants")
+    await ui.click(hook("close", name="Plants"))
+    await is_selected(ui, "Page 1")

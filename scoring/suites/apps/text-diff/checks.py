@@ -71,21 +71,24 @@ async def the_longest_run_is_not_always_best(ui):
 
 @check
 async def long_texts(ui):
-    """A line moved across two hundred others is one removal and one addition."""
-    lines = [str(number) for number in range(200)]
+    """A line moved across four hundred others is one removal and one addition."""
+    lines = [str(number) for number in range(400)]
     await compare(ui, lines, [*lines[1:], lines[0]])
     await totals(ui, removed=1, added=1)
-    await ui.numbers("fold").equals([195])
+    await ui.numbers("fold").equals([395])
 
 
 @check
 async def blank_and_final_lines(ui):
     """An empty text has no lines, a final break adds none, and a second one does."""
+    await ui.text("identical").is_true()
+    await totals(ui, removed=0, added=0)
     await ui.fill("new", "a\nb")
     await totals(ui, removed=0, added=2)
     await ui.fill("old", "a\nb\n")
     await ui.text("identical").is_true()
     await ui.count("line").equals(0)
+    await ui.count("fold").equals(0)
     await ui.fill("old", "a\nb\n\n")
     await totals(ui, removed=1, added=0)
     await ui.text("identical").equals("")
@@ -93,10 +96,14 @@ async def blank_and_final_lines(ui):
 
 @check(critical=True)
 async def folds_distant_lines(ui):
-    """Two lines of context show around each change, and even a single further line is folded."""
+    """Two lines of context show around each change, and even a single further line is folded, in its place."""
     await compare(ui, "abcde1fghij2klmn3opqrs", "abcdefghijklmnopqrs")
     await ui.numbers("fold").equals([3, 1, 3])
     await ui.texts("content").equals(list("de1fgij2klmn3op"))
+    rows = [(center.y, "F") for center in await ui.centers("fold")] + [
+        (center.y, ".") for center in await ui.centers("line")
+    ]
+    expect("".join(kind for _, kind in sorted(rows)), "folds among the lines").equals("F.....F..........F")
 
 
 @check
@@ -110,6 +117,9 @@ async def a_fold_opens_alone_until_an_edit(ui):
     await ui.number(hook("line")[-1] / "new-number").equals(9)
     await ui.fill("new", "\n".join("abcd2efgh"))
     await ui.numbers("fold").equals([2, 2])
+    await ui.click("fold")
+    await ui.type("old", "!")
+    await ui.numbers("fold").equals([2])
 
 
 @check
@@ -120,6 +130,7 @@ async def marks_do_not_overlap(ui):
     )
     await marks(ui, "removed").map("".join).equals("red")
     await marks(ui, "added").map("".join).equals("0blue")
+    await marks(ui, "same").equals([])
 
 
 @check
@@ -138,3 +149,4 @@ async def markup_stays_text(ui):
     await ui.click("swap")
     await ui.value("old").equals("<i>a</i>\n&gt;b")
     expect(await listing(ui), "lines").equals([" <i>a</i>", "-&gt;b", "+&lt;b"])
+    await ui.value("new").equals("<i>a</i>\n&lt;b")

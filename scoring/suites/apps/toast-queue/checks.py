@@ -34,14 +34,21 @@ async def each_kind_has_its_time(ui):
     await shows(ui, "Slow", "Failed", after=400)
     await shows(ui, "Slow", "Failed", after=3600)
     await shows(ui, "Failed", after=400)
+    await ui.jump(minutes=10)
+    await shows(ui, "Failed", after=200)
+    await ui.attrs("toast", "data-kind").equals(["error"])
 
 
 @check(critical=True)
 async def three_at_most(ui):
-    """A fourth toast waits, and its time starts only when it appears."""
+    """Toasts leave the controls and the focus alone. A fourth waits, and its time starts only when it appears."""
     await send(ui, "info", "One", "Two", "Three", "Four")
     await shows(ui, "One", "Two", "Three")
     await ui.number("waiting").equals(1)
+    await ui.value("message").equals("Four")
+    await ui.focused("toast").is_false()
+    for control in ["message", "info", "warning", "error", "clear"]:
+        await ui.reachable(control).is_true()
     await shows(ui, "Four", after=7700)
     await ui.number("waiting").equals(0)
     await shows(ui, after=600)
@@ -55,6 +62,7 @@ async def errors_go_first(ui):
     await send(ui, "error", "Failed", "Lost")
     await shows(ui, "One", "Two", "Three")
     await shows(ui, "Failed", "Lost", "Four", after=4200)
+    await shows(ui, "Failed", "Lost", "Slow", after=4200)
 
 
 @check(critical=True)
@@ -74,13 +82,16 @@ async def hover_pauses_every_toast(ui):
 
 @check
 async def focus_and_hover_overlap(ui):
-    """The pointer leaving does not end a pause that the focus still holds."""
+    """The pointer leaving does not end a pause that the focus still holds, nor the other way round."""
     await send(ui, "info", "One")
     await ui.hover("toast")
     await ui.focus("dismiss")
     await ui.hover("message")
     await shows(ui, "One", after=5000)
+    await ui.hover("toast")
     await ui.focus("message")
+    await shows(ui, "One", after=5000)
+    await ui.hover("message")
     await shows(ui, "One", after=3800)
     await shows(ui, after=400)
 
@@ -93,6 +104,11 @@ async def repeats_are_counted(ui):
     await ui.advance(3000)
     await send(ui, "info", " Sync ")
     await ui.number(hook("toast", kind="info") / "repeats").equals(2)
+    await ui.advance(500)
+    await ui.click("info")
+    await ui.number(hook("toast", kind="info") / "repeats").equals(3)
+    await ui.text(hook("toast", kind="error") / "repeats").equals("")
+    await ui.attrs("toast", "data-kind").equals(["info", "error"])
     await shows(ui, "Sync", "Sync", after=3800)
     await shows(ui, "Sync", after=400)
 
@@ -129,8 +145,11 @@ async def escape_dismisses_the_focused_toast(ui):
 @check
 async def clear_all_empties_the_queue(ui):
     """Clear all drops waiting toasts too, and old timers do not cut a new toast short."""
-    await send(ui, "info", "One", "Two", "Three", "Four")
+    await send(ui, "error", "Failed")
+    await send(ui, "info", "One", "Two", "Three")
     await ui.advance(2000)
     await ui.click("clear")
+    await shows(ui)
+    await ui.number("waiting").equals(0)
     await send(ui, "info", "One")
     await shows(ui, "One", after=3800)
