@@ -42,7 +42,7 @@ def sync(entry_ids: list[int]) -> None:
 
 def sync_batch(entry_ids: list[int]) -> None:
     wanted = eligible().only("suite", "task", "contestant").in_bulk(entry_ids)
-    present = PoolEntry.objects.prefetch_related("pool", "standing").in_bulk(entry_ids)
+    present = PoolEntry.objects.select_related("pool", "standing").in_bulk(entry_ids)
     joining: dict[str, list[Entry]] = defaultdict(list)
     leaving: dict[str, list[PoolEntry]] = defaultdict(list)
     for pk in sorted(wanted.keys() - present.keys()):

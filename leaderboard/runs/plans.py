@@ -254,7 +254,8 @@ def demands_of(slots: Iterable[Slot], max_tokens: int | None = None) -> Counter[
 
 def plan_resume(run: Run, *, budget: float | None = None, concurrency: int | None = None, prices: str = "") -> Plan:
     """What is left of a run, failed calls included. Its cap stays as it was unless a new one is given."""
-    left = run.slots.exclude(state=Slot.State.DONE).prefetch_related("entry", "contestant", "engine")
+    # Joined, because SQLite cannot prefetch more than 1,000 different rows.
+    left = run.slots.exclude(state=Slot.State.DONE).select_related("entry", "contestant").prefetch_related("engine")
     if left and (missing := run.providers_missing_here()):
         provider = Provider(missing[0], "")
         raise RunError(

@@ -101,6 +101,16 @@ def test_reconciling_finds_entries_changed_in_bulk(pair):
     assert set(PoolEntry.objects.values_list("pk", flat=True)) == {pair[1].pk, late.pk}
 
 
+def test_more_than_a_thousand_uploads_can_leave_at_once():
+    upload = {"suite": "pelican", "task": "pelican", "origin": "upload", "shown": True, "render_hash": "a"}
+    Entry.objects.bulk_create(Entry(**upload) for _ in range(1100))
+    pools.reconcile()
+    assert PoolEntry.objects.count() == 1100
+    Entry.objects.update(shown=False)
+    pools.reconcile()
+    assert not PoolEntry.objects.exists()
+
+
 def test_samples_are_dealt_until_the_first_real_attempt(client):
     cast(make_drawing("demo/1", sample=True), make_drawing("demo/2", sample=True))
     assert take(client, demo="true")["suite"] == "cats"

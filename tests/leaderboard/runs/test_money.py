@@ -7,6 +7,7 @@ import time
 import pytest
 
 from leaderboard.runs.errors import RunError
+from leaderboard.runs.models import Slot
 from leaderboard.runs.plans import plan_resume
 from leaderboard.runs.progress import progress_of
 from submissions.models import Entry
@@ -48,6 +49,14 @@ def test_an_overshoot_is_one_call_and_is_said(provider):
     assert "$0.60 of $0.50 spent (over the budget" in progress_of(run).money
     with pytest.raises(RunError, match=r"already used \$0.60"):
         plan_resume(run, budget=0.55)
+
+
+def test_a_run_resumes_with_more_than_a_thousand_drawings_to_judge(provider):
+    run = start(attempts=1)
+    place = run.slots.values("run_id", "suite", "task", "engine_id", "board_id").get()
+    entries = Entry.objects.bulk_create(Entry(suite="pelican", task="pelican", raw_hash="a") for _ in range(1100))
+    Slot.objects.bulk_create(Slot(**place, entry=entry, state="score") for entry in entries)
+    assert "1,101 of 1,101 attempts are left" in plan_resume(run).summary
 
 
 def test_empty_replies_are_booked_and_bought_only_twice(provider):
