@@ -16,6 +16,7 @@ from leaderboard.webapps.figures import (
     compare,
     compare_comparable,
 )
+from leaderboard.webapps.leads import who_leads
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import Heading, roster
 from submissions.models import Board, Contestant
@@ -64,6 +65,15 @@ class Results:
     @cached_property
     def shared_by_all(self) -> Comparison:
         return compare_comparable(self.rows.values(), self.roster)
+
+    @cached_property
+    def full_lead(self) -> str:
+        return who_leads(self.full, self.rows)
+
+    @cached_property
+    def shared_lead(self) -> str:
+        is_the_same = self.shared_by_all.figures == self.full.figures
+        return self.full_lead if is_the_same else who_leads(self.shared_by_all, self.rows)
 
     def shared_by(self, rows: Collection[ContestantAttempts]) -> Comparison:
         """On the tasks that are judged for all of them."""

@@ -53,7 +53,7 @@ def results_page(request: HttpRequest, suite: str) -> HttpResponse:
         "best_pictures": best_pictures(results),
         "chosen": {row.contestant.pk for row in chosen},
         "full": full,
-        "full_lead": who_leads(full, results.rows),
+        "full_lead": results.full_lead,
         "lines": [
             {"row": row, "figures": full.figures.get(row.contestant.pk), "rank": full.ranks.get(row.contestant.pk)}
             for row in page
@@ -61,7 +61,7 @@ def results_page(request: HttpRequest, suite: str) -> HttpResponse:
         "page": page,
         "chosen_elsewhere": [row.contestant for row in chosen if not any(row is one for one in page)],
         "shared": shared,
-        "shared_lead": who_leads(shared, results.rows),
+        "shared_lead": who_leads(shared, results.rows) if chosen else results.shared_lead,
         "newcomers": [] if chosen else [row for row in page if row.contestant.pk not in shared.figures],
         "shared_tasks": [results.roster[task] for task in shared.tasks],
         "shared_lines": results.lines(shared)[part],
