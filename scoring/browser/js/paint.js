@@ -2,7 +2,8 @@
 // Styles can only vouch for a plain case. Anything else becomes a doubt, which paint.py settles from screenshots.
 (() => {
   const { style, rect, lineage, painted, face, text, rgba, describe, outline, covers, grid, SHAPES } = inspect;
-  const CLEAR_CONTRAST = 24, SMALLEST_TEXT = 4, MOST_SAMPLED = 30, MOST_KINDS = 8, EDGE = 4;
+  const CLEAR_CONTRAST = 24, SMALLEST_TEXT = 4, MOST_SAMPLED = 30, MOST_KINDS = 8, MOST_RUNS = 2000, EDGE = 4;
+  const FAINT = 0.1, KIND = ["color", "backgroundColor", "fill", "fillOpacity", "stroke", "fontSize", "filter", "clipPath"];
   const FIELDS = "input, textarea, select", PICTURES = "img, canvas, video, image, use, progress, meter";
 
   const spread = (list, most) => list.filter((_, i) => i % Math.ceil(list.length / most) === 0);
@@ -30,10 +31,14 @@
       const node = walker.currentNode;
       if (!node.data.trim() || !painted(node.parentElement)) continue;
       range.selectNodeContents(node);
-      const box = [...range.getClientRects()].find(line => line.width);
+      const lines = [...range.getClientRects()].filter(line => line.width);
+      const box = lines.find(line => within(line, windowBox())) ?? lines[0];
       if (box) yield { holder: node.parentElement, box };
     }
   }
+
+  // A long text may be scrolled to its end.
+  const runsInView = element => runs(element).take(MOST_RUNS).filter(({ holder, box }) => !isCutOff(holder, box));
 
   function paints(element) {
     const own = style(element);
@@ -145,6 +150,8 @@
     return standsOut(holder, inkOf(holder), inDrawing(holder) ? layers.under : [holder, ...layers.under]);
   }
 
+  const isOnTop = ({ holder, box }) => layersAt(holder, middle(box))?.over.length === 0 && opacity(holder) > FAINT;
+
   const plainMark = element => family(element).some(part => {
     const { width, height } = rect(part), colors = paints(part);
     const layers = colors.length && Math.max(width, height) >= 3 && layersAt(part, spotOn(part));
@@ -155,21 +162,24 @@
 
   let seenAnything = false;
 
+  const hasCaption = element => ["::before", "::after"].some(pseudo => /^"\s*[^"\s]/.test(style(element, pseudo).content));
+
   // A dialog, a tooltip or a game-over veil has something to say. A sheet over a page that never showed is none of them.
   function isVeiled(element) {
     const dialogs = document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog]");
-    const cover = layersAt(element, spotOn(element))?.over.filter(each => !each.contains(element) && !element.contains(each)) ?? [];
-    const speaks = veil => !veil.contains(element) && runs(veil).take(5).some(plainText);
+    const cover = layersAt(element, spotOn(element))?.over.filter(each => !element.contains(each)) ?? [];
+    const speaks = veil => !veil.contains(element) && runs(veil).take(5).some(isOnTop);
     const hasUse = veil => seenAnything || windowShare(veil) < 0.6 || veil.querySelector("button, input, [data-testid]");
-    return [...dialogs, ...cover, ...cover.map(each => each.parentElement)].some(veil => veil && speaks(veil) && hasUse(veil));
+    return seenAnything && cover.some(hasCaption)
+      || [...dialogs, ...cover, ...cover.map(each => each.parentElement)].some(veil => veil && speaks(veil) && hasUse(veil));
   }
 
-  function isScrolledAway(element) {
-    const [x, y] = middle(rect(element));
+  function isScrolledAway(element, box) {
+    const [x, y] = middle(box);
     for (const each of lineage(element)) {
       const isRoot = each === document.documentElement, own = style(each);
       const overflows = isRoot ? [own, style(document.body ?? each)].map(found => found.overflowY).join() : own.overflow;
-      if (each !== element && (isRoot ? !/hidden|clip/.test(overflows) : /auto|scroll/.test(overflows))) {
+      if (isRoot ? !/hidden|clip/.test(overflows) : /auto|scroll/.test(overflows)) {
         const view = isRoot ? windowBox() : rect(each), scroller = isRoot ? document.scrollingElement ?? each : each;
         const content = new DOMRect(view.x - scroller.scrollLeft, view.y - scroller.scrollTop, scroller.scrollWidth, scroller.scrollHeight);
         const spot = new DOMRect(x, y, 0, 0);
@@ -180,8 +190,18 @@
     return false;
   }
 
-  const isCutOff = element => !overlap(grown(rect(element), 1), windowBox()) || [...lineage(element.parentElement)]
-    .some(each => style(each).overflow !== "visible" && !each.matches("html, body") && !overlap(grown(rect(element), 1), rect(each)));
+  function isCutOff(element, box = extent(element)) {
+    const clips = each => style(each).overflow !== "visible" && !each.matches("html, body");
+    return [windowBox(), ...lineage(element).filter(clips).map(rect)].some(frame => !overlap(grown(box, 1), frame));
+  }
+
+  const isInView = (element, box) => !isScrolledAway(element, box) && !isCutOff(element, box);
+
+  // Where to look for an element: at its text, if that is what must show.
+  function placeOf(element, need) {
+    const run = need === "text" && (runsInView(element).next().value ?? runs(element).next().value);
+    return run ? [run.holder, run.box] : [element, extent(element)];
+  }
 
   // Examining. What must show of an element is its "text", its own "mark", or just some "sign" that it is there.
 
@@ -198,17 +218,18 @@
   const painter = element => [...lineage(element)].findLast(each => style(each).backgroundClip.includes("text")) ?? element;
 
   function textPlan(members) {
-    const found = members.flatMap(member => [...runs(member).take(MOST_SAMPLED)]).filter(run => run.box.height >= SMALLEST_TEXT);
+    const found = members.flatMap(member => [...runs(member).take(3), ...spread([...runsInView(member)], 200)])
+      .filter(run => run.box.height >= SMALLEST_TEXT);
     return { boxes: found.map(run => run.box), hide: found.map(run => painter(run.holder)) };
   }
 
   // A mark may lie behind a small part of the drawing, or on one of its own colour, as a knee does on a leg.
   function markPlan(members) {
     const marks = members.flatMap(member => inDrawing(member) ? marksOf(member) : [member]);
-    const company = marks.filter(inDrawing).flatMap(mark => {
+    const company = marks.filter(mark => inDrawing(mark) && opacity(mark) * style(mark).fillOpacity > FAINT).flatMap(mark => {
       const stack = document.elementsFromPoint(...spotOn(mark));
-      const isPart = shape => inDrawing(shape) && windowShare(shape) < 0.15 && !shape.matches("text, tspan, line");
-      return stack.includes(mark) ? stack.filter(shape => isPart(shape) || shape.matches(`:is(${SHAPES})[data-testid]`)) : [];
+      const isPart = shape => shape.dataset.testid || windowShare(shape) > 0 && windowShare(shape) < 0.15;
+      return stack.includes(mark) ? stack.filter(shape => shape.matches(SHAPES) && isPart(shape)) : [];
     });
     return { boxes: marks.map(mark => grown(extent(mark), 2)), hide: [...marks.map(painter), ...company] };
   }
@@ -222,34 +243,33 @@
 
   // A wrapper may have no size of its own.
   function extent(element) {
-    const hasSize = box => box.width && box.height;
-    return inDrawing(element) ? rect(element) : family(element).map(rect).find(hasSize) ?? rect(element);
+    const hasSize = box => box.width && box.height, own = rect(element);
+    return hasSize(own) || inDrawing(element) ? own : family(element).map(rect).find(hasSize) ?? own;
   }
 
   function kindOf(element, need) {
     const styled = (need === "text" ? runs(element).next().value?.holder : null) ?? element;
-    const { color, backgroundColor, fill, stroke, fontSize, filter, clipPath } = style(styled);
-    const isFaint = opacity(styled) < 0.1;
-    return [describe(element), need, color, backgroundColor, fill, stroke, fontSize, filter, clipPath, isFaint].join();
+    const own = style(styled);
+    return [describe(element), need, opacity(styled) < FAINT, ...KIND.map(name => own[name])].join();
   }
 
   function isPlain(element, need) {
-    return runs(element).take(10).some(plainText) || need !== "text" && plainMark(element);
+    return runsInView(element).take(10).some(plainText) || need !== "text" && plainMark(element);
   }
 
   // Elements of one hook and style are judged as one: it is enough that any of them shows.
   function examineKind(kind, found, need, { pressed, measured }) {
     const [first] = found, others = spread(peers(first), MOST_SAMPLED).filter(each => !found.includes(each) && painted(each));
     const members = [...found, ...others.filter(each => kindOf(each, need) === kind)];
-    const inView = members.filter(each => !isScrolledAway(each) && !isCutOff(each));
+    const inView = members.values().filter(each => isInView(...placeOf(each, need))).take(MOST_KINDS).toArray();
     const onSeen = () => { seenKinds.add(kind); seenAnything = true; };
-    const witnesses = [...inView.slice(0, 6), ...need === "sign" && !text(first) ? others.slice(0, 6) : []];
+    const witnesses = [...inView, ...need === "sign" && !text(first) ? others.slice(0, 6) : []];
     if (!mayBeCoveredUnnoticed() && witnesses.some(each => isPlain(each, need))) return onSeen();
     if (inView.length && isVeiled(inView[0])) return;
-    const scrolls = !inView.length && isScrolledAway(first);
+    const scrolls = !inView.length && isScrolledAway(...placeOf(first, need));
     if (scrolls) {
       const holder = runs(first).next().value?.holder;
-      if (holder ? standsOut(holder, inkOf(holder), [...lineage(holder)]) : opacity(first) > 0.1) return;
+      if (holder ? standsOut(holder, inkOf(holder), [...lineage(holder)]) : opacity(first) > FAINT) return;
     } else if (!inView.length && (measured || others.some(each => !isCutOff(each)))) return;
     const plan = { text: textPlan, mark: markPlan, sign: signPlan }[need];
     const expected = need === "text" ? "its text to be legible on screen" : "it to be drawn on screen";
@@ -275,7 +295,7 @@
   function needOf(element, reader, args) {
     const { width, height } = extent(element), own = style(element);
     // A see-through field stands over the real picture of its value.
-    const isStandIn = element.matches(FIELDS) && (opacity(element) < 0.1 && opacity(element.parentElement) >= 0.1
+    const isStandIn = element.matches(FIELDS) && (opacity(element) < FAINT && opacity(element.parentElement) >= FAINT
       || !rgba(own.webkitTextFillColor)[3] || element.matches("[type=range], [type=color], [type=file]"));
     if (TEXT_READERS.includes(reader) || reader === "square" && !args[0]) {
       return !text(element) ? null : isStandIn ? "sign" : "text";
@@ -283,7 +303,9 @@
     if (![...PRESSES, ...MEASURES, ...SIGHTINGS].includes(reader) || element === document.documentElement) return null;
     if (inDrawing(element)) {
       const isSliver = Math.min(width, height) < 1 && (own.stroke === "none" || Math.max(width, height) < 1);
-      return isSliver ? null : PRESSES.includes(reader) ? "sign" : "mark";
+      // In a page, a drawing's shape may be an empty square of a board.
+      const isMark = !document.body && [...MEASURES, "present", "visible"].includes(reader);
+      return isSliver ? null : isMark ? "mark" : "sign";
     }
     if (width && height) return "sign";
     // What is empty may well take no room, but a square on a board has to.
@@ -291,8 +313,11 @@
   }
 
   function forReading(found, reader, args) {
-    const wanted = spread(found, MOST_SAMPLED).map(element => face(element) ?? element).map(element => [element, needOf(element, reader, args)]);
-    return examine(wanted.filter(([, need]) => need), { pressed: PRESSES.includes(reader), measured: MEASURES.includes(reader) });
+    const wanted = spread(found, MOST_SAMPLED).map(element => face(element) ?? element)
+      .map(element => [element, needOf(element, reader, args)]).filter(([, need]) => need);
+    const unsettled = examine(wanted, { pressed: PRESSES.includes(reader), measured: MEASURES.includes(reader) });
+    // One match that shows is enough to be visible.
+    return reader === "visible" && wanted.some(each => seenKinds.has(kindOf(...each))) ? [] : unsettled;
   }
 
   // Two lists of doubts. A page opens blank if all of either list hold: none of its text shows, or none of its hooks.
@@ -303,9 +328,10 @@
       .map(face).filter(element => needOf(element, "aim"));
     return seeingAll(() => {
       const trusted = !mayBeCoveredUnnoticed();
-      const ofText = !hasText || trusted && runs(root).take(MOST_SAMPLED).some(plainText) ? []
+      const ofText = !hasText || trusted && runsInView(root).take(MOST_SAMPLED).some(plainText) ? []
         : [doubt(root, "text", () => textPlan([root, ...shown]), () => {}, "")];
-      if (trusted && shown.some(element => isPlain(element, "sign"))) return [ofText, []];
+      seenAnything = trusted && shown.some(element => isPlain(element, "sign"));
+      if (seenAnything) return [ofText, []];
       const ofHooks = shown.slice(0, 3).map(element => examineKind(kindOf(element, "sign"), [element], "sign", {}));
       return [ofText, ofHooks.every(Boolean) ? ofHooks : []];
     });

@@ -10,6 +10,9 @@
     }
   }
 
+  // A nested selector, or one with a namespace, cannot be looked up.
+  const mayApply = ({ selectorText }) => /[&|]/.test(selectorText) || document.querySelector(selectorText);
+
   const unscaled = factors => factors.replace(/[\d.]+/g, factor => factor > 1 && factor < 3 ? 1 : factor);
   const unshifted = lengths => lengths.replace(/-?[\d.]+px/g, length => Math.abs(parseFloat(length)) <= SLIGHT_SHIFT ? "0px" : length);
   const AT_REST = {
@@ -29,9 +32,9 @@
 
   // A shape that grows or lifts under the pointer, or with the focus, is measured as it is at rest.
   function atRest(measure) {
-    const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].filter(sheet => !sheet.href);
+    const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].filter(sheet => !sheet.href || sheet.href.startsWith(`${location.origin}/`));
     const edits = sheets.flatMap(sheet => [...styleRules(sheet)])
-      .filter(rule => POINTED_AT.test(rule.selectorText) && (rule.selectorText.includes("&") || document.querySelector(rule.selectorText)))
+      .filter(rule => POINTED_AT.test(rule.selectorText) && mayApply(rule))
       .flatMap(({ style }) => Object.keys(AT_REST).map(name => [style, name, style.getPropertyValue(name), style.getPropertyPriority(name)]))
       .filter(([, name, value]) => AT_REST[name](value) !== value);
     if (!edits.length) return measure();
@@ -51,10 +54,15 @@
     return { values, doubts: [...paint.forReading(found, reader, args), ...states.forReading(steps, found, reader, args)] };
   }
 
+  // Null unless both targets have a match.
+  function pair(...targets) {
+    const [one, other] = targets.map(steps => find(steps)[0]);
+    return one && other ? [states.compare(one, other, "")].filter(Boolean) : null;
+  }
+
   globalThis.reading = {
-    read,
+    read, pair,
     ownMarks: steps => find(steps).slice(0, 10).map(paint.ownMark),
-    pair: (...targets) => targets.every(steps => find(steps).length) ? [states.compare(...targets.map(steps => find(steps)[0]), "") ?? []].flat() : null,
     everyPair: (steps, name) => states.everyPair(find(steps), name),
   };
 })()

@@ -6,7 +6,7 @@
   const RESTING = ["", "false", "none", "empty", "off", "hidden", "down", "free", "pending", "unused"];
   const SHAPE = ["transform", "translate", "scale", "rotate", "borderRadius", "clipPath", "maskImage", "textShadow", "fontSize",
     "backgroundSize", "backgroundPosition", "borderBottom", "borderLeft", "d"];
-  const COLOR = /(?:rgba?|color|oklch|oklab)\([^)]*\)/g, JUST_NOTICEABLE = 5, MOST_LABELS = 40, NEARBY = 24;
+  const COLOR = /(?:rgba?|color|oklch|oklab)\([^)]*\)/g, JUST_NOTICEABLE = 5, MOST_LABELS = 12, MOST_TRIES = 5, NEARBY = 24;
 
   const valueOf = (element, name) => name === "checked" ? String(readers.checked(element)) : element.getAttribute(name) ?? "";
 
@@ -45,7 +45,7 @@
   function compare(one, other, name, onSeen = () => {}) {
     if (text(one) !== text(other) || !alike(ownLook(one), ownLook(other))) return onSeen();
     const pair = [one, other].map(face);
-    if (pair.some(isCutOff) || seeingAll(() => pair.some(isVeiled))) return;
+    if (pair.some(each => isCutOff(each)) || seeingAll(() => pair.some(isVeiled))) return;
     const values = [valueOf(one, name), valueOf(other, name)];
     return { ...doubt(one, "pair", () => ({ boxes: pair.map(extent) }), onSeen, expectation(name, ...values)), values };
   }
@@ -56,29 +56,35 @@
     return candidates.reduce((best, each) => away(each) < away(best) ? each : best);
   }
 
-  const settled = new Set(), remembered = new Map();
+  const remembered = new Map(), tries = new Map();
+
+  // A long game reads its board at every step, and a state with a label of its own never finds anything to be held against.
+  const isWorthTrying = key => (tries.get(key) ?? 0) < MOST_TRIES;
+  const tried = key => { tries.set(key, (tries.get(key) ?? 0) + 1); };
 
   // Each state is held against the resting one under the same label: side by side if both are on show, or else as it was.
   // Two active states may look the same, as a falling piece and a landed one do.
   function examine(element, name) {
     const key = (...parts) => [describe(element), name, ...parts].join("\n");
     const groups = Map.groupBy(peers(element).slice(0, 1000), each => valueOf(each, name));
-    const open = [...groups.keys()].filter(value => !RESTING.includes(value) && !settled.has(key(value)));
-    if (!open.length && settled.has(key())) return [];
+    const open = [...groups.keys()].filter(value => !RESTING.includes(value) && isWorthTrying(key(value)));
+    if (!open.length && !isWorthTrying(key())) return [];
+    tried(key());
     const resting = RESTING.flatMap(value => groups.get(value) ?? []).filter(face), labels = Map.groupBy(resting, text);
     for (const [label, [first]] of labels.size > MOST_LABELS ? [] : labels) {
-      if (!remembered.has(key(label))) remembered.set(key(label), { value: valueOf(first, name), look: ownLook(first), around: labels.size > 12 ? null : lookAround(first) });
+      if (remembered.has(key(label))) continue;
+      remembered.set(key(label), { value: valueOf(first, name), look: ownLook(first), around: lookAround(first) });
     }
-    return open.flatMap(value => {
-      const onSeen = () => { settled.add(key(value)).add(key()); };
+    return open.map(value => {
+      const onSeen = () => { tries.set(key(value), MOST_TRIES); };
       const shown = groups.get(value).filter(face), twin = shown.find(each => labels.has(text(each)));
-      if (twin) return compare(twin, nearest(twin, labels.get(text(twin))), name, onSeen) ?? [];
+      if (twin) return compare(twin, nearest(twin, labels.get(text(twin))), name, onSeen);
       const changed = shown.find(each => remembered.has(key(text(each))));
-      if (!changed) return [];
+      if (!changed) return tried(key(value));
       const before = remembered.get(key(text(changed)));
-      if (!alike(before.look, ownLook(changed)) || !alike(before.around, lookAround(changed))) return onSeen() ?? [];
+      if (!alike(before.look, ownLook(changed)) || !alike(before.around, lookAround(changed))) return onSeen();
       return doubt(changed, "pair", () => ({ boxes: [] }), onSeen, expectation(name, before.value, value));
-    });
+    }).filter(Boolean);
   }
 
   // The states that a reading depends on: the one that it reads, and those that its target is narrowed by.
