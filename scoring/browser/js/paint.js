@@ -127,8 +127,10 @@
   function standsOut(element, color, under) {
     const own = style(element);
     const alpha = opacity(element) * (inDrawing(element) ? Math.min(own.fillOpacity, own.strokeOpacity) : 1);
-    return !hasEffects(element)
-      && Boolean(backgrounds(under)?.every(ground => contrast(blend(rgba(color), ground, alpha), ground) >= CLEAR_CONTRAST));
+    const isClearOn = ground => contrast(blend(rgba(color), ground, alpha), ground) >= CLEAR_CONTRAST;
+    // A grid line that happens to pass under the middle of a shape is not its background.
+    const enclosing = under.filter(layer => !inDrawing(layer) || within(rect(element), rect(layer)));
+    return !hasEffects(element) && [under, enclosing].every(layers => backgrounds(layers)?.every(isClearOn));
   }
 
   // Hit tests miss what is inert, and a shadow or outline that is wide enough to be a sheet.
