@@ -236,7 +236,13 @@ class Driver(PageReader):
         self._note("reload with empty storage" if clear_storage else "reload")
         if self.settle_ms:
             await self._settle()  # Nobody reloads at once, and saving is often debounced.
-        await self._tab.load(None, clear_storage=clear_storage)
+        await self._tab.load(None, storage={} if clear_storage else None)
+        await self._settle()
+
+    async def open_with(self, storage: dict[str, str]) -> None:
+        """Load the page again with this, and nothing else, in `localStorage`."""
+        self._note(f"open with {', '.join(storage)} in storage")
+        await self._tab.load(None, storage=storage)
         await self._settle()
 
     async def goto(self, path: str) -> None:

@@ -1,4 +1,4 @@
-"""What the driver adds for full-stack tasks: more users, direct requests and restarts."""
+"""What the driver adds for full-stack tasks: more users, direct requests, bad connections and restarts."""
 
 import json
 import re
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import httpx
+from playwright.async_api import Request
 
+from scoring.browser.connection import Connection
 from scoring.browser.deadlines import with_deadline
 from scoring.browser.driver import Driver
 from scoring.browser.errors import Failed
@@ -69,6 +71,16 @@ class Client:
             raise Failed(what + sent, f"status {status}", repr(response))
         return response
 
+    async def forward(self, request: Request) -> dict[str, Any] | None:
+        """Make a page's request for it. Returns the reply as the arguments of `Route.fulfill`, if there is one."""
+        headers = await request.all_headers() | {"accept-encoding": "identity"}
+        copy = httpx.Request(request.method, request.url, headers=headers, content=request.post_data_buffer)
+        try:
+            reply = await self._send(copy, request.method)
+        except (httpx.RequestError, Failed):
+            return None
+        return {"status": reply.status, "content_type": reply.headers.get("content-type"), "body": reply.text}
+
     async def _send(self, request: httpx.Request, what: str) -> ServerResponse:
         assert self._visit.server
         async with httpx.AsyncHTTPTransport(uds=self._visit.server.socket_path, verify=False) as transport:
@@ -93,6 +105,18 @@ class FullStackDriver(Driver):
         other = FullStackDriver(await Tab.open(self._tab.visit), self._tabs)
         await other.goto(path)
         return other
+
+    async def another_tab(self) -> "FullStackDriver":
+        """A second tab of this browser, with the same cookies, storage and connection."""
+        other = FullStackDriver(await Tab.open_in(self._tab.visit, self._tab.page.context), self._tabs)
+        await other.goto("/")
+        return other
+
+    async def connection(self) -> Connection:
+        """Take charge of this browser's connection, which works until it is told otherwise."""
+        connection = Connection(self._tab.visit, self._tabs, self.client().forward)
+        await self._tab.page.context.route(f"http://{self._tab.visit.host}/**", connection.carry)
+        return connection
 
     def client(self, cookies: dict[str, str] | None = None) -> Client:
         return Client(self._tab.visit, cookies)

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from playwright.async_api import CDPSession, ConsoleMessage, Dialog, Error, Page
+from playwright.async_api import BrowserContext, CDPSession, ConsoleMessage, Dialog, Error, Page
 
 from scoring.browser.copies import adopting
 from scoring.browser.deadlines import retries, with_deadline
@@ -24,8 +24,8 @@ INSPECT = ";".join(
     (SCRIPTS / f"{name}.js").read_text() for name in ("inspect", "paint", "states", "reading", "keyboard")
 )
 CPU_SECONDS = 10
-# A 4xx status is how a server says no, and checks cut requests off on purpose, by reloading and restarting.
-HARMLESS = re.compile(r"^Failed to load resource: (.* status of 4|net::)|Failed to fetch|^Fetch API cannot load")
+# A 4xx status is how a server says no. Checks cut requests off on purpose, and answer 502 as a proxy would.
+HARMLESS = re.compile(r"^Failed to load resource: (.* status of (4|502)|net::)|Failed to fetch|^Fetch API cannot load")
 PAGE_CHANGED = re.compile("context with specified id|context was destroyed|navigated or closed|Promise was collected")
 BLOCKED_ADDRESS = re.compile(r"'((?:https?|wss?)://[^' ]+)'.*Content Security Policy", re.DOTALL)
 
@@ -45,7 +45,7 @@ class Tab:
         self._clock_script = ""
         self._frame = ""
         self._world: int | None = None
-        self._traffic = Traffic(visit)
+        self.traffic = Traffic(visit)
 
     @classmethod
     async def open(cls, visit: Visit) -> "Tab":
@@ -58,6 +58,10 @@ class Tab:
         )
         visit.cleanup.push_async_callback(context.close)
         context.set_default_timeout(0)  # Deadlines are the judge's: it can tell a slow page from a busy machine.
+        return await cls.open_in(visit, context)
+
+    @classmethod
+    async def open_in(cls, visit: Visit, context: BrowserContext) -> "Tab":
         page = await context.new_page()
         tab = cls(visit, page, await context.new_cdp_session(page))
         tab._listen()
@@ -70,9 +74,9 @@ class Tab:
         visit.last_used = page
         return tab
 
-    async def load(self, path: str | None, *, clear_storage: bool = False) -> None:
-        """Go to `path`, or reload. The clock carries on."""
-        await self._install_clock(clear_storage)
+    async def load(self, path: str | None, *, storage: dict[str, str] | None = None) -> None:
+        """Go to `path`, or reload. The clock carries on, and so does the storage unless it is given."""
+        await self._install_clock(storage)
         self._loading = True
         try:
             loading = self.page.reload() if path is None else self.page.goto(f"http://{self.visit.host}{path}")
@@ -97,10 +101,10 @@ class Tab:
             return
         # An answer can set off another request. The limit is for a page that never stops asking.
         for _ in range(10):
-            before = self._traffic.activity
-            await self._traffic.answered()
+            before = self.traffic.activity
+            await self.traffic.answered()
             await self.in_page("window.__pass?.(0)")
-            if self._traffic.activity == before:
+            if self.traffic.activity == before:
                 return
 
     async def in_page(self, expression: str) -> Any:
@@ -149,7 +153,7 @@ class Tab:
         self._world = world
         return world
 
-    async def _install_clock(self, clear_storage: bool) -> None:
+    async def _install_clock(self, storage: dict[str, str] | None) -> None:
         check = self.visit.check
         start = datetime.fromisoformat(check.now)
         start = start if start.tzinfo else start.replace(tzinfo=ZoneInfo(check.timezone))
@@ -160,8 +164,10 @@ class Tab:
         if self._loads:
             await self.cdp.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": self._clock_script})
         source = f"({CLOCK})({json.dumps(settings)});"
-        if clear_storage:  # In the new document, since the old one may save again as it goes.
-            source += "localStorage.clear(); sessionStorage.clear();"
+        if storage is not None:  # In the new document, since the old one may save again as it goes.
+            source += (
+                f"localStorage.clear(); sessionStorage.clear(); Object.assign(localStorage, {json.dumps(storage)});"
+            )
         if self.visit.style:
             source += adopting(self.visit.style)
         added = await self.cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
@@ -178,7 +184,7 @@ class Tab:
         self.cdp.on("Page.frameNavigated", self._on_navigated)
         self.cdp.on("Page.frameRequestedNavigation", self._on_leaving)
         if self.live:
-            self._traffic.listen(page)
+            self.traffic.listen(page)
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":
@@ -204,12 +210,12 @@ class Tab:
     def _on_navigated(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
             self._frame, self._world = event["frame"]["id"], None
-            self._traffic.forget_old_page()
+            self.traffic.forget_old_page()
             if not (self.live or self._loading):
                 self.visit.abort("to stay where it is", "it navigate")
 
     def _on_leaving(self, event: dict[str, Any]) -> None:
-        self._traffic.activity += 1
+        self.traffic.activity += 1
         # The content policy stops a form's submission, so the page stays.
         stays = event["reason"].startswith("formSubmission") or event["url"].startswith(("javascript:", "blob:"))
         if not (self.live or stays) and event["frameId"] == self._frame:

@@ -24,8 +24,8 @@ class Traffic:
     def listen(self, page: Page) -> None:
         page.on("request", self._on_request)
         page.on("response", lambda response: self._visit.background(self._on_response(response)))
-        page.on("requestfinished", self._finish)
-        page.on("requestfailed", self._finish)
+        page.on("requestfinished", self.finish)
+        page.on("requestfailed", self.finish)
 
     async def answered(self) -> None:
         for finished in list(self._open.values()):
@@ -35,7 +35,7 @@ class Traffic:
         """The requests of a page that has gone are never reported as finished."""
         self.activity += 1
         for request in [request for request in self._open if not request.is_navigation_request()]:
-            self._finish(request)
+            self.finish(request)
 
     def _on_request(self, request: Request) -> None:
         address = urlsplit(request.url)
@@ -59,8 +59,9 @@ class Traffic:
         if response.request.resource_type == "fetch" and (finished := self._open.get(response.request)):
             with suppress(Failed):
                 await with_deadline(finished.wait(), BODY_SECONDS, "the body")
-            self._finish(response.request)
+            self.finish(response.request)
 
-    def _finish(self, request: Request) -> None:
+    def finish(self, request: Request) -> None:
+        """Stop waiting on a request."""
         if finished := self._open.pop(request, None):
             finished.set()
