@@ -10,3 +10,5 @@ application = get_wsgi_application()
 get_resolver().reverse_dict  # noqa: B018
 # What is loaded by now lasts, so no request should pause for the collector to walk it.
 gc.freeze()
+# Cached standings are not frozen, and take it 0.1 s. By default it would walk them at every fifteenth new score.
+gc.set_threshold(10_000)

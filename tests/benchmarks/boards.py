@@ -1,4 +1,4 @@
-"""The leaderboard's pages and endpoints at 100,000 entries and 300 models, against a tenth of that.
+"""The leaderboard with 100,000 attempts on one board of 300 models and as many uploads, against a tenth of that.
 
 Requests go through Django's test client, with the page cache emptied before each. Set DATABASE_URL for PostgreSQL,
 and REPEATS for more or fewer requests.
@@ -21,6 +21,7 @@ from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 
+import config.wsgi  # noqa: E402, F401 (it sets the garbage collector up as a web process has it)
 from leaderboard.boards.cache import by_board  # noqa: E402
 from leaderboard.boards.standings import board_rows  # noqa: E402
 from submissions.models import Board, Contestant, Entry, Origin, Result  # noqa: E402
