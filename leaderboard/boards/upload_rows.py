@@ -49,21 +49,19 @@ class ModelGroup(NamedTuple):
     mean: float
 
 
-def with_words(results: QuerySet[Result], words: str) -> QuerySet[Result]:
-    """Common words soon fill a page from the top of the board. Walking it for rare ones misses the 50 ms target."""
-    named = Entry.objects.filter(Q(model_key__contains=model_key(words)) | Q(author__icontains=words))
+def matching(board: Board, words: str = "", key: str | None = None) -> QuerySet[Result]:
+    """The ranked uploads with these words in the model's or the author's name, and with this key."""
+    results = board.results.filter(ranked=True)
+    if not words and key is None:
+        return results
+    named = Entry.objects.all() if key is None else Entry.objects.filter(model_key=key)
+    if words:
+        named = named.filter(Q(model_key__contains=model_key(words)) | Q(author__icontains=words))
+    # A common name soon fills a page from the top of the board. Looking there for a rare one misses the 50 ms target.
     few = list(named.values_list("pk", flat=True)[:FEW_MATCHES])
     if len(few) < FEW_MATCHES:
         return results.filter(entry__in=few)
     return results.filter(Exists(named.filter(pk=OuterRef("entry"))))
-
-
-def matching(board: Board, words: str = "", key: str | None = None) -> QuerySet[Result]:
-    """The ranked uploads with these words in the model's or the author's name, and with this key."""
-    results = board.results.filter(ranked=True)
-    if words:
-        results = with_words(results, words)
-    return results if key is None else results.filter(entry__model_key=key)
 
 
 def group(results: QuerySet[Result]) -> list[ModelGroup]:

@@ -23,6 +23,7 @@ FILTERS = [
     *["/models/?q=model-1", "/models/?sort=released"],
 ]
 API_FILTERS = ["suite=cats", "origin=run", "outcome=invalid", "task=style", "since=2099-01-01", "model=x-ai/model-1"]
+API_FILTERS += ["demo=true", "run=1"]
 ADMIN_FILTERS = ["/admin/submissions/entry/?origin__exact=run", "/admin/leaderboard/artifact/?q=kanban"]
 
 
@@ -50,6 +51,7 @@ def print_unlinked():
         "uploads, a rare name": f"{listed}?q=Author 1999",
         "uploads, no match": f"{listed}?q=nobody",
         "uploads, grouped": f"{listed}?group=model",
+        "uploads, grouped, a common name": f"{listed}?group=model&q=model",
         "uploads of one model": f"{listed}?model=Model 17",
         "an upload's private page": f"{upload.get_absolute_url()}manage/{SECRET}/",
         "gallery, last pages": f"/gallery/?after={Entry.objects.order_by('pk')[20].pk}",
