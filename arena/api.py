@@ -111,7 +111,7 @@ def list_standings(
 
 def standing_rows(pool: Pool, below: tuple[float, int] | None, count: int) -> list[dict[str, Any]]:
     names = ["contestant__name", "contestant__model", "entry__public_id", "entry__claimed_model"]
-    # Two runs of the index, because SQLite would walk through every equal Elo to answer one.
+    # As one query, SQLite walks through every equal Elo, and unvoted uploads make it miss the 1.5 times target.
     runs = [Q(elo=below[0], pk__lt=below[1]), Q(elo__lt=below[0])] if below else [Q()]
     queries = [by_elo(pool, kind).filter(run) for kind in Standing.Kind for run in runs]
     rows = [
@@ -138,7 +138,7 @@ def list_votes(
     """The vote log, without voters: enough to replay Elo."""
     pools = Pool.objects.filter(suite=where.suite) if where.suite else Pool.objects.all()
     pools = pools.exclude(suite__in=private_suites())
-    # A pool at a time, so that each query is one short run of an index.
+    # A pool at a time. Given several, SQLite sorts the whole log, and misses the 50 ms target.
     votes = [vote for pool in pools for vote in logged_votes(pool, cursor, page_size + 1)]
     votes.sort(key=lambda vote: vote["id"])
     more = next_page(request, str(votes[page_size - 1]["id"])) if len(votes) > page_size else None

@@ -38,9 +38,8 @@ def by_value_in(rows: Iterable[Any], after: Cursor | None, limit: int, *, best: 
 def by_value(results: QuerySet[Any, Any], after: Cursor | None, limit: int, *, best: bool = True) -> list[Any]:
     """Up to `limit` of them, the best first and of equals the earliest; or just the other way round."""
     results = results.order_by("-value", "entry") if best else results.order_by("value", "-entry")
-    if not after:
-        return list(results[:limit])
-    # Two seeks, because one query with OR would walk through all the ties before the cursor.
-    tied = {"value": after.value, "entry__gt" if best else "entry__lt": after.entry}
-    beyond = {"value__lt" if best else "value__gt": after.value}
-    return [*results.filter(**tied)[:limit], *results.filter(**beyond)[:limit]][:limit]
+    if after and best:
+        results = results.filter(value__lte=after.value).exclude(value=after.value, entry__lte=after.entry)
+    elif after:
+        results = results.filter(value__gte=after.value).exclude(value=after.value, entry__gte=after.entry)
+    return list(results[:limit])

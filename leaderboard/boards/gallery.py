@@ -74,14 +74,16 @@ def origins_on(board: Board) -> list[str]:
     return [Origin.UPLOAD] if has_uploads(board) else [Origin.RUN, Origin.IMPORT]
 
 
-def newest_of_kind(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
-    """An index gives each kind in order, so that a rare one costs no more than a common one as the site grows."""
-    entries = entries.filter(suite=suite, origin=origin)
+def newest_with(entries: QuerySet[Entry], field: str, value: str) -> QuerySet[Entry]:
+    """`field` is the last of an index, which gives a rare value in order as quickly as a common one."""
     if connection.vendor == "postgresql":
-        # Asked for the order of ids alone, it walks the primary key back through every newer entry, so that ten times
-        # the data would cost more than the 1.5 times that docs/performance.md allows.
-        return entries.filter(outcome__range=(outcome, outcome)).order_by("outcome", "-pk")
-    return entries.filter(outcome=outcome).order_by("-pk")
+        # Asked for the order of ids alone, it walks back through every newer entry, and misses the 1.5 times target.
+        return entries.filter(**{f"{field}__range": (value, value)}).order_by(field, "-pk")
+    return entries.filter(**{field: value}).order_by("-pk")
+
+
+def newest_of_kind(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
+    return newest_with(entries.filter(suite=suite, origin=origin), "outcome", outcome)
 
 
 def newest_ids(choice: Filters, outcomes: list[str], before: int | None, limit: int) -> list[int]:

@@ -29,7 +29,7 @@ class NotCurrent(NamedTuple):
 
 def drawing_boards() -> list[Board]:
     """Every board, the current ones first."""
-    # The top value, since asking only whether there is one does not make SQLite use the index of ranked results.
+    # The top value, which the index gives. For `Exists`, PostgreSQL reads every result and misses the 1.5 times target.
     top = Result.objects.filter(board=OuterRef("pk"), ranked=True).order_by("-value").values("value")[:1]
     found = Board.objects.public().exclude(suite__in=claimed_suites())
     boards: list[Board] = list(found.annotate(top_value=Subquery(top)))

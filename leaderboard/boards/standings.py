@@ -118,7 +118,7 @@ def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summa
 
 def attempts_among(board: Board, results: QuerySet[Result]) -> list[Attempt]:
     """Those that count on the board."""
-    # Asked for one board's, SQLite would walk its whole index to find one contestant's, and miss the 150 ms target.
+    # Given the board, SQLite walks all of it for each contestant, and a comparison misses the 50 ms target.
     columns = [*Attempt._fields[:2], *(f"entry__{name}" for name in Attempt._fields[2:])]
     rows = results.values_list("board", "ranked", *columns)
     attempts = (Attempt(*row) for board_id, ranked, *row in rows if ranked and board_id == board.pk)
@@ -195,6 +195,7 @@ def size_of(board: Board) -> BoardSize:
 def results_of(board: Board, public_ids: Iterable[str | None]) -> list[Result]:
     """These entries' results with their entries, in the order given."""
     wanted = [] if board.withheld else [public_id for public_id in public_ids if public_id]
+    # Given the board, SQLite walks all of it, and a page of drawings misses the 1.5 times target.
     results = Result.objects.filter(entry__in=Entry.objects.filter(public_id__in=wanted))
     found = {}
     for result in results.select_related("entry__contestant").defer("entry__call"):

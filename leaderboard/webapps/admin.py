@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
@@ -45,9 +45,7 @@ class ArtifactAdmin(ReadOnlyAdmin):
     actions = ["mark_audited", "judge_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Artifact]:
-        # Not a join, which SQLite would start from every entry.
-        deleted = Entry.objects.filter(pk=OuterRef("entry"), visibility=Entry.Visibility.DELETED)
-        artifacts = Artifact.objects.exclude(Exists(deleted))
+        artifacts = Artifact.objects.exclude(entry__visibility=Entry.Visibility.DELETED)
         return artifacts.select_related("entry__contestant", "entry__score__engine").order_by("-pk")
 
     @admin.display(description="S", ordering="entry__score__value")

@@ -10,7 +10,7 @@ from leaderboard.runs.models import Slot
 from leaderboard.webapps.models import Artifact, DesignScore
 from leaderboard.webapps.roster import Hashes, find_task, todays_hashes
 from scoring.models import Engine
-from submissions.models import Entry, Origin
+from submissions.models import Entry
 
 EVIDENCE = {
     "generated": "An artifact exists.",
@@ -76,12 +76,6 @@ COLUMNS = [
 ]
 
 
-def public_artifacts() -> QuerySet[Artifact]:
-    """Only what an operator supplied: never an upload."""
-    public = Entry.objects.public().exclude(origin=Origin.UPLOAD)
-    return Artifact.objects.filter(Exists(public.filter(pk=OuterRef("pk"))))
-
-
 def state_of(row: Any, today: Hashes | None) -> State:
     if not today or today.prompt != row.prompt_hash:
         return State.OLDER
@@ -135,8 +129,7 @@ def slots_owed_design(suite: str) -> QuerySet[Slot]:
 
 
 def design_scores(suite: str) -> QuerySet[DesignScore]:
-    # Not a join, which SQLite would start from every entry.
-    return DesignScore.objects.filter(Exists(Entry.objects.filter(pk=OuterRef("artifact"), suite=suite)))
+    return DesignScore.objects.filter(artifact__entry__suite=suite)
 
 
 def current_pools(suite: str) -> DesignPools:

@@ -123,6 +123,7 @@ class Board(models.Model):
 
     @property
     def has_samples(self) -> bool:
+        # With a join, SQLite reads every entry on the board, whose page then misses the 1.5 times target.
         samples = Entry.objects.filter(sample=True, wants_listing=True)
         return self.results.filter(entry__in=samples).exists()
 

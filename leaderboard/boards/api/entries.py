@@ -11,7 +11,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field, field_validator
 
 from leaderboard.api_pages import ById, Name, Next, Number, given, newest_first
-from leaderboard.boards.gallery import newest_of_kind, origins_on, shown_boards
+from leaderboard.boards.gallery import newest_of_kind, newest_with, origins_on, shown_boards
 from leaderboard.tracks import claimed_suites
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
@@ -94,6 +94,7 @@ def describe(site: str, row: dict[str, Any]) -> dict[str, Any]:
 
 
 def by_contestant(slug: str) -> QuerySet[Entry]:
+    # Joined to a large board's results, SQLite would read every entry there, and miss the 1.5 times target.
     return Entry.objects.filter(contestant=Contestant.objects.filter(slug=slug).values("pk")[:1])
 
 
@@ -108,13 +109,26 @@ def boards_for(where: EntryFilter) -> list[Board]:
     ]
 
 
+def ordered_parts(entries: QuerySet[Entry], boards: list[Board], where: EntryFilter) -> list[QuerySet[Entry]]:
+    """The entries in as few parts as an index can give in order."""
+    if not (where.origin or where.outcome or where.task):
+        return [newest_with(entries, "suite", suite) for suite in {board.suite for board in boards}]
+    outcomes = [where.outcome] if where.outcome else Entry.Outcome.values
+    kinds = {
+        kind
+        for board in boards
+        for kind in product([board.suite], [where.origin] if where.origin else origins_on(board), outcomes)
+    }
+    return [newest_of_kind(entries, *kind) for kind in kinds]
+
+
 def candidates(where: EntryFilter) -> QuerySet[Entry]:
     """Enough entries to fill the page."""
     if not (boards := boards_for(where)):
         return Entry.objects.none()
     entries = Entry.objects.listed().filter(**given(sample=where.demo, task=where.task, pk__lt=where.cursor))
     if where.since:
-        # The first id bounds the search, which would otherwise go back through every entry to fill its page.
+        # Unbounded by the first id, the search goes back through every entry, and misses the 50 ms target.
         recent = Entry.objects.filter(created_at__gte=where.since).aggregate(size=Count("pk"), first=Min("pk"))
         if not recent["size"]:
             return Entry.objects.none()
@@ -122,18 +136,12 @@ def candidates(where: EntryFilter) -> QuerySet[Entry]:
     if where.contestant or where.model or where.run:
         if where.contestant or where.model:
             contestants = Contestant.objects.filter(**given(slug=where.contestant, model=where.model))
-            entries = entries.filter(pk__in=Entry.objects.filter(contestant__in=contestants))
+            entries = entries.filter(contestant__in=contestants)
         if where.run:
             entries = entries.filter(pk__in=Entry.objects.filter(slots__run=where.run))
         chosen = given(suite=where.suite, origin=where.origin, outcome=where.outcome)
         return entries.filter(**chosen).exclude(suite__in=claimed_suites())
-    outcomes = [where.outcome] if where.outcome else Entry.Outcome.values
-    kinds = {
-        kind
-        for board in boards
-        for kind in product([board.suite], [where.origin] if where.origin else origins_on(board), outcomes)
-    }
-    pages = [newest_of_kind(entries, *kind).values("pk")[: where.page_size + 1] for kind in kinds]
+    pages = [part.values("pk")[: where.page_size + 1] for part in ordered_parts(entries, boards, where)]
     first, *others = (Entry.objects.filter(pk__in=page).values("pk") for page in pages)
     return Entry.objects.filter(pk__in=first.union(*others, all=True))
 

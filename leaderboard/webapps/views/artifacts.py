@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.boards.calls import call_record
 from leaderboard.boards.reuse import View
-from leaderboard.webapps.attempts import EVIDENCE, public_artifacts
+from leaderboard.webapps.attempts import EVIDENCE
 from leaderboard.webapps.evidence import evidence_for
 from leaderboard.webapps.models import Artifact
 from leaderboard.webapps.roster import roster
@@ -22,7 +22,7 @@ from scoring import files
 from scoring.browser.judgement import PRESENTATION
 from scoring.browser.policy import preview_document, preview_headers
 from scoring.models import Score
-from submissions.models import Entry
+from submissions.models import Entry, Origin
 
 
 def framing_previews(view: View) -> View:
@@ -39,7 +39,9 @@ def framing_previews(view: View) -> View:
 
 
 def find_artifact(public_id: str) -> Artifact:
-    return get_object_or_404(public_artifacts().select_related("entry"), entry__public_id=public_id)
+    """Only what an operator supplied: never an upload."""
+    entries = Entry.objects.public().exclude(origin=Origin.UPLOAD).filter(public_id=public_id)
+    return get_object_or_404(Artifact.objects.select_related("entry"), entry__in=entries)
 
 
 @require_safe
