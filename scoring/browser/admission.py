@@ -8,7 +8,7 @@ from scoring.browser.checks import Check, together
 from scoring.browser.copies import HARMLESS, INVISIBLE
 from scoring.browser.errors import TaskError
 from scoring.browser.judge import Judge
-from scoring.browser.judgement import FrozenModel, Judgement
+from scoring.browser.judgement import CheckResult, FrozenModel, Judgement
 from scoring.browser.paint import OPENING
 from scoring.browser.sequences import without_shrinking
 from scoring.browser.tasks import BrowserTask, Mutant
@@ -122,17 +122,23 @@ def _reference_problems(judgement: Judgement) -> Iterator[str]:
         )
 
 
+async def _copy_result(judge: Judge, task: BrowserTask, check: Check, style: str) -> CheckResult:
+    with without_shrinking():
+        return (await judge.judge(task, task.reference, checks=[check], probe=False, style=style)).checks[0]
+
+
 async def _invisible_problem(judge: Judge, task: BrowserTask, name: str) -> str | None:
     """Judges a check at a time, and stops when the copy can no longer score too much."""
-    waiting, passed = list(task.checks), []
+    waiting = list(task.checks)
+    passed: list[str] = []
     while (len(passed) + len(waiting)) / len(task.checks) > HIGHEST_HOLLOW:
         if not waiting:
             return f"A {name} copy scores {len(passed) / len(task.checks):.2f}, by passing {', '.join(passed)}."
         check = waiting.pop(0)
-        judgement = await judge.judge(task, task.reference, checks=[check], probe=False, style=INVISIBLE[name])
-        if judgement.checks[0].passed:
+        result = await _copy_result(judge, task, check, INVISIBLE[name])
+        if result.passed:
             passed.append(check.name)
-        elif judgement.checks[0].what == OPENING:
+        elif result.what == OPENING:
             waiting = [other for other in waiting if _opening(other) != _opening(check)]
     return None
 
@@ -144,14 +150,14 @@ def _opening(check: Check) -> tuple[object, ...]:
 
 async def _restyled_problem(judge: Judge, task: BrowserTask) -> str | None:
     """One copy has all the styles. They are tried apart only to name the one that a check minds."""
-    judgement = await judge.judge(task, task.reference, probe=False, style="".join(HARMLESS.values()))
+    with without_shrinking():
+        judgement = await judge.judge(task, task.reference, probe=False, style="".join(HARMLESS.values()))
     failed = [check for check in judgement.checks if not check.passed]
     if not failed:
         return None
     first, culprit = failed[0], "all the harmless styles at once"
     for name, style in {"no style": "", **HARMLESS}.items():
-        alone = await judge.judge(task, task.reference, checks=[task.check_named(first.name)], probe=False, style=style)
-        if not alone.checks[0].passed:
+        if not (await _copy_result(judge, task, task.check_named(first.name), style)).passed:
             culprit = name
             break
     names = ", ".join(check.name for check in failed)
