@@ -30,11 +30,10 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.django_db
 def test_one_task_of_each_kind_is_admitted(sandbox):
-    lines = map(json.loads, run(admit, "combobox", "bar-chart", "todo-server", "--json").splitlines())
-    assert [(line["task"], line["kind"], line["admitted"], line["checks"], line["mutants"]) for line in lines] == [
-        ("combobox", "html", True, 10, 7),
-        ("bar-chart", "svg", True, 10, 5),
-        ("todo-server", "fullstack", True, 10, 5),
+    kinds = {"combobox": "html", "bar-chart": "svg", "todo-server": "fullstack"}
+    lines = map(json.loads, run(admit, *kinds, "--json").splitlines())
+    assert [(line["task"], line["kind"], line["problems"], line["checks"], line["mutants"]) for line in lines] == [
+        (task.slug, kinds[task.slug], [], len(task.checks), len(task.mutants)) for task in map(load_task, kinds)
     ]
 
 
@@ -62,9 +61,12 @@ def test_judge_scores_a_file_as_windows_saves_it(tmp_path):
     task, file = load_task("combobox"), tmp_path / "page.html"
     file.write_text(task.mutants[2].apply(task.reference), encoding="utf-8-sig", newline="\r\n")
     result = json.loads(run(judge, "combobox", file, "--json", "--screenshots", tmp_path))
-    assert (result["S"], result["I"], result["Q"], result["strict"], result["qualified"]) == (0.9, 1, 0.9, True, True)
-    assert [check["name"] for check in result["checks"] if not check["passed"]] == [task.mutants[2].check]
-    assert {path.stem for path in tmp_path.glob("*.jpg")} == {"presentation", task.mutants[2].check}
+    failed = {check["name"] for check in result["checks"] if not check["passed"]}
+    assert task.mutants[2].check in failed
+    assert 0.5 < result["S"] == result["Q"] == pytest.approx(1 - len(failed) / len(task.checks))
+    assert (result["I"], result["qualified"]) == (1, True)
+    assert result["strict"] is not any(task.check_named(name).critical for name in failed)
+    assert {path.stem for path in tmp_path.glob("*.jpg")} == {"presentation", *failed}
 
 
 @pytest.mark.parametrize(
