@@ -135,7 +135,7 @@ async def tooltip_follows_the_pointer(ui):
 async def tooltip_follows_the_focus(ui):
     """Tab visits the bars from left to right, showing each one's tooltip."""
     await ui.click(hook("year", year=2023))  # The year in which every bar has a height.
-    await ui.tab_to(bar("Jan"))
+    await ui.tab_to(bar("Jan"), strict=True)
     await expect_tooltip(ui, "Jan", -140)
     for month in MONTHS[1:]:
         await ui.press("Tab")

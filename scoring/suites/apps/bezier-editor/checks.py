@@ -202,7 +202,8 @@ async def followers_stop_the_move(ui):
 @check
 async def keys_nudge_a_grip(ui):
     """Arrows move by 1, or 10 with Shift, with handles carried or mirrored and edges kept."""
-    await ui.tab_to(grip("a"))
+    await ui.tab_to("grip")  # The grips may share one Tab stop.
+    await ui.focus(grip("a"))
     await ui.press("ArrowUp", "ArrowRight", "Shift+ArrowDown")
     await expect_points(ui, {"a": (21, 169), "a-out": (61, 49)})
     await ui.press("Shift+ArrowLeft", times=3)

@@ -128,7 +128,7 @@ async def pointing_gives_the_detail(ui):
 @check
 async def arrows_move_across_the_grid(ui):
     """Sideways is a week and downwards a day, and Tab leaves the grid."""
-    await ui.tab_to("day")
+    await ui.tab_to("day", strict=True)
     await ui.text("detail-date").equals("2024-01-01")
     await expect_moves(ui, [("Right", "2024-01-08"), ("Down", "2024-01-09"), ("Left", "2024-01-02")])
     await ui.number("detail-minutes").equals(14)
@@ -140,7 +140,7 @@ async def arrows_move_across_the_grid(ui):
 @check(query="?year=2022")
 async def arrows_stop_at_the_edges(ui):
     """Arrows neither wrap to another week nor leave the half year, whichever day is on top."""
-    await ui.tab_to("day")
+    await ui.tab_to("day", strict=True)
     await expect_moves(
         ui, [("Up", "2022-01-01"), ("Down", "2022-01-02"), ("Down", "2022-01-02"), ("Left", "2022-01-02")]
     )

@@ -1,5 +1,5 @@
 from scoring.browser.charts import expect_distinct
-from scoring.browser.checks import check, expect, hook, numbers_in, scene, turn
+from scoring.browser.checks import check, expect, hook, numbers_in, region, scene, turn
 
 AMOUNTS = {"Rent": 1150, "Food": 330, "Travel": 210, "Energy": 130, "Leisure": 130, "Gifts": 50}
 
@@ -15,7 +15,7 @@ async def toggle(ui, *names):
 
 
 async def on_ring(ui, angles):
-    hole = await ui.box("hole")
+    hole = await ui.box(region("hole"))
     return [hole.center.toward(angle, hole.width * 0.6) for angle in angles]
 
 
@@ -49,7 +49,7 @@ async def angles_match_the_amounts(ui):
 @check
 async def ring_is_round(ui):
     """The ring has an even thickness, with the total in an empty hole of 50% to 70%."""
-    hole = await ui.box("hole")
+    hole = await ui.box(region("hole"))
     for radii, covered in [([1.05, 1.38], True), ([2.08], False)]:
         points = [hole.center.toward(angle, hole.width / 2 * r) for angle in [20, 100, 190, 240, 285] for r in radii]
         await ui.covers_each("slice", points).equals([covered] * len(points))

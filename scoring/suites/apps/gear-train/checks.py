@@ -3,7 +3,7 @@ import operator
 import statistics
 
 from scoring.browser.charts import boxes_by
-from scoring.browser.checks import Box, check, expect, hook, scene
+from scoring.browser.checks import Box, check, expect, hook, region, scene
 
 TEETH = dict(zip("ABCDE", [12, 24, 10, 30, 15], strict=True))
 RATIOS = dict(zip("ABCDE", [1, -1 / 2, -1 / 2, 1 / 6, -1 / 3], strict=True))
@@ -11,6 +11,7 @@ OTHER_QUERY = "?teeth=9,20,11,25,14"
 OTHER_TEETH = dict(zip("ABCDE", [9, 20, 11, 25, 14], strict=True))
 OTHER_RATIOS = dict(zip("ABCDE", [1, -0.45, -0.45, 0.198, -0.198 * 25 / 14], strict=True))
 MESHES = ["AB", "CD", "DE"]
+HUB = region("hub")  # B's lies behind C.
 
 
 def gear(name):
@@ -19,12 +20,12 @@ def gear(name):
 
 async def layout(ui, teeth=TEETH):
     """The shafts, and the module that the distance from A to B implies."""
-    hubs = {name: box.center for name, box in (await boxes_by(ui, "hub", "gear")).items()}
+    hubs = {name: box.center for name, box in (await boxes_by(ui, HUB, "gear")).items()}
     return hubs, 2 * hubs["A"].distance(hubs["B"]) / (teeth["A"] + teeth["B"])
 
 
 async def angles(ui):
-    hubs, dots = await boxes_by(ui, "hub", "gear"), await boxes_by(ui, "dot", "gear")
+    hubs, dots = await boxes_by(ui, HUB, "gear"), await boxes_by(ui, "dot", "gear")
     return {name: hubs[name].center.bearing(dots[name].center) for name in TEETH}
 
 

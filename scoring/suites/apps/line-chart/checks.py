@@ -2,7 +2,7 @@ import itertools
 from datetime import date
 
 from scoring.browser.charts import boxes_by, cross_section, distance_to_line, expect_distinct, expect_ticks, fit_scale
-from scoring.browser.checks import check, expect, hook, numbers_in, scene
+from scoring.browser.checks import check, expect, hook, numbers_in, region, scene
 
 DATES = ["01-08", "01-15", "02-12", "03-04", "03-11", "04-22", "05-06", "05-13", "06-24", "07-01"]
 DATES = [f"2024-{day}" for day in DATES]
@@ -144,7 +144,7 @@ async def readout_tells_zero_from_missing(ui):
 async def cursor_moves_by_keyboard(ui):
     """Focus always starts at the first visit; arrows stop at the ends; Home and End jump."""
     x = await time_scale(ui)
-    await ui.tab_to("plot")
+    await ui.tab_to(region("plot"), strict=True)
     await expect_visit(ui, 0, x)
     for keys, visit in [
         (["ArrowLeft", "ArrowRight"], 1),
@@ -155,7 +155,7 @@ async def cursor_moves_by_keyboard(ui):
         await ui.press(*keys)
         await expect_visit(ui, visit, x)
     await ui.focus("bridge-toggle")
-    await ui.tab_to("plot")
+    await ui.tab_to(region("plot"), strict=True)
     await expect_visit(ui, 0, x)
 
 

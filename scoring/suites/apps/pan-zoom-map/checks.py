@@ -1,7 +1,8 @@
 from scoring.browser.charts import boxes_by
-from scoring.browser.checks import Box, Color, check, expect, hook, scene
+from scoring.browser.checks import Box, Color, check, expect, hook, region, scene
 
 PLACES = {"Harbour": (180, 420), "Summit": (520, 260), "Abbey": (400, 340), "Mill": (700, 400), "Beacon": (850, 140)}
+FRAME = region("frame")
 
 
 def marker(name):
@@ -10,7 +11,7 @@ def marker(name):
 
 async def expect_view(ui, zoom, left, top):
     """The world is `zoom` frames across, with `left` and `top` frames of it out of sight."""
-    frame = await ui.box("frame")
+    frame = await ui.box(FRAME)
     expect(frame.width / frame.height, "proportions of the frame").near(5 / 3, 0.02)
     wanted = Box(*frame.at(-left, -top), frame.width * zoom, frame.height * zoom)
     await ui.box("world").near(wanted, 2 + zoom)
@@ -18,7 +19,7 @@ async def expect_view(ui, zoom, left, top):
 
 
 async def wheel(ui, across, down, dy):
-    await ui.wheel((await ui.box("frame")).at(across, down), dy)
+    await ui.wheel((await ui.box(FRAME)).at(across, down), dy)
 
 
 @check
@@ -61,7 +62,7 @@ async def zoom_stops_at_eight(ui):
 @check(critical=True, viewport=(760, 900))
 async def dragging_follows_the_pointer(ui):
     """In a narrow window and zoomed in, the map moves as far as the pointer, until the release."""
-    frame = await ui.box("frame")
+    frame = await ui.box(FRAME)
     await wheel(ui, 0.5, 0.5, -400)
     await ui.mouse_down(frame.at(0.3, 0.2))
     await ui.hover(frame.at(0.6, 0.5), steps=3)
@@ -75,7 +76,7 @@ async def dragging_follows_the_pointer(ui):
 @check(critical=True)
 async def world_always_covers_the_frame(ui):
     """The map cannot be dragged at zoom 1, and stops at each edge when zoomed in."""
-    frame = await ui.box("frame")
+    frame = await ui.box(FRAME)
     await ui.drag(frame.at(0.3, 0.2), frame.at(0.5, 0.4))
     await expect_view(ui, 1, 0, 0)
     await ui.click("zoom-in")
@@ -89,7 +90,7 @@ async def world_always_covers_the_frame(ui):
 @check
 async def the_map_stays_in_its_frame(ui):
     """Neither the world nor a marker shows beyond the frame, which stays put with the controls outside it."""
-    frame = await ui.box("frame")
+    frame = await ui.box(FRAME)
     below = [frame.at(0.5, 1.03), frame.at(0.7, 1.03)]
     before = [await ui.pixel(point) for point in below]
     await wheel(ui, 0.7, 0.5, -200)
@@ -101,7 +102,7 @@ async def the_map_stays_in_its_frame(ui):
     await ui.pixel(below[1]).near(after[1], 10)
     await ui.click(marker("Summit"))
     await ui.hover((1, 1))
-    await ui.box("frame").near(frame, 1)
+    await ui.box(FRAME).near(frame, 1)
     for name in ["zoom-in", "zoom-out", "scale-bar", "scale-label", "selected"]:
         expect(frame.holds(await ui.center(name)), f"whether {name} is in the frame").is_false()
 
@@ -132,7 +133,7 @@ async def buttons_zoom_about_the_centre(ui):
 async def keys_pan_and_reset(ui):
     """Arrows look further by a tenth of the frame and stop at the edge, and 0 resets."""
     await wheel(ui, 0.5, 0.15, -200)
-    await ui.tab_to("frame")
+    await ui.tab_to(FRAME)
     await ui.press("ArrowRight", "ArrowUp", "ArrowUp", "ArrowDown")
     await expect_view(ui, 2, 0.6, 0.1)
     await ui.press("ArrowLeft", times=2)
@@ -144,7 +145,7 @@ async def keys_pan_and_reset(ui):
 @check
 async def dragging_a_marker_selects_nothing(ui):
     """A click selects a place, even if the hand shakes, and a drag from another marker only pans."""
-    frame = await ui.box("frame")
+    frame = await ui.box(FRAME)
     await ui.click("zoom-in")
     await ui.click(marker("Abbey"))
     await ui.text("selected").contains("Abbey")

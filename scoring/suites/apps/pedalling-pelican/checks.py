@@ -1,14 +1,20 @@
 import itertools
 import math
 
-from scoring.browser.checks import check, expect, hook, scene, turn
+from scoring.browser.checks import check, expect, hook, region, scene, turn
 
 SIDES = ["near", "far"]
 ENDS = ["rear", "front"]
+# These and the joints mark places, and may be hidden or the colour of what is around them.
+AXLE, HIP = region("axle"), region("hip")
+
+
+def joint(name, side):
+    return region(hook(name, side=side))
 
 
 async def crank_angle(ui):
-    return (await ui.center("axle")).bearing(await ui.center(hook("pedal", side="near")))
+    return (await ui.center(AXLE)).bearing(await ui.center(hook("pedal", side="near")))
 
 
 async def crank_turn(ui, ms):
@@ -36,7 +42,7 @@ async def pelican_sits_on_a_bicycle(ui):
     expect([rear.height, front.width, front.height], "sizes of the wheels").near([rear.width] * 3, 3)
     expect(front.bottom, "bottom of the front wheel").near(rear.bottom, 2)
     expect(front.left, "left of the front wheel").above(rear.right)
-    expect((await ui.center("axle")).x, "x of the axle").between(rear.center.x, front.center.x)
+    expect((await ui.center(AXLE)).x, "x of the axle").between(rear.center.x, front.center.x)
     body, saddle, beak = await ui.box("body"), await ui.box("saddle"), await ui.center("beak")
     expect(gap(body, saddle), "gap between body and saddle").at_most(5)
     expect(body.center.y, "y of the body").below(saddle.center.y)
@@ -48,7 +54,7 @@ async def pelican_sits_on_a_bicycle(ui):
 async def pedals_circle_the_axle(ui):
     """Level pedals go round opposite each other, clockwise, once in two seconds."""
     await ui.advance(100)
-    axle, start = await ui.center("axle"), await crank_angle(ui)
+    axle, start = await ui.center(AXLE), await crank_angle(ui)
     radius = axle.distance(await ui.center("pedal"))
     level = [(await ui.box(hook("pedal", side=side))).height for side in SIDES]
     expect(radius, "length of a crank").at_least((await ui.box("wheel")).width / 8 - 2)
@@ -83,9 +89,9 @@ async def legs_are_jointed(ui):
     lengths = {}
     for _ in range(5):
         await ui.advance(400)
-        hip = await ui.center("hip")
+        hip = await ui.center(HIP)
         for side in SIDES:
-            knee, ankle = await ui.center(hook("knee", side=side)), await ui.center(hook("ankle", side=side))
+            knee, ankle = await ui.center(joint("knee", side)), await ui.center(joint("ankle", side))
             bones = [hip.distance(knee), knee.distance(ankle)]
             expect(bones, f"lengths of the {side} thigh and shin").near(lengths.setdefault(side, bones), 3)
             expect(turn(hip.bearing(knee), hip.bearing(ankle)), f"forward bend of the {side} knee").above(0)
@@ -95,13 +101,13 @@ async def legs_are_jointed(ui):
 async def legs_join_body_to_feet(ui):
     """Legs are drawn from a fixed hip on the body, through the knees, to the feet."""
     await ui.advance(100)
-    hip = await ui.center("hip")
+    hip = await ui.center(HIP)
     for _ in range(3):
         await ui.advance(650)
-        await ui.center("hip").near(hip, 2)
+        await ui.center(HIP).near(hip, 2)
         expect((await ui.box("body")).holds(hip, 5), "whether the hip is on the body").is_true()
         for side in SIDES:
-            knee, ankle = await ui.center(hook("knee", side=side)), await ui.center(hook("ankle", side=side))
+            knee, ankle = await ui.center(joint("knee", side)), await ui.center(joint("ankle", side))
             middles = [knee.toward(knee.bearing(end), knee.distance(end) / 2) for end in [hip, ankle]]
             await ui.covers_each(hook("leg", side=side), middles).equals([True, True])
             foot = await ui.box(hook("foot", side=side))
@@ -129,7 +135,7 @@ async def road_matches_the_wheels(ui):
     """Evenly spaced marks slide left by the distance that the wheels roll, and have not run out a minute later."""
     await ui.jump(minutes=1)
     await ui.advance(104)
-    wheel, axle = await ui.box("wheel"), await ui.center("axle")
+    wheel, axle = await ui.box("wheel"), await ui.center(AXLE)
     marks = [mark.x for mark in await ui.centers("road-mark")]
     nearest = min(marks, key=lambda x: abs(x - axle.x))
     expect(nearest, "x of the mark nearest the axle").near(axle.x, wheel.width)
@@ -150,7 +156,7 @@ async def cadence_changes_without_a_jump(ui):
     await ui.advance(1008)
     crank, valves = await crank_angle(ui), await valve_angles(ui)
     await ui.number("cadence").equals(30)
-    wheel, mark = await ui.box("wheel"), await mark_nearest(ui, (await ui.center("axle")).x)
+    wheel, mark = await ui.box("wheel"), await mark_nearest(ui, (await ui.center(AXLE)).x)
     await ui.click("faster")
     await ui.advance(16)
     expect(await crank_angle(ui), "direction of the crank").near_angle(crank + 4, 8)

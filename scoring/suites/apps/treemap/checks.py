@@ -1,7 +1,7 @@
 import itertools
 
 from scoring.browser.charts import boxes_by
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, expect, hook, region, scene
 
 DISK = {"Video": 240, "Photos": 150, "Music": 90, "Games": 60, "Mail": 28, "Documents": 20, "Fonts": 10, "Notes": 2}
 VIDEO = {"Holiday": 120, "Concert": 75, "Clips": 45}
@@ -15,7 +15,7 @@ def tile(name):
 
 async def expect_areas(ui, sizes):
     await ui.hover((1, 1))  # A tile may grow under the pointer.
-    frame, tiles, total = await ui.box("frame"), await boxes_by(ui, "tile", "name"), sum(sizes.values())
+    frame, tiles, total = await ui.box(region("frame")), await boxes_by(ui, "tile", "name"), sum(sizes.values())
     expect(list(tiles), "tiles").same_items(sizes)
     for name, size in sizes.items():
         expect(tiles[name].area / frame.area * total, f"gigabytes by the area of {name}").near(size, size * 0.03)
@@ -114,7 +114,7 @@ async def breadcrumb_goes_back(ui):
 @check
 async def tab_goes_by_size(ui):
     """Tab visits tiles from the largest, and Enter opens a folder at its largest tile."""
-    await ui.tab_to(tile("Video"))
+    await ui.tab_to(tile("Video"), strict=True)
     await ui.walk(*(("Tab", tile(name)) for name in list(DISK)[1:]))
     await ui.focus(tile("Photos"))
     await ui.press("Enter")
