@@ -120,8 +120,8 @@ async def zooming_out_stays_in_bounds(ui):
 @check
 async def buttons_zoom_about_the_centre(ui):
     """The buttons keep the centre of the present view, by Enter and Space."""
+    await ui.tab_to("zoom-in")  # Before zooming, while an arrow key on the way cannot pan the map.
     await wheel(ui, 0.3, 0.7, -200)
-    await ui.tab_to("zoom-in")
     await ui.press("Enter")
     await expect_view(ui, 4, 1.1, 1.9)
     await ui.focus("zoom-out")
