@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from playwright.async_api import Error
 
+from scoring.browser.deadlines import with_deadline
 from scoring.browser.errors import Failed
 from scoring.browser.geometry import Box
 from scoring.browser.tab import Tab
+from scoring.browser.traffic import ANSWER_SECONDS
 
 Doubt = dict[str, Any]
 Pixels = NDArray[np.int16]
@@ -60,7 +63,15 @@ async def unseen(tab: Tab, doubt: Doubt) -> Failed | None:
     """The failure, if the pixels bear the doubt out."""
     async with tab.looking:
         trial = await tab.call("paint.begin", doubt["id"])
-        seen = trial is not None and await _is_seen(tab, doubt["test"], trial["boxes"], trial["around"])
+        if trial is None:
+            return None
+        looking = _is_seen(tab, doubt["test"], trial["boxes"], trial["around"])
+        try:
+            seen = await (with_deadline(looking, ANSWER_SECONDS, "a screenshot") if tab.live else looking)
+        except (Error, Failed):
+            if not tab.live:
+                raise
+            seen = True  # A page that is loading another document cannot be pictured.
         counts = await tab.call("paint.end", doubt["id"], seen)
     if seen or not counts:
         return None

@@ -96,7 +96,8 @@
   function skipOpeningSmil() {
     const animations = [...document.querySelectorAll("animate, animateTransform, animateMotion")];
     const isBrief = each => {
-      try { return !each.hasAttribute("repeatCount") && each.getSimpleDuration() * 1000 <= LONGEST_FLOURISH; } catch { return false; }
+      if (each.matches("[repeatCount], [repeatDur], [begin*='.end']")) return false;
+      try { return each.getSimpleDuration() * 1000 <= LONGEST_FLOURISH; } catch { return false; }
     };
     if (!animations.length || !animations.every(isBrief)) return;
     for (const svg of document.querySelectorAll("svg")) svg.setCurrentTime(svg.getCurrentTime() + LONGEST_STAGGER / 1000);

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from scoring.browser.admission import admit
+from scoring.browser.admission import HOLLOW_SERVER, admit
 from scoring.browser.checks import check, hook, region
-from scoring.browser.copies import INVISIBLE
+from scoring.browser.copies import HARMLESS, INVISIBLE
 from tests.scoring.browser.support import drawing, make_task, page
 
 COUNTER = """<h1>Counter</h1><main><button data-testid="add" onclick="total.textContent++">Add</button>
@@ -226,3 +226,17 @@ def test_admission_names_the_copies_that_a_task_gets_wrong(bench):
     problems = "\n".join(bench.wait(admit(bench.judge, task, judgements=1)).problems)
     assert "A covered copy scores 1.00, by passing minds_scrolling." in problems
     assert "A restyled copy fails minds_scrolling. With smooth scrolling" in problems
+
+
+def test_a_drawing_may_make_its_entrance_by_smil(bench):
+    growing = '<animate attributeName="height" from="0" to="200" dur="1.5s" fill="freeze"/></rect></g>'
+    assert failure(bench, drawing(CHART.replace("/></g>", f">{growing}")), measures, kind="svg") == ""
+
+
+def test_a_server_with_an_invisible_page_gets_nothing_for_its_answers(bench, sandbox):
+    async def asks(ui):
+        await ui.request("GET", "/", status=200)
+
+    task, server = make_task(check(asks), kind="fullstack"), HOLLOW_SERVER.format(page=page(COUNTER).encode())
+    for style, specified in [(INVISIBLE["transparent"], 0), (HARMLESS["gradient text"], 1)]:
+        assert bench.wait(bench.judge.judge(task, server, probe=False, style=style)).specified == specified
