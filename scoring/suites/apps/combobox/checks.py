@@ -27,8 +27,10 @@ async def matches_anywhere(ui):
     await ui.texts("option").equals(["Amsterdam", "Hamburg"])
     await search(ui, "r")
     await ui.texts("option").equals(["Amsterdam", "Antwerp", "Barcelona", "Bergen", "Berlin", "Bern"])
-    await search(ui, "u")
-    await ui.texts("option").equals(["Bordeaux", "Brussels", "Hamburg", "Nuremberg", "Zürich"])
+    await search(ui, "s")
+    await ui.texts("option").equals(["Amsterdam", "Basel", "Brussels", "Lisbon"])
+    await search(ui, "x")
+    await ui.texts("option").equals(["Bordeaux"])
 
 
 @check(critical=True)

@@ -132,9 +132,9 @@ async def arrows_wrap_and_edits_reset(ui):
     await ui.press("Control+k")
     await results(ui).equals(MENU)
     await ui.attrs(HIGHLIGHTED, "data-command").equals(["New File"])
-    plain = await ui.look(hook("result")[1])
+    plain = await ui.picture(hook("result")[1])
     await ui.press("ArrowDown")
-    await ui.look(hook("result")[1]).differs_from(plain)
+    await ui.picture(hook("result")[1]).differs_from(plain)
     await ui.press("ArrowUp", "ArrowUp")
     await ui.attrs(HIGHLIGHTED, "data-command").equals(["Show Profile"])
     # Reaching for a result scrolls to it, so it stays in place only if it was in view already.

@@ -29,11 +29,11 @@ async def a_long_weekend(ui):
 @check(critical=True)
 async def picks_and_prices_a_stay(ui):
     """Thursday to Saturday is highlighted and has two nights, one at the weekend rate, and Clear removes it."""
-    plain = await ui.look(day("03-14"))
+    plain = await ui.picture(day("03-14"))
     await pick(ui, "03-13")
     await is_empty(ui, "check-out", "nights", "price")
     await pick(ui, "03-15")
-    await ui.look(day("03-14")).differs_from(plain)
+    await ui.picture(day("03-14")).differs_from(plain)
     await ui.text("check-in").equals("2025-03-13")
     await ui.text("check-out").equals("2025-03-15")
     await ui.number("nights").equals(2)
@@ -84,9 +84,9 @@ async def may_leave_on_the_owners_date(ui):
 @check(critical=True)
 async def cannot_span_the_owners_nights(ui):
     """After a check-in, one night and every date past the owner's first night are visibly unavailable."""
-    available = await ui.look(day("03-26"))
+    available = await ui.picture(day("03-26"))
     await pick(ui, "03-16", "03-24")
-    await ui.look(day("03-26")).differs_from(available)
+    await ui.picture(day("03-26")).differs_from(available)
     await ui.text("check-in").equals("2025-03-16")
     await day_numbers(ui, AVAILABLE).equals([12, 13, 14, 15, 16, 18, 19, 20])
 

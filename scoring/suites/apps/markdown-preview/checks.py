@@ -94,11 +94,14 @@ async def code_spans_and_escapes(ui):
 
 @check
 async def code_blocks_are_literal(ui):
-    """A code block keeps its lines and markers, and an unclosed one runs to the end."""
+    """A code block keeps its lines, spaces and markers, and an unclosed one runs to the end."""
     await write(ui, "```", "# a", "", "- *b*", "```", "text", "```", "> c")
     await ui.lines("preview" / css("pre")).equals(["# a", "- *b*"])
     await found(ui, "pre").equals(["# a - *b*", "> c"])
     await found(ui, "p, h1, li, em").equals(["text"])
+    await write(ui, "```", "  a  b", "```")
+    as_written = ui.runs("preview" / css("pre")).map(lambda blocks: "".join(text for text, _ in blocks[0]))
+    await as_written.matches(r"\s\sa\s\sb")
 
 
 @check

@@ -93,9 +93,9 @@ async def holds_a_block(ui):
     """A click visibly holds the rightmost block that includes the seat, at its row's price."""
     await ui.text("price").equals("$0.00")
     await ui.text("countdown").equals("")
-    free = await ui.look(seat("B7"))
+    free = await ui.picture(seat("B7"))
     await gives(ui, "B6", "B6 B7")
-    await ui.look(seat("B7")).differs_from(free)
+    await ui.picture(seat("B7")).differs_from(free)
     await ui.number("price").equals(25)
     await gives(ui, "A4", "A4 A5")
     await ui.number("price").equals(18)
@@ -192,11 +192,11 @@ async def a_new_party_ends_the_hold(ui):
 @check
 async def booking_sells_the_seats(ui):
     """Booked seats look sold, never expire, and shape the next choice."""
-    free = await ui.look(seat("C6"))
+    free = await ui.picture(seat("C6"))
     await ui.click("best")
-    held = await ui.look(seat("C6"))
+    held = await ui.picture(seat("C6"))
     await ui.click("book")
-    await ui.look(seat("C6")).satisfies(lambda look: look not in (free, held), "a look unlike a free or held seat")
+    await ui.picture(seat("C6")).satisfies(lambda look: look not in (free, held), "a look unlike a free or held seat")
     await ui.text("countdown").equals("")
     await ui.jump(minutes=3)
     await seats_are(ui, "sold", "C6 C7")

@@ -135,11 +135,12 @@ async def marks_do_not_overlap(ui):
 
 @check
 async def ignoring_spacing(ui):
-    """Indents and longer gaps can be ignored, but a missing gap cannot."""
+    """Indents and longer gaps can be ignored, but a missing gap cannot, and the new text is what shows."""
     await compare(ui, ["a b", "c d", "e f"], ["\ta b ", "c  \t d", "ef"])
     await totals(ui, removed=3, added=3)
     await ui.click("ignore-space")
     expect(await listing(ui), "lines").equals([" a b", " c d", "-e f", "+ef"])
+    await ui.runs("content").map(lambda lines: "".join(text for text, _ in lines[1])).matches(r"c\s{2,}d")
 
 
 @check

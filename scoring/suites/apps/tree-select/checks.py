@@ -42,7 +42,7 @@ async def states(ui, **wanted):
 async def box_of(ui, name):
     """How a tick box looks, once the pointer and the focus are elsewhere."""
     await ui.click("filter")
-    return await ui.look(row(name) / "box")
+    return await ui.picture(row(name) / "box")
 
 
 async def rows_are(ui, *names):
