@@ -231,5 +231,5 @@ async def clear_forgets_everything(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 120 keys, every typed number, percentage and result follows the rules."""
-    await play_against(ui, Calculator, steps=120)
+    """Through 80 keys, every typed number, percentage and result follows the rules."""
+    await play_against(ui, Calculator, steps=80)

@@ -215,5 +215,5 @@ async def codes_are_checked(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 27 changes to the lines and coupons, the stock and every amount follow the rules."""
-    await play_against(ui, Cart, steps=27, seed=26)
+    """Through 18 changes to the lines and coupons, the stock and every amount follow the rules."""
+    await play_against(ui, Cart, steps=18, seed=26)

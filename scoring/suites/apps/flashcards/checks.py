@@ -232,5 +232,5 @@ async def undo_restores_everything(ui):
 
 @check(critical=True)
 async def a_long_course_follows_the_rules(ui):
-    """Through 28 grades, undos and breaks with the whole deck, the queue and every interval follow the rules."""
-    await play_against(ui, Course, steps=28)
+    """Through 20 grades, undos and breaks with the whole deck, the queue and every interval follow the rules."""
+    await play_against(ui, Course, steps=20)

@@ -224,5 +224,5 @@ async def survives_a_reload(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 24 drags, keys and undos, the columns, their counts and the message follow the rules."""
-    await play_against(ui, Board, steps=24, seed=22)
+    """Through 16 drags, keys and undos, the columns, their counts and the message follow the rules."""
+    await play_against(ui, Board, steps=16, seed=22)

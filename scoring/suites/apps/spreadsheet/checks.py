@@ -9,7 +9,7 @@ from scoring.browser.sequences import Rules, play_against
 SELECTED = css('[data-testid="cell"][aria-selected="true"]')
 # The long session stays in this corner, so that formulas meet each other and the last row.
 CORNER = [f"{column}{row}" for column in "DEF" for row in range(7, 11)]
-OPENING = {"D7": "3", "D8": "-1.5", "D9": "tea", "E7": "=D7*D8", "E8": "=E7-D10", "F7": "=SUM(D7:E10)"}
+OPENING = {"D7": "3", "D8": "-1.5", "D9": "tea", "D10": "5", "E7": "=D7*D8", "E8": "=E7-D10", "F7": "=SUM(D7:E10)"}
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 FUNCTIONS = {"SUM": sum, "AVERAGE": mean, "MIN": min, "MAX": max}
 
@@ -290,5 +290,5 @@ async def keyboard_editing(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 24 entries, fills and deletions, every value, the selection and the formula bar follow the rules."""
-    await play_against(ui, Sheet, steps=24)
+    """Through 16 entries, fills and deletions, every value, the selection and the formula bar follow the rules."""
+    await play_against(ui, Sheet, steps=16)

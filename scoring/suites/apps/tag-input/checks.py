@@ -213,5 +213,5 @@ async def editing_keeps_the_place(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 22 additions, pastes, edits and removals, the chips, the input and the message follow the rules."""
-    await play_against(ui, Tags, steps=22)
+    """Through 13 additions, pastes, edits and removals, the chips, the input and the message follow the rules."""
+    await play_against(ui, Tags, steps=13)

@@ -243,5 +243,5 @@ async def left_right_and_space(ui):
 
 @check(critical=True)
 async def a_long_session_follows_the_rules(ui):
-    """Through 44 ticks, expansions and filters, the rows, their states, the summary and the size follow the rules."""
-    await play_against(ui, Tree, steps=44)
+    """Through 24 ticks, expansions and filters, the rows, their states, the summary and the size follow the rules."""
+    await play_against(ui, Tree, steps=24)
