@@ -1,6 +1,11 @@
+from itertools import pairwise
+
 from scoring.browser.checks import check, css, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 KINDS = {"car": "car-button", "up": "call-up", "down": "call-down"}
+FLOORS = {"car": range(1, 9), "up": range(1, 8), "down": range(2, 9)}
+OPPOSITE = {"up": "down", "down": "up"}
 
 
 def button(call):
@@ -28,6 +33,77 @@ async def at(ui, seconds, wanted):
     expect(seen, f"the floor, direction and doors at {seconds} s").equals(wanted)
 
 
+class Lift(Rules):
+    """Steps are calls, such as "up 3", and "wait". Each ends half a second away from any arrival or closing."""
+
+    def __init__(self):
+        self.floor, self.way, self.doors, self.calls = 1, "idle", "Closed", set()
+        self.due = 0
+
+    def calls_further(self, way):
+        return any(floor > self.floor if way == "up" else floor < self.floor for _, floor in self.calls)
+
+    def open_doors(self):
+        self.calls -= {("car", self.floor), (self.way, self.floor)}
+        self.doors, self.due = "Open", 3000
+
+    def call(self, kind, floor):
+        if floor == self.floor and self.way == "idle":
+            if kind != "car":
+                self.way = kind
+                self.open_doors()
+        elif floor == self.floor and self.doors == "Open" and kind in ("car", self.way):
+            self.open_doors()
+        else:
+            self.calls.add((kind, floor))
+            if self.way == "idle":
+                self.way, self.due = "up" if floor > self.floor else "down", 2000
+
+    def arrive(self):
+        self.floor += 1 if self.way == "up" else -1
+        goes_on = (self.way, self.floor) in self.calls or self.calls_further(self.way)
+        if not goes_on and (OPPOSITE[self.way], self.floor) in self.calls:
+            self.way = OPPOSITE[self.way]
+        self.due = 2000
+        if self.calls & {("car", self.floor), (self.way, self.floor)}:
+            self.open_doors()
+
+    def close_doors(self):
+        self.doors, self.due = "Closed", 2000
+        if not self.calls_further(self.way):
+            self.way = OPPOSITE[self.way] if self.calls else "idle"
+            if (self.way, self.floor) in self.calls:
+                self.open_doors()
+
+    def steps(self, random):
+        """Calls near the car, where the rules meet."""
+        while True:
+            floor = min(8, max(1, self.floor + random.choice([-2, -1, 0, 0, 1, 2, 3])))
+            yield f"{random.choice([kind for kind in FLOORS if floor in FLOORS[kind]])} {floor}"
+            yield from ["wait"] * random.randrange(len(self.calls) + 1)
+
+    async def open(self, ui):
+        await ui.goto("/")
+
+    async def take(self, ui, step):
+        if step != "wait":
+            await press(ui, step)
+            kind, floor = step.split()
+            self.call(kind, int(floor))
+        ms = 2000 if step == "wait" else 1000 if self.due % 1000 else 500
+        await ui.advance(ms)
+        if self.way != "idle" and ms > self.due:
+            ms -= self.due
+            (self.close_doors if self.doors == "Open" else self.arrive)()
+        self.due -= ms
+
+    async def expect_shown(self, ui):
+        await ui.number("floor").equals(self.floor)
+        await ui.text("direction").equals(self.way.capitalize())
+        await ui.text("doors").equals(self.doors)
+        await lit(ui, *[f"{kind} {floor}" for kind, floor in self.calls])
+
+
 @scene
 async def busy(ui):
     await press(ui, "car 4", "car 7", "down 6", "up 2", "down 3")
@@ -37,8 +113,9 @@ async def busy(ui):
 @check(critical=True)
 async def travels_opens_and_rests(ui):
     """The car rises a floor every 2 s, opens for 3 s and becomes idle."""
-    await press(ui, "car 3", "car 3")
-    bottom = await ui.center("car")
+    await press(ui, "car 3")
+    await ui.advance(500)
+    await press(ui, "car 3")
     await lit(ui, "car 3")
     await at(ui, 1.7, "1 Up Closed")
     await at(ui, 3.7, "2 Up Closed")
@@ -46,7 +123,6 @@ async def travels_opens_and_rests(ui):
     await lit(ui)
     await at(ui, 6.7, "3 Up Open")
     await at(ui, 7.3, "3 Idle Closed")
-    await ui.center("car").map(lambda point: point.y).below(bottom.y - 20)
 
 
 @check(critical=True)
@@ -147,3 +223,26 @@ async def works_by_keyboard(ui):
     await ui.look(button("car 2")).differs_from(dark)
     await at(ui, 3, "2 Up Open")
     await ui.focused(button("car 2")).is_true()
+
+
+@check(critical=True)
+async def the_car_is_drawn_at_each_floor(ui):
+    """Every floor has its buttons, and the car is drawn in one upright shaft, a step higher at each stop."""
+    for kind, floors in FLOORS.items():
+        await ui.attrs(KINDS[kind], "data-floor").same_items([str(floor) for floor in floors])
+    await press(ui, *[f"car {floor}" for floor in range(2, 9)])
+    stops = [await ui.box("car")]
+    for floor in range(2, 9):
+        await at(ui, 5 * floor - 5.5, f"{floor} Up Open")
+        stops.append(await ui.box("car"))
+    for lower, higher in pairwise(stops):
+        expect(min(higher.width, higher.height), "the size of the car").at_least(12)
+        expect(higher.center.x, "the middle of the car").near(lower.center.x, 4)
+        expect(lower.center.y - higher.center.y, "the pixels risen from one floor to the next").at_least(12)
+    await ui.visible("car").is_true()
+
+
+@check(critical=True)
+async def a_long_run_follows_the_rules(ui):
+    """Through 70 calls and waits, the floor, direction, doors and lit buttons follow the rules."""
+    await play_against(ui, Lift, steps=70)

@@ -1,5 +1,6 @@
 from copy import copy
 
+from scoring.browser.boards import expect_different_looks, expect_laid_out
 from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
@@ -13,6 +14,7 @@ BOXES = {
     "J": "x../xxx/...",
     "L": "..x/xxx/...",
 }
+KEY_MS = 100
 POINTS = [0, 100, 300, 500, 800]
 PIECES = "ZJSLTIO" + "SLJOZTI" * 4
 
@@ -25,13 +27,20 @@ def stack(*rows):
     return "&stack=" + "/".join(rows)
 
 
+async def tap(ui, *keys):
+    """As fast as a quick player."""
+    for key in keys:
+        await ui.advance(KEY_MS)
+        await ui.press(key)
+
+
 async def play(ui, *keys):
     await ui.click("start")
-    await ui.press(*keys)
+    await tap(ui, *keys)
 
 
 class Game(Rules):
-    """The brief's rules. Steps are keys, and "wait", which lets one fall happen."""
+    """The brief's rules. Steps are keys, and "wait", which lets a second go by."""
 
     def __init__(self):
         self.locked, self.queue, self.held, self.may_hold = frozenset(), PIECES, None, True
@@ -42,7 +51,7 @@ class Game(Rules):
         if name is None:
             name, self.queue = self.queue[0], self.queue[1:]
         self.name, self.box, self.top, self.left = name, BOXES[name].split("/"), 0, 4 if name == "O" else 3
-        self.over, self.is_new = not self.fits(self.box), True
+        self.over, self.age = not self.fits(self.box), 0
 
     def blocks(self, box, down=0, across=0):
         marks = [(row, col) for row, line in enumerate(box) for col, mark in enumerate(line) if mark == "x"]
@@ -104,12 +113,17 @@ class Game(Rules):
             return
         if step != "wait":
             await ui.press(step)
-            return self.press(step)
-        # Each wait ends halfway between two falls, so that a frame's delay cannot matter.
-        await ui.advance(1500 if self.is_new else 1000)
-        if not self.move(self.box, 1):
-            self.lock()
-        self.is_new = False
+            self.press(step)
+        ms = 1000 if step == "wait" else KEY_MS
+        # No step ends within 100 ms of a fall, so that a frame's delay cannot matter.
+        ms += 100 * ((self.age + ms) % 1000 == 0)
+        await ui.advance(ms)
+        self.age += ms
+        while self.age > 1000 and not self.over:
+            age = self.age - 1000
+            if not self.move(self.box, 1):
+                self.lock()
+            self.age = age
 
     async def expect_shown(self, ui):
         await ui.text("status").equals("Game over" if self.over else "Playing")
@@ -134,6 +148,7 @@ async def mid_game(ui):
 @check(critical=True, query="?pieces=TO")
 async def falls_a_row_each_second(ui):
     """The piece comes in at the top on Start, falls each second whatever the keys, and has a ghost."""
+    await ui.press("ArrowLeft", "c")
     await ui.advance(1500)
     await play(ui)
     await ui.advance(900)
@@ -143,6 +158,12 @@ async def falls_a_row_each_second(ui):
     await having(ui, "active").equals([(2, 5), (3, 4), (3, 5), (3, 6)])
     await having(ui, "ghost").equals([(14, 5), (15, 4), (15, 5), (15, 6)])
     await ui.attr("next", "data-piece").equals("O")
+    await expect_laid_out(ui, "cell")
+    await expect_different_looks(ui, {state: hook("cell", state=state) for state in ["active", "ghost"]})
+    expect(
+        (await ui.box("well")).holds(await ui.box(hook("cell", state="ghost")[-1]), 2),
+        "whether the ghost is in the well",
+    ).is_true()
 
 
 @check(critical=True, query="?pieces=L")
@@ -150,7 +171,7 @@ async def turns_clockwise_in_its_box(ui):
     """L turns clockwise about the centre of its box."""
     await play(ui, "ArrowUp")
     await having(ui, "active").equals([(0, 4), (1, 4), (2, 4), (2, 5)])
-    await ui.press("ArrowUp")
+    await tap(ui, "ArrowUp")
     await having(ui, "active").equals([(1, 3), (1, 4), (1, 5), (2, 3)])
 
 
@@ -159,27 +180,31 @@ async def turns_kick_off_the_walls(ui):
     """An upright I stops at the left wall, and turning there shifts it two columns right."""
     await play(ui, "ArrowUp", *["ArrowLeft"] * 6)
     await having(ui, "active").equals([(0, 0), (1, 0), (2, 0), (3, 0)])
-    await ui.press("ArrowUp")
+    await tap(ui, "ArrowUp")
     await having(ui, "active").equals([(2, 0), (2, 1), (2, 2), (2, 3)])
 
 
 @check(query="?pieces=T" + stack(*["....x....."] * 14))
 async def kicks_go_left_first_or_not_at_all(ui):
-    """With room on both sides a blocked turn goes left; with none, the piece stays as it was."""
+    """A blocked turn tries 1 left, 1 right, 2 left and 2 right in that order; with no room, the piece stays as it was."""
     await play(ui, "ArrowUp")
     await having(ui, "active").equals([(0, 3), (1, 3), (1, 4), (2, 3)])
     await ui.goto("?pieces=T" + stack(*["xxxxxxxxx."] * 14))
     await play(ui, "ArrowUp")
     await having(ui, "active").equals([(0, 4), (1, 3), (1, 4), (1, 5)])
+    for blocked, col in [("....xx....", 6), ("....xxx...", 3)]:
+        await ui.goto("?pieces=I" + stack(*[blocked] * 13))
+        await play(ui, "ArrowUp")
+        await having(ui, "active").equals([(row, col) for row in range(4)])
 
 
 @check(query="?pieces=OT" + stack(*["....x....."] * 13))
 async def locks_on_the_next_fall(ui):
     """Down does not lock a resting piece, which can still slide; the next fall does."""
     await play(ui, "ArrowDown", "ArrowDown", "ArrowLeft")
-    await ui.advance(900)
     await having(ui, "active").equals([(1, 3), (1, 4), (2, 3), (2, 4)])
-    await ui.press("ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp")
+    await ui.advance(200)
+    await tap(ui, "ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp")
     await having(ui, "active").equals([(2, 2), (2, 3), (3, 2), (3, 3)])
     await ui.advance(13_200 - 900)
     await having(ui, "locked").contains((14, 2), (14, 3), (15, 2), (15, 3))
@@ -240,7 +265,7 @@ async def pieces_come_in_random_order(ui):
         order = []
         for _ in range(6):
             order.append(await ui.attr("next", "data-piece").one_of(*BOXES))
-            await ui.press("Space")
+            await tap(ui, "Space")
         orders.append(order)
         await ui.goto("/")
     expect(orders[1], "the pieces of a second game").differs_from(orders[0])
@@ -251,7 +276,7 @@ async def hold_works_once_per_piece(ui):
     """A held piece comes back unturned at the top, and only after another has locked."""
     await play(ui, "ArrowUp", "ArrowLeft", "c", "c")
     await having(ui, "active").equals([(0, 4), (0, 5), (1, 4), (1, 5)])
-    await ui.press("Space", "c")
+    await tap(ui, "Space", "c")
     await having(ui, "active").equals([(0, 4), (1, 3), (1, 4), (1, 5)])
     await ui.attr("held", "data-piece").equals("S")
     await ui.attr("next", "data-piece").equals("Z")
@@ -259,7 +284,7 @@ async def hold_works_once_per_piece(ui):
 
 @check(query="?pieces=OT" + stack(*["....x....."] * 14))
 async def over_when_a_piece_does_not_fit(ui):
-    """A blocked entry ends the game, and Start restores the opening stack and pieces."""
+    """A blocked entry ends the game, and Start restores the opening stack, pieces, score and empty hold."""
     await play(ui, "Space")
     await ui.advance(2500)
     await ui.text("status").equals("Game over")
@@ -267,3 +292,11 @@ async def over_when_a_piece_does_not_fit(ui):
     await ui.text("status").equals("Playing")
     await having(ui, "active").equals([(0, 4), (0, 5), (1, 4), (1, 5)])
     await having(ui, "locked").equals([(row, 4) for row in range(2, 16)])
+    await ui.goto("?pieces=TIOOOOOOO" + stack("xxxxx.xxxx"))
+    await play(ui, "c", "ArrowUp", *["Space"] * 7)
+    await ui.text("status").equals("Game over")
+    await play(ui, "c")
+    await having(ui, "active").equals([(1, 3), (1, 4), (1, 5), (1, 6)])
+    await ui.attr("next", "data-piece").equals("O")
+    await ui.number("score").equals(0)
+    await ui.number("lines").equals(0)

@@ -1,7 +1,18 @@
-from scoring.browser.checks import check, css, hook, scene
+import re
+
+from scoring.browser.boards import AROUND, expect_laid_out, moved, walk_the_edges
+from scoring.browser.checks import check, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 BLINKER = "?cells=5-4,5-5,5-6"
 ACROSS, UPRIGHT = [(5, 4), (5, 5), (5, 6)], [(4, 5), (5, 5), (6, 5)]
+SQUARES = [(row, col) for row in range(12) for col in range(16)]
+RULES = ["B3/S23", "b36/S23", "B3/s012345678", "B/S23", "B/S", "B2/S", "B3S23", "23/3", "B3/S23x", ""]
+PATTERNS = {
+    "3o!": {(0, 0), (0, 1), (0, 2)},
+    "10$14bo$13b3o!": {(10, 14), (11, 13), (11, 14), (11, 15)},
+    "b2o$2o$bo!": {(0, 1), (0, 2), (1, 0), (1, 1), (2, 1)},
+}
 
 
 def cell(row, col):
@@ -15,6 +26,7 @@ def alive(ui):
 async def step(ui, times=1):
     for _ in range(times):
         await ui.click("step")
+        await ui.advance(200)
 
 
 async def set_rule(ui, rule):
@@ -25,6 +37,68 @@ async def set_rule(ui, rule):
 async def load(ui, pattern):
     await ui.fill("pattern", pattern)
     await ui.click("load")
+
+
+class Bench(Rules):
+    """Steps are "step", "back", "wrap", "flip ROW COL", "rule TEXT" and "load PATTERN"."""
+
+    def __init__(self):
+        self.boards, self.wraps, self.born, self.survives = [set()], True, "3", "23"
+
+    def next_board(self):
+        board = self.boards[-1]
+
+        def lives(square):
+            around = [moved(square, by) for by in AROUND]
+            count = sum(((row % 12, col % 16) if self.wraps else (row, col)) in board for row, col in around)
+            return str(count) in (self.survives if square in board else self.born)
+
+        return set(filter(lives, SQUARES))
+
+    def steps(self, random):
+        for rule in random.sample(RULES, len(RULES)):
+            if random.random() < 0.5 or not self.boards[-1]:
+                yield f"load {random.choice(list(PATTERNS))}"
+            else:
+                yield f"flip {random.choice([0, 1, 11])} {random.choice([0, 2, 15])}"
+            yield from random.sample(["step", "step", "step", "back", "wrap", f"rule {rule}"], 6)
+
+    async def open(self, ui):
+        await ui.goto("/")
+
+    async def take(self, ui, step):
+        action, _, text = step.partition(" ")
+        if action == "rule":
+            await set_rule(ui, text)
+            good = re.fullmatch(r"b(\d*)/s(\d*)", text.lower())
+            await ui.text("rule-error").map(bool).equals(not good)
+            if good:
+                self.born, self.survives = good.groups()
+        elif action == "load":
+            await load(ui, text)
+            self.boards = [PATTERNS[text]]
+        elif action == "flip":
+            square = tuple(map(int, text.split()))
+            await ui.click(cell(*square))
+            self.boards = [self.boards[-1] ^ {square}]
+        else:
+            await ui.click_if_visible(action)
+        if action == "step":
+            self.boards.append(self.next_board())
+        elif action == "back":
+            self.boards = self.boards[:-1] or self.boards
+        elif action == "wrap":
+            self.wraps = not self.wraps
+        await ui.advance(200)
+
+    async def expect_shown(self, ui):
+        *past, board = self.boards
+        await alive(ui).equals(sorted(board))
+        await ui.number("population").equals(len(board))
+        await ui.number("generation").equals(len(past))
+        period = past[::-1].index(board) + 1 if board in past else 0
+        verdict = {0: "Evolving", 1: "Still"}.get(period, f"Period {period}")
+        await ui.text("verdict").equals(verdict if board else "Extinct")
 
 
 @scene(query="?cells=4-7,4-8,5-6,5-7,6-7")
@@ -43,6 +117,9 @@ async def a_glider_glides(ui):
     await ui.number("population").equals(5)
     await ui.text("verdict").equals("Evolving")
     await ui.look(cell(2, 3)).differs_from(await ui.look(cell(2, 4)))
+    await ui.places("cell").equals(SQUARES)
+    await expect_laid_out(ui, "cell")
+    await ui.value("rule").equals("B3/S23")
 
 
 @check(critical=True, query="?cells=0-0,0-15,11-0")
@@ -64,9 +141,12 @@ async def unwrapped_edges_are_dead(ui):
 
 @check(critical=True, query=BLINKER)
 async def plays_at_the_chosen_speed(ui):
-    """Two generations a second at first, ten after the slider moves, and none in a pause."""
+    """Two generations a second at first, ten after the slider moves, none in a pause, and one at the slowest, even if extinct."""
+    await ui.advance(1000)
     await ui.click("play")
-    await ui.advance(1750)
+    await ui.advance(400)
+    await ui.number("generation").equals(0)
+    await ui.advance(1350)
     await ui.number("generation").equals(3)
     await ui.select("speed", 10)
     await ui.advance(600)
@@ -75,11 +155,17 @@ async def plays_at_the_chosen_speed(ui):
     await ui.click("play")
     await ui.advance(2000)
     await ui.number("generation").near(before + 20, 2)
+    await ui.goto("/")
+    await ui.focus("speed")
+    await ui.press("Home")
+    await ui.click("play")
+    await ui.advance(3500)
+    await ui.number("generation").equals(3)
 
 
 @check(query="?cells=2-3")
 async def dragging_paints_one_state(ui):
-    """A drag from a dead cell makes cells live and leaves live ones; it ends with the button."""
+    """A drag from a dead cell makes cells live, and one from a live cell makes them dead; it ends with the button."""
     await ui.mouse_down(cell(2, 2))
     for col in (3, 4):
         await ui.hover(cell(2, col))
@@ -88,11 +174,16 @@ async def dragging_paints_one_state(ui):
     await alive(ui).equals([(2, 2), (2, 3), (2, 4)])
     await ui.click(cell(2, 3))
     await alive(ui).equals([(2, 2), (2, 4)])
+    await ui.mouse_down(cell(2, 4))
+    for col in (3, 2):
+        await ui.hover(cell(2, col))
+    await ui.mouse_up()
+    await alive(ui).equals([])
 
 
 @check(query=BLINKER)
 async def names_still_lifes_and_periods(ui):
-    """A blinker has period 2 however long it runs, and a block is still."""
+    """A blinker has period 2 however long it runs, a block is still, and a row of ten comes to have period 15."""
     await step(ui, 4)
     await ui.text("verdict").equals("Period 2")
     await ui.goto("?cells=1-1,1-2,2-1")
@@ -100,6 +191,10 @@ async def names_still_lifes_and_periods(ui):
     await ui.text("verdict").equals("Evolving")
     await step(ui)
     await ui.text("verdict").equals("Still")
+    await ui.goto("?cells=" + ",".join(f"5-{col}" for col in range(3, 13)))
+    await ui.click("play")
+    await ui.advance(9250)
+    await ui.text("verdict").equals("Period 15")
 
 
 @check(query=BLINKER)
@@ -151,6 +246,12 @@ async def bad_patterns_change_nothing(ui):
 async def draws_by_keyboard(ui):
     """Arrows move the focus and stop at the edges, and Enter flips the focused cell."""
     await ui.tab_to("cell")
-    [(row, col)] = await ui.places(css('[data-testid="cell"]:focus-within'))
-    await ui.press(*["ArrowUp"] * (row + 1), *["ArrowLeft"] * (col + 1), "Enter", "ArrowDown", "ArrowRight", "Enter")
+    await walk_the_edges(ui, cell, 12, 16)
+    await ui.press("Enter", "ArrowDown", "ArrowRight", "Enter")
     await alive(ui).equals([(0, 0), (1, 1)])
+
+
+@check(critical=True)
+async def a_long_run_follows_the_rules(ui):
+    """Through 70 steps, edits, rules and patterns, the board, its figures and the verdict follow the rules."""
+    await play_against(ui, Bench, steps=70)

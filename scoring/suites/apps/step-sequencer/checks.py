@@ -1,6 +1,8 @@
 from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
 
 FULL = "x" * 16
+BEAT = {"kick": "x.x.xx..x.x.x..x", "snare": ".x.x..xx.x", "hat": "xxx.xxx.xxx.xxx", "clap": "x..x..x..x..x..x"}
 
 
 def pad(track, step):
@@ -19,6 +21,68 @@ async def at(ui, ms, step):
 async def hits(ui, **wanted):
     seen = {track: await ui.number(hook("hits", track=track)) for track in wanted}
     expect(seen, "the counts").equals(wanted)
+
+
+class Machine(Rules):
+    """Steps name a control and its values, as in "pad hat 3". Each is taken in the middle of a step, and lasts three."""
+
+    def __init__(self):
+        self.pads = {(track, str(step)) for track in BEAT for step, mark in enumerate(BEAT[track]) if mark == "x"}
+        self.sliders, self.switches = {"tempo": 120, "swing": 0}, {"mute": set(), "solo": set()}
+        self.lengths, self.hits = dict.fromkeys(BEAT, 16), dict.fromkeys(BEAT, 0)
+        self.playing, self.step, self.rest = False, -1, 0
+
+    def begin_step(self):
+        """Returns its length."""
+        self.step += 1
+        for track in (self.switches["solo"] or set(BEAT)) - self.switches["mute"]:
+            self.hits[track] += (track, str(self.step % self.lengths[track])) in self.pads
+        return 15_000 / self.sliders["tempo"] * (1 + self.sliders["swing"] / 100 * (-1) ** self.step)
+
+    def steps(self, random):
+        yield from ["tempo 75", "play"]
+        while True:
+            for _ in range(4):
+                track = random.choice(list(BEAT))
+                changes = [f"pad {track} {random.randrange(6)}", f"length {track} {random.choice([1, 5, 7, 12])}"]
+                changes += [f"tempo {random.choice([60, 75, 100])}", f"swing {random.choice([0, 20, 40])}"]
+                yield from random.sample([*changes, f"mute {track}", f"solo {track}"], 4)
+            yield from ["play", "play"]
+
+    async def open(self, ui):
+        await ui.goto("?" + "&".join(f"{track}={marks}" for track, marks in BEAT.items()))
+
+    async def take(self, ui, step):
+        control, *values = step.split()
+        if control == "play":
+            await ui.click(control)
+            self.playing = not self.playing
+            if self.playing:
+                self.step, self.rest, self.hits = -1, 0, dict.fromkeys(BEAT, 0)
+        elif control == "pad":
+            if int(values[1]) < self.lengths[values[0]]:  # A page may disable the pads beyond a track's length.
+                await ui.click(pad(*values))
+                self.pads ^= {tuple(values)}
+        elif control == "length":
+            await ui.select(hook(control, track=values[0]), values[1])
+            self.lengths[values[0]] = int(values[1])
+        elif control in self.sliders:
+            await ui.select(control, values[0])
+            self.sliders[control] = int(values[0])
+        else:
+            await ui.click(hook(control, track=values[0]))
+            self.switches[control] ^= set(values)
+        if not self.playing:
+            await ui.advance(400)
+            return
+        lengths = [self.begin_step() for _ in range(3)]
+        await ui.advance(self.rest + sum(lengths) - lengths[-1] / 2)
+        self.rest = lengths[-1] / 2
+
+    async def expect_shown(self, ui):
+        for track, length in self.lengths.items():
+            await playhead(ui, track).equals([self.step % length] if self.playing else [])
+        await hits(ui, **self.hits)
 
 
 @scene(query="?kick=x...x...x..xx...&snare=....x.......x...&hat=x.xxx.x.x.xx&clap=.......x......x")
@@ -130,8 +194,9 @@ async def stop_and_play_start_over(ui):
     await playhead(ui).equals([])
     await hits(ui, kick=4)
     for _ in range(3):
+        await ui.advance(300)
         await ui.click("play")
-    await at(ui, 1315, 2)
+    await at(ui, 2215, 2)
     await hits(ui, kick=3)
 
 
@@ -147,3 +212,28 @@ async def pads_can_be_edited_while_playing(ui):
     await hits(ui, kick=0, clap=1)
     await ui.checked(pad("clap", 4)).is_true()
     await ui.focused(pad("clap", 4)).is_true()
+
+
+@check
+async def opens_with_the_given_controls(ui):
+    """There are 64 pads, all off, which light when pressed, and the sliders and lengths have the given ranges."""
+    for track in BEAT:
+        await ui.attrs(hook("pad", track=track), "data-step").equals([str(step) for step in range(16)])
+        await ui.options(hook("length", track=track)).map(len).equals(16)
+    await ui.attrs("pad", "aria-pressed").map(set).equals({"false"})
+    dark = await ui.look(pad("snare", 5))
+    await ui.click(pad("snare", 5))
+    for slider, values in {"tempo": ["120", "60", "61", "240"], "swing": ["0", "0", "1", "50"]}.items():
+        await ui.value(slider).equals(values[0])
+        await ui.focus(slider)
+        for key, value in zip(["Home", "ArrowRight", "End"], values[1:], strict=True):
+            await ui.press(key)
+            await ui.value(slider).equals(value)
+    await ui.hover("play")
+    await ui.look(pad("snare", 5)).differs_from(dark)
+
+
+@check(critical=True)
+async def a_long_run_follows_the_rules(ui):
+    """Through 55 changes while playing, every track's playhead and count follow the rules."""
+    await play_against(ui, Machine, steps=55)

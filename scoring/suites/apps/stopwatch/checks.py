@@ -1,4 +1,9 @@
+from itertools import pairwise
+
 from scoring.browser.checks import check, hook, scene
+from scoring.browser.sequences import Rules, play_against
+
+KEYS = {"s": "toggle", "l": "lap", "r": "reset"}
 
 
 def seconds(text):
@@ -20,6 +25,64 @@ async def laps(ui, *lengths):
 
 def marked(ui, mark):
     return ui.numbers(hook("row", mark=mark) / "lap-number")
+
+
+def written(hundredths):
+    return f"{hundredths // 6000:02}:{hundredths // 100 % 60:02}.{hundredths % 100:02}"
+
+
+class Watch(Rules):
+    """Steps are keys, the buttons' hooks, "remove LAP", "reload" and "wait MS". The others take 250 ms."""
+
+    def __init__(self):
+        self.running, self.ms, self.totals = False, 0, []
+
+    def steps(self, random):
+        while True:
+            yield random.choice(["s", "toggle"])
+            waits = ["wait 507", "wait 1013"]
+            yield from random.choices(["l", "l", "lap", "lap", "r", "reset", *waits], k=6)
+            yield from random.sample([f"remove {random.randint(1, 4)}", "reload", "l"], 3)
+            yield random.choice(["s", "toggle"])
+            yield from random.sample([f"remove {random.randint(1, 3)}", "reload", "lap", "r", "reset"], 2)
+
+    async def open(self, ui):
+        await ui.goto("/")
+
+    async def take(self, ui, step):
+        name, _, number = step.partition(" ")
+        if name in KEYS:
+            await ui.press(name)
+        elif name in KEYS.values():
+            await ui.click_if_visible(name)
+        elif name == "reload":
+            await ui.reload()
+        elif name == "remove" and int(number) <= len(self.totals):
+            await ui.click(hook("row")[-int(number)] / "remove")
+            del self.totals[int(number) - 1]
+        action = KEYS.get(name, name)
+        if action == "toggle":
+            self.running = not self.running
+        elif action == "lap" and self.running:
+            self.totals.append(self.ms // 10)
+        elif action == "reset" and not self.running:
+            self.__init__()
+        ms = int(number) if name == "wait" else 250
+        await ui.advance(ms)
+        self.ms += ms * self.running
+
+    async def expect_shown(self, ui):
+        lengths = [later - earlier for earlier, later in pairwise([0, *self.totals])]
+        for name, hundredths in [("time", self.ms // 10), ("current-lap", self.ms // 10 - sum(lengths))]:
+            shown = ui.text(name).map(lambda text: round(seconds(text) * 100), f"the hundredths in {name}")
+            await shown.between(hundredths - 11 * self.running, hundredths)
+        await ui.text("toggle").equals("Stop" if self.running else "Start")
+        await ui.texts("lap-total").equals([written(total) for total in self.totals[::-1]])
+        await ui.texts("lap-time").equals([written(length) for length in lengths[::-1]])
+        await ui.numbers("lap-number").equals(list(range(len(lengths), 0, -1)))
+        for mark, extreme in [("fastest", min), ("slowest", max)]:
+            ties = [lap for lap, length in enumerate(lengths, 1) if length == extreme(lengths)]
+            await marked(ui, mark).same_items(ties if len(ties) < len(lengths) else [])
 
 
 @scene
@@ -80,8 +143,8 @@ async def a_lap_leaves_out_stopped_time(ui):
 async def empty_laps_are_not_recorded(ui):
     """A second Lap within the same hundredth adds no row."""
     await ui.click("toggle")
-    await laps(ui, 0, 1002, 5, 5)
-    await ui.texts("lap-time").equals(["00:00.01", "00:01.00"])
+    await laps(ui, 0, 1002, 5, 500)
+    await ui.texts("lap-time").equals(["00:00.50", "00:01.00"])
 
 
 @check
@@ -91,10 +154,14 @@ async def marks_fastest_and_slowest(ui):
     await laps(ui, 2001, 2004)
     await marked(ui, "fastest").equals([])
     await marked(ui, "slowest").equals([])
+    plain = await ui.look(hook("row")[-1])
     await laps(ui, 10_000, 3000)
+    await ui.look(hook("row")[-1]).differs_from(plain)
     await marked(ui, "fastest").equals([2, 1])
     await marked(ui, "slowest").equals([3])
-    await ui.look(hook("row")[1]).differs_from(await ui.look(hook("row")[0]))
+    slowest = await ui.look(hook("row")[1])
+    await laps(ui, 10_500)
+    await ui.look(hook("row")[2]).differs_from(slowest)
 
 
 @check
@@ -106,6 +173,7 @@ async def a_removed_lap_joins_the_next(ui):
     await ui.click("toggle")
     await ui.click(hook("row")[2] / "remove")
     await ui.texts("lap-time").equals(["00:02.00", "00:05.00", "00:03.00"])
+    await ui.advance(500)
     await ui.click(hook("row")[0] / "remove")
     await ui.numbers("lap-number").equals([2, 1])
     await marked(ui, "fastest").equals([1])
@@ -137,6 +205,7 @@ async def keeps_time_through_sleep(ui):
     await ui.click("toggle")
     await ui.text("time").equals("1:02:03.04")
     await ui.text("lap-time").equals("1:02:03.04")
+    await ui.text("lap-total").equals("1:02:03.04")
 
 
 @check
@@ -152,3 +221,9 @@ async def survives_a_reload(ui):
     await ui.advance(1000)
     await ui.text("time").equals("00:03.00")
     await ui.texts("lap-time").equals(["00:01.20"])
+
+
+@check(critical=True)
+async def a_long_run_follows_the_rules(ui):
+    """Through 52 presses, removals and reloads, the times, the sheet and its marks follow the rules."""
+    await play_against(ui, Watch, steps=52)

@@ -1,4 +1,11 @@
+from collections import Counter
+from itertools import product
+
 from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.sequences import Rules, play_against
+
+TOKENS = [5, 10, 20, 25, 100]
+PRICES = {"water": 60, "crisps": 70, "juice": 85, "chocolate": 135}
 
 
 async def insert(ui, *values):
@@ -16,13 +23,85 @@ async def tray(ui, products, tokens):
 
 
 async def tubes(ui, *counts):
-    seen = [await ui.number(hook("tube", value=value)) for value in (5, 10, 20, 25, 100)]
+    seen = [await ui.number(hook("tube", value=value)) for value in TOKENS]
     expect(seen, "the tubes from 5 to 100").equals(list(counts))
 
 
 async def shows(ui, message, credit):
     await ui.text("display").equals(message)
     await ui.number("credit").equals(credit)
+
+
+class Machine(Rules):
+    """Steps are a token's worth, a product's name, "cancel", "Escape" and "take"."""
+
+    def __init__(self):
+        self.tubes, self.stock = Counter(TOKENS * 2), dict.fromkeys(PRICES, 2)
+        self.inserted, self.chosen, self.message = [], None, "Ready"
+        self.products, self.tokens = [], []
+
+    def change(self, amount):
+        held = self.tubes + Counter(self.inserted)
+        counts = product(*[range(min(held[token], amount // token) + 1) for token in TOKENS])
+        ways = [sorted(Counter(dict(zip(TOKENS, each, strict=True))).elements(), reverse=True) for each in counts]
+        return max((way for way in ways if sum(way) == amount), key=lambda way: (-len(way), way), default=None)
+
+    def choose(self, name):
+        self.chosen, over = None, sum(self.inserted) - PRICES[name]
+        if not self.stock[name]:
+            self.message = "Sold out"
+        elif over < 0:
+            self.chosen, self.message = name, f"Insert {-over}"
+        elif (change := self.change(over)) is None:
+            self.message = "No change"
+        else:
+            self.tubes = self.tubes + Counter(self.inserted) - Counter(change)
+            self.stock[name] -= 1
+            self.products.append(name)
+            self.tokens += change
+            self.inserted, self.message = [], "Thank you"
+
+    def steps(self, random):
+        while True:
+            tokens = random.choices(TOKENS, [1, 1, 2, 2, 5], k=random.randint(1, 3))
+            steps = [
+                *map(str, tokens),
+                random.choice(list(PRICES)),
+                random.choice(["take", "take", "cancel", "Escape"]),
+            ]
+            yield from random.sample(steps, len(steps))
+
+    async def open(self, ui):
+        await ui.goto("/")
+
+    async def take(self, ui, step):
+        if step in PRICES:
+            await choose(ui, step)
+            self.choose(step)
+        elif step == "take":
+            await ui.click(step)
+            self.products, self.tokens = [], []
+        elif step in ("cancel", "Escape"):
+            await (ui.click(step) if step == "cancel" else ui.press(step))
+            self.tokens += self.inserted
+            self.inserted, self.chosen, self.message = [], None, "Ready"
+        else:
+            await insert(ui, step)
+            if sum(self.inserted) + int(step) > 200:
+                self.tokens.append(int(step))
+                self.message = None  # The brief does not say what the display then shows.
+                return
+            self.inserted.append(int(step))
+            self.message = "Ready"
+            if self.chosen:
+                self.choose(self.chosen)
+
+    async def expect_shown(self, ui):
+        await shows(ui, self.message or await ui.text("display"), sum(self.inserted))
+        await tray(ui, self.products, self.tokens)
+        await tubes(ui, *[self.tubes[token] for token in TOKENS])
+        for name, left in self.stock.items():
+            await ui.number(hook("product", name=name) / "stock").equals(left)
 
 
 @scene
@@ -135,9 +214,22 @@ async def credit_stops_at_200(ui):
 
 @check
 async def works_by_keyboard(ui):
-    """A token's button keeps the focus for a second Enter, and Escape cancels."""
+    """Every kind of button works by Enter, a token's keeps the focus for a second one, and Escape cancels."""
     await ui.focus(hook("coin", value=20))
     await ui.press("Enter", "Enter")
     await ui.number("credit").equals(40)
     await ui.press("Escape")
     await tray(ui, [], [20, 20])
+    for button in [hook("coin", value=100), hook("product", name="juice"), hook("coin", value=25), "cancel"]:
+        await ui.focus(button)
+        await ui.press("Enter")
+    await tray(ui, ["juice"], [20, 20, 10, 5, 25])
+    await ui.focus("take")
+    await ui.press("Enter")
+    await tray(ui, [], [])
+
+
+@check(critical=True)
+async def a_long_run_follows_the_rules(ui):
+    """Through 60 tokens, choices and refunds, the display, credit, tray, tubes and stock follow the rules."""
+    await play_against(ui, Machine, steps=60)

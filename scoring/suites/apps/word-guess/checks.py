@@ -227,7 +227,7 @@ async def the_answer_is_a_random_word(ui):
         answers.add(await ui.text("answer").map(str.lower).one_of(*WORDS))
         if len(answers) > 1:
             break
-        await ui.reload()
+        await ui.reload(clear_storage=True)
     expect(len(answers), "the different answers in five games").above(1)
 
 
