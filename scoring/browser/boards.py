@@ -36,8 +36,9 @@ async def expect_laid_out(ui: Driver, target: Where) -> None:
 
 async def expect_different_looks(ui: Driver, targets: dict[str, Where]) -> None:
     """Expect no two of the named elements to look the same."""
-    looks = {name: await ui.look(target) for name, target in targets.items()}
-    alike = [pair for pair in combinations(looks, 2) if looks[pair[0]] == looks[pair[1]]]
+    alike = [
+        (one, other) for one, other in combinations(targets, 2) if await ui.look_alike(targets[one], targets[other])
+    ]
     expect(alike, "the things that look alike").equals([])
 
 

@@ -200,3 +200,5 @@ async def the_field_is_drawn_to_scale(ui):
     paddle = await ui.box("paddle")
     edges = [(paddle.left - field.left) / unit, (paddle.right - field.left) / unit, (paddle.top - field.top) / unit]
     expect(edges, "the paddle's left, right and top in field units").near([160, 240, 470], 3)
+    for thing in "ball", "paddle", hook("brick")[0]:
+        await ui.drawn(thing).is_true()

@@ -143,9 +143,9 @@ async def both_diagonals_win(ui):
 @check(critical=True, query="?moves=31447351")
 async def every_winning_disc_is_marked(ui):
     """All five discs of a long line are visibly marked, and so are two lines made by one disc."""
-    plain = await ui.look(hook("cell", row=5, col=2))
+    plain = await ui.picture(hook("cell", row=5, col=2))
     await drop(ui, 6)
-    await ui.look(hook("cell", row=5, col=2)).differs_from(plain)
+    await ui.picture(hook("cell", row=5, col=2)).differs_from(plain)
     await ui.places(WINNING).equals([(5, 2), (5, 3), (5, 4), (5, 5), (5, 6)])
     await ui.goto("?moves=1375734346641563")
     await ui.places(WINNING).equals([(2, 2), (3, 2), (3, 3), (4, 2), (4, 4), (5, 2), (5, 5)])
@@ -200,9 +200,12 @@ async def the_coach_gives_hints(ui):
 
 @check(query="?moves=172635")
 async def winning_comes_before_blocking(ui):
-    """A column that wins for either player is hinted as a win."""
+    """A column that wins for either player is visibly hinted as a win."""
+    column = ui.picture(hook("column", col=3), margin=12)
+    plain = await column
     await ui.click("coach")
     expect(await hints(ui), "the hinted columns").equals({"win": ["3"], "block": [], "trap": []})
+    await column.differs_from(plain)
 
 
 @check

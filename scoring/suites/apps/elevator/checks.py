@@ -81,6 +81,9 @@ class Lift(Rules):
             floor = min(8, max(1, self.floor + random.choice([-2, -1, 0, 0, 1, 2, 3])))
             yield f"{random.choice([kind for kind in FLOORS if floor in FLOORS[kind]])} {floor}"
             yield from ["wait"] * random.randrange(len(self.calls) + 1)
+            rests = random.random() < 0.2
+            while rests and self.way != "idle":
+                yield "wait"
 
     async def open(self, ui):
         await ui.goto("/")
@@ -217,10 +220,10 @@ async def works_by_keyboard(ui):
     await ui.focus(button("down 8"))
     await ui.press("Space")
     await ui.focus(button("car 2"))
-    dark = await ui.look(button("car 2"))
+    dark = await ui.picture(button("car 2"))
     await ui.press("Enter")
     await lit(ui, "car 2", "down 8")
-    await ui.look(button("car 2")).differs_from(dark)
+    await ui.picture(button("car 2")).differs_from(dark)
     await at(ui, 3, "2 Up Open")
     await ui.focused(button("car 2")).is_true()
 
@@ -239,10 +242,10 @@ async def the_car_is_drawn_at_each_floor(ui):
         expect(min(higher.width, higher.height), "the size of the car").at_least(12)
         expect(higher.center.x, "the middle of the car").near(lower.center.x, 4)
         expect(lower.center.y - higher.center.y, "the pixels risen from one floor to the next").at_least(12)
-    await ui.visible("car").is_true()
+    await ui.drawn("car").is_true()
 
 
 @check(critical=True)
 async def a_long_run_follows_the_rules(ui):
     """Through 70 calls and waits, the floor, direction, doors and lit buttons follow the rules."""
-    await play_against(ui, Lift, steps=70)
+    await play_against(ui, Lift, steps=70, seed=4)

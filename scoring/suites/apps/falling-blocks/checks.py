@@ -1,6 +1,6 @@
 from copy import copy
 
-from scoring.browser.boards import expect_different_looks, expect_laid_out
+from scoring.browser.boards import expect_laid_out
 from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
@@ -159,7 +159,8 @@ async def falls_a_row_each_second(ui):
     await having(ui, "ghost").equals([(14, 5), (15, 4), (15, 5), (15, 6)])
     await ui.attr("next", "data-piece").equals("O")
     await expect_laid_out(ui, "cell")
-    await expect_different_looks(ui, {state: hook("cell", state=state) for state in ["active", "ghost"]})
+    await ui.look_alike(hook("cell", state="active"), hook("cell", state="ghost")).is_false()
+    await ui.drawn("next").is_true()
     expect(
         (await ui.box("well")).holds(await ui.box(hook("cell", state="ghost")[-1]), 2),
         "whether the ghost is in the well",

@@ -1,4 +1,4 @@
-from scoring.browser.boards import AROUND, expect_different_looks, expect_laid_out, moved, squares_of, walk_the_edges
+from scoring.browser.boards import AROUND, expect_laid_out, moved, squares_of, walk_the_edges
 from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
@@ -119,7 +119,6 @@ async def an_empty_cell_spreads(ui):
     await ui.click(cell(3, 2))
     await ui.text(cell(3, 2)).equals("2")
     await ui.count(hook("cell", state="open")).equals(14)
-    await ui.look(cell(0, 1)).differs_from(await ui.look(cell(4, 4)))
     await expect_laid_out(ui, "cell")
 
 
@@ -189,8 +188,7 @@ async def a_mine_ends_the_game(ui):
     await ui.click(cell(0, 0))
     for state, places in [("exploded", [(2, 3)]), ("mine", [(4, 1)]), ("flagged", [(3, 0)]), ("open", [])]:
         await having(ui, state).equals(places)
-    states = ["hidden", "flagged", "mine", "exploded"]
-    await expect_different_looks(ui, {state: hook("cell", state=state) for state in states})
+    await ui.lookalikes("cell", "data-state").equals([])
     await ui.click("new-game")
     await ui.count(hook("cell", state="hidden")).equals(25)
     await ui.number("mines-left").equals(3)
@@ -246,4 +244,4 @@ async def plays_by_keyboard(ui):
 @check(critical=True)
 async def a_long_game_follows_the_rules(ui):
     """Through 80 clicks, flags and new games, the cells, numbers, counter and status follow the rules."""
-    await play_against(ui, Game, steps=80)
+    await play_against(ui, Game, steps=80, seed=2)

@@ -1,7 +1,7 @@
 from heapq import heappop, heappush
 
 from scoring.browser.boards import AROUND, expect_different_looks, expect_laid_out, moved, squares_of, walk_the_edges
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
 ROUTE = hook("cell", route=True)
@@ -18,10 +18,6 @@ async def route(ui, cost, steps):
     await ui.number("cost").equals(cost)
     await ui.number("steps").equals(steps)
     await ui.count(ROUTE).equals(steps + 1)
-
-
-async def appearance(ui, square):
-    return await ui.look(square), await ui.pixel_in(square)
 
 
 async def sweep(ui, first, *rest):
@@ -127,11 +123,11 @@ async def goes_round_when_that_is_cheaper(ui):
 async def follows_each_change(ui):
     """Painting water across the route sends it the other way, and road brings it back."""
     await route(ui, cost=7, steps=5)
-    plain = await appearance(ui, cell(3, 2))
+    plain = await ui.picture(cell(3, 2), margin=0)
     await ui.click(hook("tool", tool="water"))
     await ui.click(cell(0, 1))
     await route(ui, cost=9, steps=9)
-    expect(await appearance(ui, cell(3, 2)), "the look of a square on the new route").differs_from(plain)
+    await ui.picture(cell(3, 2), margin=0).differs_from(plain)
     await ui.click(hook("tool", tool="road"))
     await ui.click(cell(0, 1))
     await route(ui, cost=7, steps=5)

@@ -111,7 +111,7 @@ async def opens_with_four_legal_moves(ui):
     ui.settle_ms = 300
     await ui.click(cell(2, 2))
     await ui.click(cell(3, 3))
-    plain = await ui.look(cell(2, 4))
+    plain = await ui.picture(cell(2, 4))
     await ui.places(LEGAL).equals([(2, 3), (3, 2), (4, 5), (5, 4)])
     await ui.click(cell(2, 3))
     await discs(ui, "white").equals([(4, 4)])
@@ -120,7 +120,7 @@ async def opens_with_four_legal_moves(ui):
     await ui.advance(1000)
     black, white = [await ui.pixel_in(cell(at, at), at=(0.35, 0.5)) for at in (3, 4)]
     expect(black.lightness, "the lightness of the flipped disc").below(white.lightness - 0.2)
-    await ui.look(cell(2, 4)).differs_from(plain)
+    await ui.picture(cell(2, 4)).differs_from(plain)
     await expect_laid_out(ui, "cell")
 
 

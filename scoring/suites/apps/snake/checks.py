@@ -1,4 +1,4 @@
-from scoring.browser.boards import ARROWS, expect_different_looks, expect_laid_out, moved
+from scoring.browser.boards import ARROWS, expect_laid_out, moved
 from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
@@ -134,7 +134,7 @@ async def eating_grows_the_snake(ui):
     await ui.number("score").equals(1)
     await having(ui, "food").equals([(2, 2)])
     await expect_laid_out(ui, "cell")
-    await expect_different_looks(ui, {state: hook("cell", state=state) for state in ["body", "food"]})
+    await ui.look_alike(hook("cell", state="body"), hook("cell", state="food")).is_false()
 
 
 @check(query="?snake=5-5,5-4,4-4,4-5&food=0-0")

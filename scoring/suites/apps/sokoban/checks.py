@@ -206,11 +206,11 @@ async def cornered_crates_are_stuck(ui):
     await ui.text("status").equals("Stuck")
     await ui.places(hook("cell", stuck=True)).equals([(1, 3)])
     await ui.number("moves").equals(3)
-    marked = await ui.look(cell(1, 3))
+    marked = await ui.picture(cell(1, 3))
     await ui.press("z", "z")
     await ui.text("status").equals("Playing")
     await ui.goto("?level=C----/---cw/g--k-")
-    await ui.look(cell(1, 3)).differs_from(marked)
+    await ui.picture(cell(1, 3)).differs_from(marked)
     await ui.goto("?level=c-c/gkg/g-g/c-c")
     await ui.places(hook("cell", stuck=True)).equals([(0, 0), (0, 2), (3, 0), (3, 2)])
 
@@ -234,4 +234,4 @@ async def solving_stops_the_keeper(ui):
 @check(critical=True)
 async def a_long_game_follows_the_rules(ui):
     """Through 90 moves, walks, undos, redos and restarts, the level, counts and stuck crates follow the rules."""
-    await play_against(ui, Game, steps=90)
+    await play_against(ui, Game, steps=90, seed=2)

@@ -95,12 +95,12 @@ async def playing(ui):
 @check(critical=True, query="?kick=x...x&hat=..x")
 async def plays_the_pattern_in_a_loop(ui):
     """Step 0 sounds at once, steps take 125 ms, and the highlighted playhead comes round again."""
-    plain = await ui.look(pad("kick", 3))
+    plain = await ui.picture(pad("kick", 3))
     await ui.click("play")
     await at(ui, 60, 0)
     await hits(ui, kick=1, hat=0)
     await at(ui, 440, 3)
-    await ui.look(pad("kick", 3)).differs_from(plain)
+    await ui.picture(pad("kick", 3)).differs_from(plain)
     await at(ui, 2190, 1)
     await hits(ui, kick=3, hat=1, snare=0)
 
@@ -221,7 +221,7 @@ async def opens_with_the_given_controls(ui):
         await ui.attrs(hook("pad", track=track), "data-step").equals([str(step) for step in range(16)])
         await ui.options(hook("length", track=track)).map(len).equals(16)
     await ui.attrs("pad", "aria-pressed").map(set).equals({"false"})
-    dark = await ui.look(pad("snare", 5))
+    dark = await ui.picture(pad("snare", 5))
     await ui.click(pad("snare", 5))
     for slider, values in {"tempo": ["120", "60", "61", "240"], "swing": ["0", "0", "1", "50"]}.items():
         await ui.value(slider).equals(values[0])
@@ -230,7 +230,7 @@ async def opens_with_the_given_controls(ui):
             await ui.press(key)
             await ui.value(slider).equals(value)
     await ui.hover("play")
-    await ui.look(pad("snare", 5)).differs_from(dark)
+    await ui.picture(pad("snare", 5)).differs_from(dark)
 
 
 @check(critical=True)

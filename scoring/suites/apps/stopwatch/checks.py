@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from scoring.browser.checks import check, hook, scene
+from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
 KEYS = {"s": "toggle", "l": "lap", "r": "reset"}
@@ -21,6 +21,11 @@ async def laps(ui, *lengths):
     for ms in lengths:
         await ui.advance(ms)
         await ui.click("lap")
+
+
+async def appearance(ui, row):
+    """A mark may be a style or a word."""
+    return await ui.look(row), await ui.text(row)
 
 
 def marked(ui, mark):
@@ -154,14 +159,14 @@ async def marks_fastest_and_slowest(ui):
     await laps(ui, 2001, 2004)
     await marked(ui, "fastest").equals([])
     await marked(ui, "slowest").equals([])
-    plain = await ui.look(hook("row")[-1])
+    plain = await appearance(ui, hook("row")[-1])
     await laps(ui, 10_000, 3000)
-    await ui.look(hook("row")[-1]).differs_from(plain)
+    expect(await appearance(ui, hook("row")[-1]), "the look of a fastest lap").differs_from(plain)
     await marked(ui, "fastest").equals([2, 1])
     await marked(ui, "slowest").equals([3])
-    slowest = await ui.look(hook("row")[1])
+    slowest = await appearance(ui, hook("row")[1])
     await laps(ui, 10_500)
-    await ui.look(hook("row")[2]).differs_from(slowest)
+    expect(await appearance(ui, hook("row")[2]), "the look of a lap that is no longer slowest").differs_from(slowest)
 
 
 @check

@@ -154,10 +154,10 @@ async def fixed_cells_never_change(ui):
 async def conflicts_in_row_column_and_box(ui):
     """Both cells of a clash are marked, in a row, a box or a column, until it is gone."""
     await ui.click(cell(0, 2))
-    plain = await ui.look(cell(0, 4))
+    plain = await ui.picture(cell(0, 4))
     await ui.press("7")
     await ui.places(CONFLICT).equals([(0, 2), (0, 4)])
-    await ui.look(cell(0, 4)).differs_from(plain)
+    await ui.picture(cell(0, 4)).differs_from(plain)
     await ui.press("6")
     await ui.places(CONFLICT).equals([(0, 2), (1, 0)])
     await write(ui, 2, 0, "4")
@@ -240,15 +240,15 @@ async def solved_needs_no_conflict(ui):
     await ui.press("5")
     await ui.text("status").equals("Solved")
     await ui.click(cell(8, 8))
-    written = await ui.look(cell(0, 0))
+    written = await ui.picture(cell(0, 0))
     await ui.goto(ONE_LEFT.replace("=0", "=5")[:-1] + "0")
     await ui.click(cell(8, 8))
     await ui.text("status").equals("In progress")
     await ui.press("9")
-    await ui.look(cell(0, 0)).differs_from(written)
+    await ui.picture(cell(0, 0)).differs_from(written)
 
 
 @check(critical=True)
 async def a_long_game_follows_the_rules(ui):
     """Through 70 keys and clicks, the digits, notes, conflicts, selection and Undo follow the rules."""
-    await play_against(ui, Game, steps=70)
+    await play_against(ui, Game, steps=70, seed=2)

@@ -129,7 +129,7 @@ async def lamps_and_requests_show(ui):
     await ui.click("cross")
     await ui.hover("priority")
     await until(ui, 5)
-    asked = {button: await ui.look(button) for button in REQUESTS}
+    asked = {button: await ui.picture(button) for button in REQUESTS}
     lit = {}
     for seconds, lamps in {
         6: ["main-green", "side-red"],
@@ -146,7 +146,7 @@ async def lamps_and_requests_show(ui):
         for lamp in lamps:
             await colour(lamp).map(lit[lamp].distance, f"the change in {lamp} on going out").above(30)
     for button, look in asked.items():
-        await ui.look(button).differs_from(look)
+        await ui.picture(button).differs_from(look)
 
 
 @check(critical=True)

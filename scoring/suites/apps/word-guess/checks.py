@@ -1,7 +1,7 @@
 from collections import Counter
 from string import ascii_lowercase
 
-from scoring.browser.boards import expect_different_looks, expect_laid_out
+from scoring.browser.boards import expect_laid_out
 from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
@@ -161,8 +161,7 @@ async def keys_keep_their_best_result(ui):
     await guess(ui, "geese", "paper")
     for key, state in [("e", "correct"), ("a", "present"), ("p", "absent"), ("z", "unused")]:
         await ui.attr(hook("key", key=key), "data-state").equals(state)
-    states = ["correct", "present", "absent", "unused"]
-    await expect_different_looks(ui, {state: hook("key", state=state) for state in states})
+    expect(len({await ui.look(hook("key", key=key)) for key in "eapz"}), "different looks").equals(4)
 
 
 @check(query="?answer=crane")
@@ -212,6 +211,8 @@ async def the_sixth_guess_decides(ui):
     await ui.text("status").equals("Playing")
     await ui.text("answer").equals("")
     await guess(ui, "trace")
+    await ui.press("Backspace")
+    await letters(ui, 5).equals("trace")
     await ui.text("status").equals("You lose")
     await ui.text("answer").map(str.lower).equals("crane")
 
@@ -233,5 +234,5 @@ async def the_answer_is_a_random_word(ui):
 
 @check(critical=True)
 async def a_long_game_follows_the_rules(ui):
-    """Over six games with every word of the dictionary, tiles, keys, hard mode and endings follow the rules."""
+    """Over several games with every word of the dictionary, tiles, keys, hard mode and endings follow the rules."""
     await play_against(ui, Game)
