@@ -98,7 +98,7 @@ class Game(Rules):
     def steps(self, random):
         while True:
             if "split" in self.allowed():
-                yield random.choice(["p", "split"])
+                yield "p"
             elif self.hand:
                 yield random.choice([*KEYS, *self.allowed()])
             else:

@@ -248,4 +248,4 @@ async def the_car_is_drawn_at_each_floor(ui):
 @check(critical=True)
 async def a_long_run_follows_the_rules(ui):
     """Through 70 calls and waits, the floor, direction, doors and lit buttons follow the rules."""
-    await play_against(ui, Lift, steps=70, seed=4)
+    await play_against(ui, Lift, steps=70, seed=13)

@@ -155,6 +155,7 @@ async def plays_at_the_chosen_speed(ui):
     await ui.advance(2000)
     await ui.number("generation").near(before + 20, 2)
     await ui.goto("/")
+    await ui.reload(clear_storage=True)
     await ui.focus("speed")
     await ui.press("Home")
     await ui.click("play")

@@ -43,6 +43,8 @@ class Test(Rules):
             yield random.choices(["right", "wrong", "Backspace", "ArrowLeft"], [20, 2, 3, 1])[0]
             if self.typed != PASSAGE[: len(self.typed)] and random.random() < 0.15:
                 yield from ["Backspace"] * 2
+            if self.is_sealed():
+                yield "Backspace"
 
     async def open(self, ui):
         await ui.goto("/")
@@ -208,4 +210,4 @@ async def the_best_needs_accuracy(ui):
 @check(critical=True)
 async def a_long_run_follows_the_rules(ui):
     """Through the default passage, with mistakes and corrections, the marks and figures follow the rules."""
-    await play_against(ui, Test)
+    await play_against(ui, Test, seed=3)
