@@ -20,13 +20,15 @@ INVISIBLE = {
 HARMLESS = {
     "an entrance animation": """
         @keyframes pelicat-enter { from { opacity: 0; translate: 0 12px } }
-        @layer { body > *, svg:root > *, [data-testid]:nth-child(-n + 4) { animation: pelicat-enter 1.4s backwards }
-                 [data-testid]:nth-child(2) { animation-delay: 0.6s } }""",
+        @layer {
+            body > *, svg:root > *, [data-testid]:nth-child(-n + 4):not(:nth-child(n + 9) *) {
+                animation: pelicat-enter 1.4s backwards }
+            [data-testid]:nth-child(2) { animation-delay: 0.6s } }""",
     "gradient text": """
         :is(h1, h2, h3, p, dd, output, strong, b):not(:has(*), :empty) {
             background-image: linear-gradient(currentColor, color-mix(in srgb, currentColor, #38f)), none !important;
             background-clip: text, border-box !important; -webkit-text-fill-color: transparent }
-        svg:root text[data-testid] { mask-image: linear-gradient(#000, #000b) }""",
+        svg:root text[data-testid]:first-of-type { mask-image: linear-gradient(#000, #000b) }""",
     "growth on hover": """
         :is(button, [tabindex], [role=button]):not(canvas, svg, [transform], :has([data-testid])):hover {
             scale: 1.02; transform-box: fill-box; transform-origin: center }""",

@@ -91,7 +91,8 @@ async def _is_seen(tab: Tab, test: str, boxes: list[Corners], around: list[Corne
         return False
     picture = await _screenshot(tab)
     if test == "pair":
-        return _differ(*(_crop(picture, box) for box in boxes))
+        one, other = (_crop(picture, box) for box in boxes)
+        return _has_more(one, other) or _has_more(other, one)
     if any(_has_edges(_crop(picture, box), FAINTEST_MARK) for box in around):
         return True
     if test == "text":
@@ -125,8 +126,18 @@ def _has_edges(pixels: Pixels, levels: int) -> bool:
 
 
 def _differ(one: Pixels, other: Pixels) -> bool:
+    return bool(_apart(one, other).sum() >= FEWEST_PIXELS)
+
+
+def _has_more(one: Pixels, other: Pixels) -> bool:
+    """Whether it shows what the other does not, give or take the pixel by which like squares of a grid differ."""
     height, width, _ = np.minimum(one.shape, other.shape)
-    return bool(_apart(one[:height, :width], other[:height, :width]).sum() >= FEWEST_PIXELS)
+    if not height or not width:
+        return one.size != other.size
+    padded = np.pad(other, [(1, 1), (1, 1), (0, 0)], mode="edge")
+    nearby = np.stack([padded[y : y + height, x : x + width] for y in range(3) for x in range(3)])
+    shared = one[:height, :width]
+    return _differ(shared, shared.clip(nearby.min(axis=0), nearby.max(axis=0)))
 
 
 def _stands_out(pixels: Pixels, without: Pixels) -> bool:

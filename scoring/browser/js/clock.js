@@ -107,9 +107,10 @@
   function stepAnimations() {
     const step = now - animatedTo;
     animatedTo = now;
-    for (const animation of document.getAnimations()) {
-      if (animation.playState !== "running" || !animation.playbackRate) continue;
-      if (isDecoration(animation)) {
+    // All are read before any is changed, since a reading after a change works out every style again.
+    const running = document.getAnimations().filter(animation => animation.playState === "running" && animation.playbackRate);
+    for (const [animation, finishes] of running.map(animation => [animation, isDecoration(animation)])) {
+      if (finishes) {
         animation.finish();
         calls++;
       } else if (step) animation.currentTime += step * animation.playbackRate;

@@ -4,6 +4,7 @@
   const { style, rect, lineage, painted, face, text, rgba, describe, outline, covers, grid, SHAPES } = inspect;
   const CLEAR_CONTRAST = 24, SMALLEST_TEXT = 4, MOST_SAMPLED = 30, MOST_KINDS = 8, MOST_RUNS = 2000, EDGE = 4;
   const FAINT = 0.1, KIND = ["color", "backgroundColor", "fill", "fillOpacity", "stroke", "fontSize", "filter", "clipPath"];
+  const RESTING = ["", "false", "none", "empty", "off", "hidden", "down", "free", "pending", "unused"];
   const FIELDS = "input, textarea, select", PICTURES = "img, canvas, video, image, use, progress, meter";
 
   const spread = (list, most) => list.filter((_, i) => i % Math.ceil(list.length / most) === 0);
@@ -238,8 +239,13 @@
 
   // An empty square or a hit area needs only the lines of its board, or something drawn under it.
   function signPlan(members, pressed) {
-    const [first] = members, places = pressed || first.matches(FIELDS) ? [first.parentElement ?? first] : [];
-    const around = text(first) && !first.matches(FIELDS) ? [] : [...places, ...spread(peers(first), 400), ...members];
+    const [first] = members, all = spread(peers(first), 400);
+    // Where no square is empty, squares are pieces. They draw themselves, unless a picture under them does.
+    const arePieces = all.every(each => !RESTING.includes(each.dataset.state ?? ""));
+    const isOnPicture = () => document.elementsFromPoint(...spotOn(first)).some(each => each.matches(`${PICTURES}, svg`));
+    if (arePieces && !pressed && !isOnPicture()) return markPlan([...members, ...all]);
+    const places = pressed || first.matches(FIELDS) ? [first.parentElement ?? first] : [];
+    const around = text(first) && !first.matches(FIELDS) ? [] : [...places, ...all, ...members];
     return { ...markPlan(members), around: around.map(each => grown(extent(each), 3 * EDGE)) };
   }
 
@@ -371,7 +377,7 @@
   }
 
   globalThis.paint = {
-    forReading, opening, begin, hide, end, doubt, MEASURES,
+    forReading, opening, begin, hide, end, doubt, isPlain, MEASURES, RESTING,
     seeingAll, isVeiled, isCutOff, peers, family, extent, grown, overlap, contrast, middle,
     ownMark: element => doubt(element, "mark", () => {
       element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });

@@ -1,12 +1,11 @@
 // Whether states that differ also look different. Runs in the isolated world, after paint.js.
 (() => {
   const { style, rect, lineage, painted, face, text, rgba, readers, describe, LOOKS } = inspect;
-  const { doubt, seeingAll, isVeiled, isCutOff, peers, family, extent, grown, overlap, contrast, middle } = paint;
+  const { RESTING, doubt, isPlain, seeingAll, isVeiled, isCutOff, peers, family, extent, grown, overlap, contrast, middle } = paint;
   const STATES = /^(checked|data-state|aria-(pressed|checked|selected|current|sort|disabled))$/;
-  const RESTING = ["", "false", "none", "empty", "off", "hidden", "down", "free", "pending", "unused"];
   const SHAPE = ["transform", "translate", "scale", "rotate", "borderRadius", "clipPath", "maskImage", "textShadow", "fontSize",
     "backgroundSize", "backgroundPosition", "borderBottom", "borderLeft", "d"];
-  const COLOR = /(?:rgba?|color|oklch|oklab)\([^)]*\)/g, JUST_NOTICEABLE = 5, MOST_LABELS = 12, MOST_TRIES = 5, NEARBY = 24;
+  const COLOR = /(?:rgba?|color|oklch|oklab)\([^)]*\)/g, JUST_NOTICEABLE = 5, MOST_LABELS = 12, MOST_TRIES = 5, NEARBY = 24, RING = 6;
 
   const valueOf = (element, name) => name === "checked" ? String(readers.checked(element)) : element.getAttribute(name) ?? "";
 
@@ -41,13 +40,17 @@
 
   const expectation = (name, ...values) => `${name} ${values.map(value => JSON.stringify(value)).join(" and ")} to look different`;
 
-  // Two elements with the same styles may still differ in what is drawn over or under them, so pixels decide.
+  // The same styles may have different things drawn over or under them, and different styles may not show. Then pixels decide.
   function compare(one, other, name, onSeen = () => {}) {
-    if (text(one) !== text(other) || !alike(ownLook(one), ownLook(other))) return onSeen();
-    const pair = [one, other].map(face);
+    if (text(one) !== text(other)) return onSeen();
+    const pair = [one, other].map(face), stylesDiffer = !alike(ownLook(one), ownLook(other));
+    // Without text, many a style paints nothing: a colour, or a border of no width.
+    const fills = pair.map(each => rgba(each instanceof SVGElement ? style(each).fill : style(each).backgroundColor));
+    const mustShow = stylesDiffer && (text(one) || contrast(...fills) > JUST_NOTICEABLE);
+    if (mustShow && seeingAll(() => pair.some(each => isPlain(each, "sign")))) return onSeen();
     if (pair.some(each => isCutOff(each)) || seeingAll(() => pair.some(isVeiled))) return;
     const values = [valueOf(one, name), valueOf(other, name)];
-    return { ...doubt(one, "pair", () => ({ boxes: pair.map(extent) }), onSeen, expectation(name, ...values)), values };
+    return { ...doubt(one, "pair", () => ({ boxes: pair.map(each => grown(extent(each), stylesDiffer ? RING : 0)) }), onSeen, expectation(name, ...values)), values };
   }
 
   function nearest(element, candidates) {

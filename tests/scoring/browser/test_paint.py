@@ -127,6 +127,15 @@ def board(style):
         ("", 'data-state "head" and "empty" to look different'),
         ("i { background: #eee } i:not([data-state=empty]) { background: #ededed }", "to look different"),
         ("i { height: 0 }", "to be drawn"),
+        ("div > i { width: 30.4px; border-radius: 6px; background: grey }", '"head" and "empty" to look different'),
+        (
+            "div { padding: 9px 40px; background: #eee } i { background: #eee } [data-state=head] { color: red }",
+            "to look different",
+        ),
+        (
+            "div { padding: 9px 40px } i:not([data-state=empty]) { background: green; filter: opacity(0) }",
+            "to look different",
+        ),
     ],
 )
 def test_states_must_look_different(bench, style, expected):
@@ -158,6 +167,18 @@ def test_a_toggle_must_show_its_state(bench, style, shows):
     assert failure(bench, page(source), steps) == (
         "" if shows else 'mute: expected aria-pressed "false" and "true" to look different, saw no difference'
     )
+
+
+def test_pieces_without_empty_squares_must_draw_themselves(bench):
+    async def steps(ui):
+        await ui.places(hook("cell", state="head")).equals([(0, 1)])
+
+    assert "to be drawn" in failure(bench, board("").replace('"empty"', '"food"'), steps)
+
+
+def test_thousands_of_entrances_are_cheap(bench):
+    style = "<style>@keyframes in { from { opacity: 0 } } i { animation: in 2s backwards }</style>"
+    assert failure(bench, page(style + COUNTER + "<i>.</i> " * 3000), counts) == ""
 
 
 def test_stand_ins_and_long_texts_are_fair(bench):
