@@ -1,5 +1,5 @@
 from scoring.browser.boards import ARROWS, expect_laid_out, moved
-from scoring.browser.checks import check, hook, scene
+from scoring.browser.checks import check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
 SQUARES = [(row, col) for row in range(10) for col in range(10)]
@@ -110,13 +110,18 @@ async def pencil_paints_in_colour(ui):
 
 @check(critical=True)
 async def fast_strokes_have_no_gaps(ui):
-    """Two jumps of the pointer paint a whole diagonal and a whole row."""
+    """Jumps of the pointer paint a whole diagonal, a whole row, and a shallow slope without gaps."""
     await ui.mouse_down(pixel(0, 0))
     await ui.hover(pixel(5, 5))
     await painted(ui).equals([(n, n) for n in range(6)])
     await ui.hover(pixel(5, 1))
     await ui.mouse_up()
     await painted(ui).same_items([(n, n) for n in range(5)] + [(5, col) for col in range(1, 6)])
+    await choose(ui, color="r")
+    await ui.drag(pixel(9, 0), pixel(6, 9), steps=1)
+    slope = await painted(ui, "r")
+    expect({col for _, col in slope}, "columns of the slope").same_items(range(10))
+    expect(max(abs(row - 9 + col / 3) for row, col in slope), "rows by which the slope strays").at_most(1)
 
 
 @check

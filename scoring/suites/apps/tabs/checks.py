@@ -1,4 +1,4 @@
-from scoring.browser.checks import check, css, hook, scene
+from scoring.browser.checks import check, css, expect, hook, scene
 
 SELECTED = css('[data-testid="tab"][aria-selected="true"]')
 
@@ -135,6 +135,8 @@ async def a_disabled_tab_at_the_end(ui):
 @check
 async def new_tabs_take_the_lowest_number(ui):
     """A new tab reuses a free number but not the old note, and gets the selection and the focus."""
+    last, button = await ui.box(tab("Weather")), await ui.center("add")
+    expect(button.x > last.right or button.y > last.bottom, "whether New tab comes after the strip").is_true()
     await ui.click("add")
     await ui.fill("note", "Old")
     await ui.click("add")
