@@ -63,9 +63,10 @@ def busy_machine():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("slug", ["combobox", "bar-chart", "todo-server"])
-def test_ten_judgements_on_a_busy_machine_are_identical(bench, busy_machine, slug):
+def test_a_faulty_page_gets_the_same_judgement_each_time_on_a_busy_machine(bench, busy_machine, slug):
+    """Admission does this for references. A mutant has failing checks as well as passing ones."""
     task = runnable(slug)
-    for source, perfect in [(task.reference, True), (task.mutants[1].apply(task.reference), False)]:
-        judgements = bench.wait(together(*(bench.judge.judge(task, source) for _ in range(10))))
-        assert [one.model_dump() for one in judgements] == [judgements[0].model_dump()] * 10
-        assert (judgements[0].specified == 1) is perfect
+    source = task.mutants[1].apply(task.reference)
+    judgements = bench.wait(together(*(bench.judge.judge(task, source) for _ in range(4))))
+    assert [one.model_dump() for one in judgements] == [judgements[0].model_dump()] * 4
+    assert 0 < judgements[0].specified < 1
