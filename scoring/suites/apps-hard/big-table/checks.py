@@ -47,7 +47,7 @@ class Table(Rules):
         self.keys, self.minimum, self.grouped, self.folded = {}, 0, False, set()
         self.cursor, self.base, self.selected, self.rows = 1, None, set(), []
         self.draft, self.is_fresh, self.has_focus = None, False, False
-        self.shown, self.places, self.still = {}, [(1, 0)], False
+        self.shown, self.is_seen, self.places, self.still = {}, False, [(1, 0)], False
         self.relist()
 
     @property
@@ -122,7 +122,9 @@ class Table(Rules):
 
     async def take(self, ui, step):
         verb, _, value = step.partition(" ")
-        self.shown, self.places, self.still = self.shown or await lines_shown(ui), [], True
+        if not self.is_seen:  # A replay looks only after its last step.
+            self.shown = await lines_shown(ui)
+        self.places, self.still = [], True
         # A tick gets a step of its own, so that it never falls inside another.
         if self.next_tick and (verb == "tick" or self.next_tick - ui.elapsed < 1000):
             await self.tick(ui)
@@ -141,7 +143,7 @@ class Table(Rules):
             await self.edit(ui, verb, value)
         elif verb not in ("type", "tick", "Escape") and self.cursor:
             await self.press_key(ui, verb)
-        self.shown = self.shown if self.places or self.still else {}
+        self.is_seen = False
 
     async def tick(self, ui):
         await ui.advance(self.next_tick + 200 - ui.elapsed)
@@ -188,7 +190,7 @@ class Table(Rules):
     async def press_line(self, ui, verb, number):
         whole = self.whole(str if verb == "header" else int)
         if verb == "pinned" and self.grouped and self.lines:
-            target, pressed = "pinned", (await ui.attr("pinned", "data-band"), 0)
+            target, pressed = (await ui.box("viewport")).at(0.1, 0.03), (await ui.attr("pinned", "data-band"), 0)
         elif verb != "pinned" and whole:
             line = whole[number % len(whole)]
             target = (
@@ -254,7 +256,7 @@ class Table(Rules):
             self.change()
 
     async def expect_shown(self, ui):
-        before, self.shown = self.shown, await lines_shown(ui)
+        before, self.shown, self.is_seen = self.shown, await lines_shown(ui), True
         await ui.number("listed").equals(len(self.rows))
         await ui.number("selected").equals(len(self.selected))
         await ui.number("total").equals(sum(self.scores[ticket] for ticket in self.selected))
@@ -318,7 +320,9 @@ class Table(Rules):
         headers = {await ui.attr("pinned", "data-band").one_of(*sorted(tops)): "pinned"}
         await ui.box("pinned").map(lambda box: box.top).near((await ui.box("viewport")).top, SLACK)
         for band, target in ({band: hook("header", band=band) for band in self.whole(str)[:1]} | headers).items():
-            await ui.text(target).map(lambda text: numbers_in(text)[-1]).equals(len(self.bands[band]))
+            # Text that lies exactly on its twin adds no pixel, so the judge would take it for invisible.
+            if abs(self.shown.get(band, [HEIGHT])[0]) > SLACK:
+                await ui.text(target).map(lambda text: numbers_in(text)[-1]).equals(len(self.bands[band]))
             await ui.attr(target, "aria-expanded").equals(str(band not in self.folded).lower())
 
     def steps(self, random):
@@ -485,7 +489,7 @@ async def the_field_survives(ui):
     await ui.press("End", "ArrowLeft")
     await go_on(ui, table, "tick; wheel 30000; tick; wheel -400")
     await ui.keys("7")
-    table.draft, table.shown = "172", {}
+    table.draft, table.is_seen = "172", False
     await go_on(ui, table, "wheel 9000; Enter; ArrowDown; live; live; minimum 750; Enter; tick; tick; tick; tick; End")
 
 
