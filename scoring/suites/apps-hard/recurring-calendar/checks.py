@@ -270,6 +270,16 @@ class Calendar:
             self.act(self.change, {"start": start}, following=True)
 
 
+async def enter(ui, name, value):
+    if name != "start":
+        return await ui.fill(name, value)
+    # Whether a full year moves on to the hour depends on the field's max, so each half is reached from the left.
+    start, to_first_part = datetime.fromisoformat(value), ["ArrowLeft"] * 5
+    await ui.focus(name)
+    await ui.press(*to_first_part, *f"{start:%m%d%Y}")
+    await ui.press(*to_first_part, *["ArrowRight"] * 3, *f"{start:%I%M%p}"[:-1])
+
+
 class Week(Rules):
     """A step is a key, a button, a control with its value, or a verb. "drag Sync#2 1 -30" goes a column right, 30 minutes up."""
 
@@ -305,7 +315,7 @@ class Week(Rules):
             await ui.click(await self.grab(ui, self.calendar.block(value)))
         elif verb == "save":
             for pair in value.split():
-                await ui.fill(*pair.split("="))
+                await enter(ui, *pair.split("="))
             await ui.click("save")
         elif value:
             await ui.fill(verb, value)
@@ -605,7 +615,7 @@ async def new_series_are_added(ui):
     await ui.click("new")
     rule = event("Gym <b>", "2025-04-05T18:00", 50, "weekly", HOWE, every=2, days=[1, 4], count=3)
     for name in ("title", "start", "minutes", "zone", "repeat", "every", "count"):
-        await ui.fill(name, rule[name])
+        await enter(ui, name, rule[name])
     for day in rule["days"]:
         await ui.click(hook("weekday", day=day))
     await ui.click("save")
