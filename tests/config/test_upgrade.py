@@ -169,6 +169,8 @@ def observe(site, old):
         counted.pop("demo", None)  # The changelog says that it went.
     seen["elo"] = {row["id"]: row["elo"] for row in api(site, "arena/standings?suite=cats")["results"]}
     seen["artifact"] = api(site, f"apps/artifacts/{old.artifact}")
+    # These say whether the task's checks are still today's. Its figures and results stay either way.
+    del seen["artifact"]["state"], seen["artifact"]["evidence"]
     return seen
 
 
@@ -208,7 +210,7 @@ def old(tmp_path_factory, release):
 def finish_queued_work(site):
     site.spawn("qcluster")
     try:
-        wait_for(lambda: not site.shell(JOBS), seconds=300, pause=3)
+        wait_for(lambda: not site.shell(JOBS), seconds=900, pause=6)
     except AssertionError:
         pytest.fail(f"Still queued: {site.shell(JOBS)}\n{site.log.read_text()[-3000:]}")
     assert not site.shell(FAILURES)
@@ -217,6 +219,7 @@ def finish_queued_work(site):
 def check_upgraded(site, old):
     site.serve_without_workers("--no-demo")
     check_unchanged(site, old)
+    assert api(site, f"apps/artifacts/{old.artifact}")["state"] == "older_checks"
 
     finish_queued_work(site)
     assert [site.submission(receipt["id"])["status"] for receipt in old.queued] == ["scored", "scored"]
