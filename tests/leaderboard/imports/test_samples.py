@@ -73,9 +73,10 @@ def test_samples_that_are_still_queued_give_way_to_a_real_attempt():
 
 
 def animated_run(provider):
-    script_draws(provider, *["No."] * 10, drawings.fine("animation", 0), drawings.rough("animation", 0))
+    other_tasks = ["No."] * 5
+    script_draws(provider, *other_tasks, drawings.fine("animation", 0), *other_tasks, drawings.rough("animation", 0))
     worked(start("cats", attempts=2, concurrency=1))
-    return Entry.objects.filter(outcome="valid").order_by("pk")
+    return Entry.objects.filter(outcome="valid", task="animation").order_by("pk")
 
 
 def test_a_tail_that_moves_is_shown_moving(provider, client):

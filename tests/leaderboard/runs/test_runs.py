@@ -45,6 +45,11 @@ def test_a_run_scores_every_attempt_and_records_its_calls(provider):
     ]
 
 
+def test_every_first_attempt_comes_before_any_second(provider):
+    slots = start("cats", "acme/small,acme/large", attempts=2).slots.order_by("pk")
+    assert [slot.attempt for slot in slots] == [1] * 12 + [2] * 12
+
+
 def test_the_ways_to_fail_are_told_apart(provider):
     steps = [
         ("I would rather not.", "refused"),
