@@ -5,6 +5,7 @@ from django.core.management import CommandError
 from lxml import html
 
 from leaderboard.evidence.models import Snapshot
+from leaderboard.management.commands import import_artifacts
 from leaderboard.runs.planner import plan_suites, planners_for
 from leaderboard.runs.rescoring import plan_rescore
 from leaderboard.runs.runners import runner_for
@@ -168,10 +169,11 @@ def test_the_command_and_the_admin_share_tasks_out_among_suites(admitted, provid
     assert "Hard apps: models" in admin_client.post("/admin/leaderboard/run/add/", form, follow=True).text
 
 
-def test_one_folder_may_hold_both_suites_and_each_is_rescored_alone(admitted, own, client, tmp_path):
+def test_one_folder_may_hold_both_suites_and_each_is_rescored_alone(admitted, own, client, tmp_path, monkeypatch):
+    # A worker of the command's own would not find this test's database.
+    monkeypatch.setattr(import_artifacts.Command, "wait", lambda self: work())
     folder = write_folder(tmp_path / "out", {"source": counter()}, {"source": counter(step=2), "task": "abacus"})
-    assert "2 new" in command("import_artifacts", folder, "--no-wait")
-    work()
+    assert "2 new" in command("import_artifacts", folder)
     report = command("import_artifacts", folder)
     assert "0 new" in report and "/apps/" in report and "/apps-hard/" in report
     assert sorted(Snapshot.objects.values_list("board__suite", "size")) == [("apps", 1), ("apps-hard", 1)]
