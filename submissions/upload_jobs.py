@@ -19,6 +19,7 @@ from scoring.svg.refusal import Refusal
 from scoring.svg.render import RenderFault
 from submissions import places, progress, spending
 from submissions.errors import Declined
+from submissions.listing import uploads_of
 from submissions.models import Entry
 from submissions.motion import check_motion, queue_motion
 from submissions.storage import remove_files
@@ -114,6 +115,11 @@ async def ask_with_place(entry_id: int, question: Question) -> Reply:
         raise Wait(OVER_BUDGET_SECONDS) from None
 
 
+def hurry_copies(entry: Entry) -> None:
+    """Other uploads of this picture now have a verdict to reuse, so they need not wait for a place or a budget."""
+    judge_upload.jobs.filter(subject__in=uploads_of(entry.render_hash).values("pk")).hurry()
+
+
 @handler("judge_upload", window=64, per_owner=60, give_up=give_up)
 async def judge_upload(job: Job) -> None:
     entry = await db(progress.load, job.subject)
@@ -137,6 +143,7 @@ async def judge_upload(job: Job) -> None:
     else:
         logger.info("Upload %s scored %g under %s.", entry.pk, score.value, engine)
         await db(places.release, entry)
+        await db(hurry_copies, entry)
         await db(queue_motion, [entry])
 
 

@@ -56,6 +56,19 @@ def test_a_reused_verdict_takes_no_place(provider, settings):
     assert day_of(send(drawing())) == 0
 
 
+def test_a_copy_that_was_put_off_until_tomorrow_is_scored_with_todays(provider, settings):
+    settings.DAILY_UPLOADS = 1
+    send(PELICAN)
+    slow_to_render = Job.objects.filter(pk=Job.objects.get().pk)
+    slow_to_render.update(due_at=timezone.now() + timedelta(hours=1))
+    copy = send(PELICAN + " ")
+    work()
+    assert day_of(copy) == 1 and not provider.requests
+    slow_to_render.hurry()
+    work()
+    assert Entry.objects.filter(status="scored").count() == 2 and len(provider.requests) == 1
+
+
 def test_a_file_that_was_judged_before_is_scored_even_when_all_places_are_gone(settings):
     send(PELICAN)
     work()
