@@ -33,7 +33,7 @@ class JudgeFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Result:
+class Scorecard:
     """A drawing's score, or the `error` that it has none. Only the pelican has machine checks."""
 
     status: Literal["scored", "refused", "failed"]
@@ -64,17 +64,16 @@ def read(source: Source) -> str | bytes:
         return file.read(MAX_BYTES + 1)
 
 
-async def score(source: Source, suite: Suite, task: Task, judge: Judge | None) -> Result:
+async def score(source: Source, suite: Suite, task: Task, judge: Judge | None) -> Scorecard:
     method = suite.scorer
-    result = Result("scored")
+    result = Scorecard("scored")
     try:
         drawing = await inspect_drawing(read(source))
         png = await render(drawing, method.canvas)
         report = await asyncio.to_thread(method.report, drawing, png)
         findings = [asdict(finding) for finding in drawing.findings]
-        result = Result(
-            "scored", None, report.get("total"), checks=report.get("checks", []), findings=findings, png=png
-        )
+        checks = report.get("checks", [])
+        result = replace(result, machine_score=report.get("total"), checks=checks, findings=findings, png=png)
         if not judge:
             return result
         value, detail = method.figures(method.describe(suite), report, await judge(suite, task, drawing, png))
@@ -94,16 +93,16 @@ def _loop(process: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def score_each(sources: Iterable[Source], suite: Suite, task: Task, judge: Judge | None) -> Iterator[Result]:
+def score_each(sources: Iterable[Source], suite: Suite, task: Task, judge: Judge | None) -> Iterator[Scorecard]:
     """Results in order, each as soon as it and those before it are ready. Stopping early cancels the rest."""
-    pending: deque[Future[Result]] = deque()
+    pending: deque[Future[Scorecard]] = deque()
     room = asyncio.Semaphore(AT_ONCE)
 
-    async def take_turn(source: Source) -> Result:
+    async def take_turn(source: Source) -> Scorecard:
         async with room:
             return await score(source, suite, task, judge)
 
-    def oldest() -> Result:
+    def oldest() -> Scorecard:
         result = pending[0].result()
         pending.popleft()
         return result

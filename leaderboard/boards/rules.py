@@ -1,6 +1,6 @@
 """A board's own tasks and rules."""
 
-from leaderboard.boards.tally import Rules
+from leaderboard.boards.tally import BoardRules
 from scoring.suite import Task
 from submissions.models import Board
 
@@ -21,5 +21,5 @@ def tasks_of(board: Board) -> list[Task]:
     return [Task.model_construct(id=task.id, title=task.id, prompt="") for task in tasks] if board.withheld else tasks
 
 
-def rules_of(board: Board) -> Rules:
-    return Rules.of(board.setup, board.attempts)
+def rules_of(board: Board) -> BoardRules:
+    return BoardRules.of(board.setup, board.attempts)

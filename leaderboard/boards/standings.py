@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from leaderboard.boards import tally
 from leaderboard.boards.cache import standings_of
 from leaderboard.boards.rules import full_tasks, rules_of
-from leaderboard.boards.tally import Count, Estimate, RankRange, Rules, Tally
+from leaderboard.boards.tally import BoardRules, Count, Estimate, RankRange, Tally
 from scoring.suite import Task
 from submissions.models import Board, Contestant, Entry, Origin, Result
 
@@ -96,7 +96,7 @@ def count_kept(checks: Iterable[bool | None]) -> Compliance:
     return Compliance(counts[True], counts[True] + counts[False])
 
 
-def summarize(attempts: list[Attempt], tasks: list[Task], rules: Rules) -> Summary:
+def summarize(attempts: list[Attempt], tasks: list[Task], rules: BoardRules) -> Summary:
     attempts = sorted(attempts, key=lambda attempt: (-attempt.value, attempt.id))
     by_task = {task.id: [attempt for attempt in attempts if attempt.task == task.id] for task in tasks}
     drawn = [attempt for attempt in attempts if attempt.score and attempt.render_hash]
@@ -147,7 +147,7 @@ def rank(board: Board, summaries: dict[int, Summary]) -> tuple[Row, ...]:
     return tuple(sorted(rows, key=lambda row: (-row.score.value if row.score else 1, row.contestant.name)))
 
 
-def measure(rows: tuple[Row, ...], rules: Rules) -> BoardSize:
+def measure(rows: tuple[Row, ...], rules: BoardRules) -> BoardSize:
     ranked = [row for row in rows if row.place]
     attempts = sum(min(task.count, rules.attempts) for row in ranked for task in row.tally.tasks.values())
     return BoardSize(len(ranked), attempts / (rules.attempts * len(rules.tasks)))

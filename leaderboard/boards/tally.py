@@ -19,7 +19,7 @@ FAMOUS_TASK = "pelican"
 
 
 @dataclass(frozen=True)
-class Rules:
+class BoardRules:
     """`scale` takes an attempt's value to 0-100. With `places`, every step is rounded half up."""
 
     tasks: tuple[str, ...]
@@ -28,7 +28,7 @@ class Rules:
     places: int | None = None
 
     @classmethod
-    def of(cls, setup: Mapping[str, Any], attempts: int) -> "Rules":
+    def of(cls, setup: Mapping[str, Any], attempts: int) -> "BoardRules":
         """A board's rules, from its setup and its number of attempts. An import has its own in its setup."""
         scale = method_of(setup).scale
         return cls(tuple(sorted(setup["tasks"])), setup.get("attempts", attempts), scale, setup.get("places"))
@@ -87,7 +87,7 @@ class Count:
     gap: float | None = None
 
 
-def count(values: Mapping[str, Sequence[float]], rules: Rules) -> Count:
+def count(values: Mapping[str, Sequence[float]], rules: BoardRules) -> Count:
     """`values` has each attempt's value by task, in any order; an attempt that is not valid is a 0."""
     values = {task: values[task] for task in rules.tasks if values.get(task)}
     medians = {task: rules.step(median(map(exact, attempts))) for task, attempts in values.items()}
@@ -105,13 +105,13 @@ def count(values: Mapping[str, Sequence[float]], rules: Rules) -> Count:
     return Count(tasks, samples, complete, score, gap)
 
 
-def estimate(value: float, interval: tuple[float, float], least: int, rules: Rules) -> Estimate:
+def estimate(value: float, interval: tuple[float, float], least: int, rules: BoardRules) -> Estimate:
     # Rounded, so that the last bits of a square root cannot differ between machines.
     low, high = (round(end, rules.places or 2) for end in interval)
     return Estimate(value, float(max(least, min(low, value))), float(min(100, max(high, value))))
 
 
-def with_intervals(counted: Count, uncertainty: Uncertainty | None, rules: Rules) -> Tally:
+def with_intervals(counted: Count, uncertainty: Uncertainty | None, rules: BoardRules) -> Tally:
     if counted.score is None or not uncertainty:
         return Tally(counted.tasks, complete=False)
     size = len(rules.tasks)
@@ -123,13 +123,13 @@ def with_intervals(counted: Count, uncertainty: Uncertainty | None, rules: Rules
     return Tally(counted.tasks, counted.complete, score, gap)
 
 
-def tallies(counts: Mapping[K, Count], rules: Rules) -> dict[K, Tally]:
+def tallies(counts: Mapping[K, Count], rules: BoardRules) -> dict[K, Tally]:
     """A whole board's at once, since each interval borrows from the others' attempts."""
     known = uncertainties({key: counted.samples for key, counted in counts.items()})
     return {key: with_intervals(counted, known.get(key), rules) for key, counted in counts.items()}
 
 
-def on_task(counted: Count, uncertainty: Uncertainty, task: str, rules: Rules) -> Estimate | None:
+def on_task(counted: Count, uncertainty: Uncertainty, task: str, rules: BoardRules) -> Estimate | None:
     """One task's median out of 100, if the contestant has attempted it."""
     if task not in counted.tasks:
         return None

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from leaderboard.boards.tally import FAMOUS_TASK, Estimate, Rules, Tally, count
+from leaderboard.boards.tally import FAMOUS_TASK, BoardRules, Estimate, Tally, count
 from scoring.arithmetic import exact
 
 RESAMPLES = 2000
@@ -34,7 +34,7 @@ def resampled_medians(task: str, values: Sequence[float]) -> np.ndarray:
     return np.sort(values)[middle_picks(task, len(values))].mean(axis=0)
 
 
-def estimate(point: float, resamples: np.ndarray | None, rules: Rules) -> Estimate:
+def estimate(point: float, resamples: np.ndarray | None, rules: BoardRules) -> Estimate:
     if resamples is None:
         return Estimate(point)
     tail = RESAMPLES * (100 - COVERAGE) // 200
@@ -43,7 +43,7 @@ def estimate(point: float, resamples: np.ndarray | None, rules: Rules) -> Estima
     return Estimate(point, min(low, point), max(high, point))
 
 
-def tally(values: Mapping[str, Sequence[float]], rules: Rules) -> Tally:
+def tally(values: Mapping[str, Sequence[float]], rules: BoardRules) -> Tally:
     counted = count(values, rules)
     if counted.score is None:
         return Tally(counted.tasks, complete=False)

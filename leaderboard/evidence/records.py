@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from leaderboard.boards import tally
 from leaderboard.boards.lookup import MEOWBENCH_SCORING
-from leaderboard.boards.tally import Rules
+from leaderboard.boards.tally import BoardRules
 from leaderboard.evidence import bootstrap
 from leaderboard.evidence.track_evidence import evidence_of_track
 from scoring.hashing import digest
@@ -160,7 +160,7 @@ class ResultValue(NamedTuple):
         )
 
 
-def contestant_rows(results: Iterable[ResultValue], rules: Rules, arithmetic: str | None) -> list[Json]:
+def contestant_rows(results: Iterable[ResultValue], rules: BoardRules, arithmetic: str | None) -> list[Json]:
     values: dict[Any, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         values[result.contestant][result.task].append(result.value)
@@ -184,7 +184,8 @@ def rows_of(header: Header, results: Iterable[ResultValue]) -> Iterator[Json]:
         yield from track.rows(results, header["setup"])
         return
     if header["origin"] != "upload":
-        yield from contestant_rows(results, Rules.of(header["setup"], header["attempts"]), header.get("arithmetic"))
+        rules = BoardRules.of(header["setup"], header["attempts"])
+        yield from contestant_rows(results, rules, header.get("arithmetic"))
         return
     rank_of = tally.ranks(Counter(result.value for result in results))
     for result in results:

@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 
 from jobs.database import locked
 from jobs.queue import enqueue
-from leaderboard.boards.tally import ARITHMETIC, Rules, ranks
+from leaderboard.boards.tally import ARITHMETIC, BoardRules, ranks
 from leaderboard.evidence.gathering import attempts_of, is_gone, live_results
 from leaderboard.evidence.models import FrozenResult, Snapshot
 from leaderboard.evidence.records import Json, ResultValue, contestant_rows, has_sources_verdicts
@@ -44,7 +44,7 @@ def count_rows(snapshot: Snapshot) -> list[Any]:
     # Reversed, so that each contestant's best drawing is the one left in the dict.
     best = {slug: public_id for slug, *_, public_id, render_hash in reversed(found) if render_hash}
     results = (ResultValue(tuple(who), task, value) for *who, task, value, _, _ in found)
-    rows = contestant_rows(results, Rules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
+    rows = contestant_rows(results, BoardRules.of(snapshot.setup, snapshot.attempts), snapshot.arithmetic)
     return [{**row, "entry": best.get(row["contestant_slug"])} for row in rows]
 
 

@@ -16,7 +16,7 @@ from scoring.builtin import weights
 from scoring.builtin.judge import on_every_core
 from scoring.judges import choice, mock
 from scoring.methods.pelican_rubric import DIMENSIONS, VISION_POINTS
-from scoring.standalone import Judge, Result
+from scoring.standalone import Judge, Scorecard
 from scoring.suite import suites
 from scoring.suite_file import FaultySuite, Suite
 from scoring.svg.findings import Finding
@@ -61,7 +61,7 @@ def judge_named(judges: list[str], suite: Suite) -> Judge:
     return paid_judge(suite)
 
 
-def headline(result: Result, suite: Suite, judges: list[str]) -> str:
+def headline(result: Scorecard, suite: Suite, judges: list[str]) -> str:
     machine = f"machine {result.machine_score}/20"
     if result.score is None:
         return machine if result.checks else "valid"
@@ -69,7 +69,7 @@ def headline(result: Result, suite: Suite, judges: list[str]) -> str:
     return f"{round(result.score, 2):g}/{suite.scorer.maximum}{parts}, {', '.join(map(choice.judge_label, judges))}"
 
 
-def explain(path: Path, result: Result, suite: Suite, judges: list[str]) -> list[str]:
+def explain(path: Path, result: Scorecard, suite: Suite, judges: list[str]) -> list[str]:
     if result.error:
         return [f"{path}: {result.status}. {result.error}"]
     rows = [f"{path}: {headline(result, suite, judges)}"]
@@ -165,7 +165,7 @@ class Command(BaseCommand):
         if not 0 <= threshold <= suite.scorer.maximum:
             raise CommandError(f"--fail-under is from 0 to {suite.scorer.maximum} for {suite.id}.")
 
-    def show(self, path: Path, result: Result, suite: Suite, judges: list[str], as_json: bool) -> None:
+    def show(self, path: Path, result: Scorecard, suite: Suite, judges: list[str], as_json: bool) -> None:
         if not as_json:
             self.stdout.write("\n".join(map(printable, explain(path, result, suite, judges))))
             return

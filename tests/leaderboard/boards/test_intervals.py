@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from leaderboard.boards.intervals import median_variance, student
-from leaderboard.boards.tally import Estimate, Rules, count, tallies
+from leaderboard.boards.tally import BoardRules, Estimate, count, tallies
 
 NOISES = {
     "normal": lambda random, shape: random.normal(size=shape),
@@ -18,7 +18,7 @@ NOISES = {
 def coverage(*, tasks, attempts, zeros=0.0, noise="normal", deviation=5, unevenness=0.0, size=12, trials=1200):
     """`attempts` lists the counts that contestants take in turn. Their deviations differ by `unevenness`, in logs."""
     random = np.random.default_rng([tasks, *attempts, round(100 * zeros), size, len(noise)])
-    rules = Rules(tuple("abcdef"[:tasks]), attempts=4, scale=1)
+    rules = BoardRules(tuple("abcdef"[:tasks]), attempts=4, scale=1)
     # Zeros take the place of the lowest values, so the true median lies below the valid attempts' own.
     offset = np.quantile(NOISES[noise](random, 100_000), (0.5 - zeros) / (1 - zeros))
     held = []
@@ -63,7 +63,7 @@ def test_they_hold_on_uneven_boards_and_with_other_noise(conditions):
 
 
 def scores(*contestants):
-    rules = Rules(("a",), attempts=4, scale=1)
+    rules = BoardRules(("a",), attempts=4, scale=1)
     counts = {who: count({"a": values}, rules) for who, values in enumerate(contestants)}
     return [one.score for one in tallies(counts, rules).values()]
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leaderboard.boards.tally import Estimate, RankRange, Rules, Tally, count, places, ranks, tallies
+from leaderboard.boards.tally import BoardRules, Estimate, RankRange, Tally, count, places, ranks, tallies
 from leaderboard.evidence import bootstrap
 
-TWO = Rules(("a", "b"), attempts=4, scale=10)
+TWO = BoardRules(("a", "b"), attempts=4, scale=10)
 points = st.integers(0, 40).map(lambda quarters: quarters / 4)
 attempts = st.lists(points, min_size=2, max_size=9)
 quick = settings(max_examples=60, derandomize=True, deadline=None)
@@ -28,7 +28,7 @@ def test_a_score_is_the_mean_of_the_medians():
 
 def test_an_import_rounds_half_up_in_decimal_at_each_step():
     # In binary, the median 8.35 falls just short and would round down.
-    rules = Rules(("a", "b", "c", "d"), attempts=2, scale=10, places=1)
+    rules = BoardRules(("a", "b", "c", "d"), attempts=2, scale=10, places=1)
     counted = tally({"a": [8.3, 8.4], "b": [1.1, 1.2], "c": [0, 0], "d": [0.1, 0.1]}, rules)
     assert [task.median for task in counted.tasks.values()] == [8.4, 1.2, 0, 0.1]
     assert counted.score.value == 24.3
@@ -42,12 +42,12 @@ def test_one_attempt_at_every_task_earns_a_rank():
 
 
 def test_the_pelican_gap_is_against_the_mean_of_the_rest():
-    rules = Rules(("heron", "otter", "pelican"), attempts=4, scale=10)
+    rules = BoardRules(("heron", "otter", "pelican"), attempts=4, scale=10)
     values = {"pelican": [8, 8, 9, 9], "heron": [4] * 4, "otter": [6] * 4}
     # A variance of 100/9 from nine degrees of freedom, and (1 + 1/4 + 1/4) times that of a median of four.
     assert tally(values, rules).gap == Estimate(35, pytest.approx(29.96, abs=0.05), pytest.approx(40.04, abs=0.05))
     assert bootstrap.tally(values, rules).gap == Estimate(35, 30, 40)
-    assert tally({"pelican": [70, 80, 81, 0]}, Rules(("pelican",), 4, 1)).gap is None
+    assert tally({"pelican": [70, 80, 81, 0]}, BoardRules(("pelican",), 4, 1)).gap is None
 
 
 @pytest.mark.parametrize("values", [[0, 7], [1, 2, 9], [0, 6, 7, 9], [1, 2, 4, 8, 9]])
