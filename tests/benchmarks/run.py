@@ -25,6 +25,7 @@ from tests.support.site import Site, wait_for
 RATIO_TARGETS = {128: 1.15, 32: 1.1}
 PSS_TARGET_MB, UPLOAD_TARGET = 500, 2
 UPLOAD_EVERY, SAMPLE_EVERY = 5, 1
+EVIDENCE_COMMANDS = ["export_board cats-v1 bundle.zip", "verify bundle.zip"]
 
 
 def bare_resvg_seconds(models):
@@ -64,11 +65,18 @@ def upload_meanwhile(site, contents, over):
     seconds = []
     for content in cycle(contents):
         if over.wait(UPLOAD_EVERY):
-            return seconds
+            break
         began = time.monotonic()
         public_id = site.upload(content, judge="false").json()["id"]
         site.http.get(wait_for(lambda key=public_id: site.submission(key)["image_url"], pause=0.1)).raise_for_status()
         seconds.append(time.monotonic() - began)
+    return seconds
+
+
+def seconds_for(site, command):
+    began = time.monotonic()
+    site.run(*command.split(), timeout=None).check_returncode()
+    return time.monotonic() - began
 
 
 def measure(models, concurrency, resvg_seconds, with_site):
@@ -91,12 +99,14 @@ def measure(models, concurrency, resvg_seconds, with_site):
         finally:
             over.set()
         stats, (pss, cpu), waits = replay_stats(url), usage.result(), uploads.result()
+        evidence = [seconds_for(site, command) for command in EVIDENCE_COMMANDS]
     delay, calls = stats["delay_seconds"] / concurrency, stats["draw_calls"] + stats["judge_calls"]
     floor, target = max(delay, resvg_seconds / CORES), RATIO_TARGETS.get(concurrency)
     print(f"Concurrency {concurrency}: {stats['draw_calls']} drawings, {calls} calls, peak {stats['peak_in_flight']}")
     print(f"  {wall:.1f} s; floor {floor:.1f} s (provider {delay:.1f}, resvg {resvg_seconds / CORES:.1f})")
     print(f"  ratio {wall / floor:.2f} (target {target}); peak PSS {pss:.0f} MB (target {PSS_TARGET_MB})")
     print(f"  CPU besides the renderers and the provider: {cpu:.1f} s, {1000 * cpu / calls:.1f} ms a call")
+    print("  then `export_board` takes {:.1f} s, and `verify` {:.1f} s".format(*evidence))
     if waits:
         print(f"  upload to picture: median {statistics.median(waits):.2f} s, worst {max(waits):.2f} s ", end="")
         print(f"of {len(waits)} (target {UPLOAD_TARGET})", flush=True)

@@ -2,7 +2,7 @@
 
 Each timed request has a query string of its own, so no rendered page is reused; the throughput figures allow reuse.
 It ends with each target and the worst figure. Commands that would add to the site or call a judge are only estimated
-or left out; see `run`, `builtin`, `roster` and `restore`.
+or left out, as is `verify`, which refuses made-up scores; see `run`, `builtin`, `roster` and `restore`.
 """
 
 import argparse
@@ -34,7 +34,6 @@ COMMANDS = [
     "rescore --estimate",
     "import_drawings drawings --suite pelican --source Benchmark --estimate",
     "export_board cats-v1 bundle.zip",
-    "verify bundle.zip",
     "check",
     "backup backup.zip",
 ]
