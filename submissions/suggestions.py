@@ -12,8 +12,8 @@ RECENT_UPLOADS, MOST_NAMES = 500, 200
 def known_models() -> list[str]:
     """One spelling of each: the operator's if it has run the model, or else the commonest among listed uploads."""
     contestants = Contestant.objects.listed().filter(sample=False).order_by("-pk")
-    uploads = Entry.objects.listed().filter(suite=SUITE, origin=Origin.UPLOAD, outcome=Entry.Outcome.VALID)
-    recent = uploads.filter(sample=False).order_by("-pk")[:RECENT_UPLOADS]
+    uploads = Entry.objects.listed().newest_of_kind(SUITE, Origin.UPLOAD, Entry.Outcome.VALID)
+    recent = uploads.filter(sample=False)[:RECENT_UPLOADS]
     typed = Counter(recent.values_list("claimed_model", flat=True))
     names = [*contestants.values_list("model", flat=True)[:MOST_NAMES], *(name for name, _ in typed.most_common())]
     spellings: dict[str, str] = {}

@@ -7,8 +7,6 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.core.files.storage import default_storage
-from django.db import connection
-from django.db.models import QuerySet
 
 from leaderboard.boards.lookup import drawing_boards, has_uploads, is_filled
 from leaderboard.boards.standings import attempts_by, board_rows, results_of
@@ -74,18 +72,6 @@ def origins_on(board: Board) -> list[str]:
     return [Origin.UPLOAD] if has_uploads(board) else [Origin.RUN, Origin.IMPORT]
 
 
-def newest_with(entries: QuerySet[Entry], field: str, value: str) -> QuerySet[Entry]:
-    """`field` is the last of an index, which gives a rare value in order as quickly as a common one."""
-    if connection.vendor == "postgresql":
-        # Asked for the order of ids alone, it walks back through every newer entry, and misses the 1.5 times target.
-        return entries.filter(**{f"{field}__range": (value, value)}).order_by(field, "-pk")
-    return entries.filter(**{field: value}).order_by("-pk")
-
-
-def newest_of_kind(entries: QuerySet[Entry], suite: str, origin: str, outcome: str) -> QuerySet[Entry]:
-    return newest_with(entries.filter(suite=suite, origin=origin), "outcome", outcome)
-
-
 def newest_ids(choice: Filters, outcomes: list[str], before: int | None, limit: int) -> list[int]:
     kinds = {kind for board in choice.boards for kind in product([board.suite], origins_on(board), outcomes)}
     entries = Entry.objects.listed()
@@ -99,7 +85,7 @@ def newest_ids(choice: Filters, outcomes: list[str], before: int | None, limit: 
         theirs = entries.filter(contestant=choice.contestant).values_list("pk", "suite", "origin", "outcome")
         ids = [row[0] for row in theirs if row[1:] in kinds]
     else:
-        ids = [pk for kind in kinds for pk in newest_of_kind(entries, *kind).values_list("pk", flat=True)[:limit]]
+        ids = [pk for kind in kinds for pk in entries.newest_of_kind(*kind).values_list("pk", flat=True)[:limit]]
     return sorted(ids, reverse=True)[:limit]
 
 

@@ -49,23 +49,26 @@ class ModelGroup(NamedTuple):
     mean: float
 
 
+def ranked_among(board: Board, entries: QuerySet[Entry]) -> QuerySet[Result]:
+    results = board.results.filter(ranked=True)
+    # A common name soon fills a page from the top of the board. Looking there for a rare one misses the 50 ms target.
+    few = list(entries.values_list("pk", flat=True)[:FEW_MATCHES])
+    if len(few) < FEW_MATCHES:
+        return results.filter(entry__in=few)
+    return results.filter(Exists(entries.filter(pk=OuterRef("entry"))))
+
+
 def matching(board: Board, words: str = "", key: str | None = None) -> QuerySet[Result]:
     """The ranked uploads with these words in the model's or the author's name, and with this key."""
-    results = board.results.filter(ranked=True)
     if not words and key is None:
-        return results
+        return board.results.filter(ranked=True)
     named = Entry.objects.all() if key is None else Entry.objects.filter(model_key=key)
     if words:
         named = named.filter(Q(model_key__contains=model_key(words)) | Q(author__icontains=words))
-    # A common name soon fills a page from the top of the board. Looking there for a rare one misses the 50 ms target.
-    few = list(named.values_list("pk", flat=True)[:FEW_MATCHES])
-    if len(few) < FEW_MATCHES:
-        return results.filter(entry__in=few)
-    return results.filter(Exists(named.filter(pk=OuterRef("entry"))))
+    return ranked_among(board, named)
 
 
 def group(results: QuerySet[Result]) -> list[ModelGroup]:
-    """By their best picture."""
     spellings = defaultdict(list)
     by_spelling = results.values_list("entry__model_key", "entry__claimed_model")
     for key, name, pictures, best, total in by_spelling.annotate(Count("value"), Max("value"), Sum("value")):
@@ -75,13 +78,17 @@ def group(results: QuerySet[Result]) -> list[ModelGroup]:
         names, pictures, bests, totals = zip(*sorted(found), strict=True)
         name = names[pictures.index(max(pictures))] or Entry.UNNAMED
         groups.append(ModelGroup(key, name, sum(pictures), max(bests), sum(totals) / sum(pictures)))
-    return sorted(groups, key=lambda one: (-one.best, -one.mean, one.key))
+    return groups
 
 
 def model_groups(board: Board, words: str = "") -> list[ModelGroup]:
+    """By their best picture. A model whose name has the words is there whole; any other, with that author's uploads."""
+    groups = standings_of(board, None, lambda old, revision: group(matching(board)))
     if words:
-        return group(matching(board, words))
-    return standings_of(board, None, lambda old, revision: group(matching(board)))
+        key = model_key(words)
+        by_author = Entry.objects.filter(author__icontains=words).exclude(model_key__contains=key)
+        groups = [one for one in groups if key in one.key] + group(ranked_among(board, by_author))
+    return sorted(groups, key=lambda one: (-one.best, -one.mean, one.key))
 
 
 def best_of_groups(board: Board, groups: list[ModelGroup], words: str = "") -> dict[str, str]:

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, get_random_string
@@ -131,6 +131,16 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def listed(self) -> "EntryQuerySet":
         """What lists may show: public, scored, not unlisted, on a board, and not a repeated upload."""
         return self.here().filter(shown=True)
+
+    def newest_with(self, field: str, value: str) -> "EntryQuerySet":
+        """`field` is the last of an index, which gives a rare value in order as quickly as a common one."""
+        if connection.vendor == "postgresql":
+            # Ordered by id alone, it walks back through every newer entry, and misses the 1.5 times target.
+            return self.filter(**{f"{field}__range": (value, value)}).order_by(field, "-pk")
+        return self.filter(**{field: value}).order_by("-pk")
+
+    def newest_of_kind(self, suite: str, origin: str, outcome: str) -> "EntryQuerySet":
+        return self.filter(suite=suite, origin=origin).newest_with("outcome", outcome)
 
 
 class Entry(models.Model):

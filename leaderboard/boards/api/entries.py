@@ -11,9 +11,10 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field, field_validator
 
 from leaderboard.api_pages import ById, Name, Next, Number, given, newest_first
-from leaderboard.boards.gallery import newest_of_kind, newest_with, origins_on, shown_boards
+from leaderboard.boards.gallery import origins_on, shown_boards
 from leaderboard.tracks import claimed_suites
 from submissions.models import Board, Contestant, Entry, Origin, Result
+from submissions.models.entries import EntryQuerySet
 
 router = Router(tags=["Entries and scores"])
 
@@ -109,17 +110,17 @@ def boards_for(where: EntryFilter) -> list[Board]:
     ]
 
 
-def ordered_parts(entries: QuerySet[Entry], boards: list[Board], where: EntryFilter) -> list[QuerySet[Entry]]:
+def ordered_parts(entries: EntryQuerySet, boards: list[Board], where: EntryFilter) -> list[EntryQuerySet]:
     """The entries in as few parts as an index can give in order."""
     if not (where.origin or where.outcome or where.task):
-        return [newest_with(entries, "suite", suite) for suite in {board.suite for board in boards}]
+        return [entries.newest_with("suite", suite) for suite in {board.suite for board in boards}]
     outcomes = [where.outcome] if where.outcome else Entry.Outcome.values
     kinds = {
         kind
         for board in boards
         for kind in product([board.suite], [where.origin] if where.origin else origins_on(board), outcomes)
     }
-    return [newest_of_kind(entries, *kind) for kind in kinds]
+    return [entries.newest_of_kind(*kind) for kind in kinds]
 
 
 def candidates(where: EntryFilter) -> QuerySet[Entry]:
@@ -133,12 +134,15 @@ def candidates(where: EntryFilter) -> QuerySet[Entry]:
         if not recent["size"]:
             return Entry.objects.none()
         entries = entries.filter(created_at__gte=where.since, pk__gte=recent["first"])
-    if where.contestant or where.model or where.run:
+    if where.contestant or where.model or where.run or where.demo:
         if where.contestant or where.model:
             contestants = Contestant.objects.filter(**given(slug=where.contestant, model=where.model))
             entries = entries.filter(contestant__in=contestants)
         if where.run:
             entries = entries.filter(pk__in=Entry.objects.filter(slots__run=where.run))
+        if where.demo:
+            # True of whatever is listed. The index of samples needs it said, to meet the 50 ms target.
+            entries = entries.filter(wants_listing=True)
         chosen = given(suite=where.suite, origin=where.origin, outcome=where.outcome)
         return entries.filter(**chosen).exclude(suite__in=claimed_suites())
     pages = [part.values("pk")[: where.page_size + 1] for part in ordered_parts(entries, boards, where)]

@@ -145,7 +145,13 @@ def test_long_names_and_full_marks_fit(title, size, picture):
 def test_uploads_are_searched_and_grouped_by_model(client, monkeypatch, few):
     monkeypatch.setattr("leaderboard.boards.upload_rows.FEW_MATCHES", few)
     board = make_board("pelican", "upload")
-    sent = [("Claude", 95, "Ann"), ("GPT-5", 80, ""), ("openai/gpt-5", 70, ""), ("GPT-5", 30, ""), ("", 20, "")]
+    sent = [
+        ("Claude", 95, "Ann"),
+        ("GPT-5", 80, ""),
+        ("openai/gpt-5", 70, "Claudette"),
+        ("GPT-5", 30, ""),
+        ("", 20, ""),
+    ]
     entries = [add_upload(board, value, claimed_model=name, author=author) for name, value, author in sent]
     add_attempt(make_board("pelican"), "openai/gpt-5", "pelican", 99)
 
@@ -156,6 +162,7 @@ def test_uploads_are_searched_and_grouped_by_model(client, monkeypatch, few):
     assert len(rows("?q=ann")) == 1 and rows("?q=%25") == []
     groups = ["Claude self-reported 95 95.0 1", "GPT-5 self-reported 80 60.0 3", "Unnamed model 20 20.0 1"]
     assert rows("?group=model") == groups and rows("?group=model&q=GPT+5") == groups[1:2]
+    assert rows("?group=model&q=claude") == [groups[0], "openai/gpt-5 self-reported 70 70.0 1"]
     links = found_in(client.get(board.get_absolute_url(), {"group": "model"}), "//tbody//a/@href")
     assert rows(links[1].removesuffix("#standings")) == rows("?q=gpt5")
     moderation.hide(entries[1])
