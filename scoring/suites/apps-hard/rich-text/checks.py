@@ -1,3 +1,4 @@
+import json
 import re
 from copy import copy
 from dataclasses import dataclass, replace
@@ -5,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from urllib.parse import quote
 
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, expect, hook, region, scene
 from scoring.browser.sequences import Rules, play_against
 
 DEFAULT = "The quick brown fox\njumps over the lazy dog"
@@ -13,6 +14,9 @@ THUMB = "👍🏽"
 FORMATS = {"bold": "bold", "Control+b": "bold", "italic": "italic", "Control+i": "italic"}
 MARKS = ["ins", "del", "[data-commented]", "[data-current]", "[data-match]", "[data-held]"]
 FIELDS = ("find", "replacement", "note")
+VIEW = region("view")
+# The assistant's edits are so far apart that each comes only when a check waits for it.
+ASSISTANT_MS = 60_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,8 @@ def described(letters):
 class Document:
     """The brief's rules. Values are replaced and never changed, so that a shallow copy is a trial."""
 
-    def __init__(self, text):
+    def __init__(self, text, edits):
+        self.edits, self.assisted, self.draft = edits, 0, None
         self.text, self.anchor, self.head = tuple(map(Character, split(text))), 0, 0
         self.fields, self.focus, self.notes = dict.fromkeys(FIELDS, ""), "editor", ()
         self.suggesting, self.switched, self.group, self.idle = False, None, None, 0
@@ -49,6 +54,10 @@ class Document:
     @property
     def selection(self):
         return min(self.anchor, self.head), max(self.anchor, self.head)
+
+    @property
+    def state(self):
+        return self.text, self.notes, self.anchor, self.head
 
     def at(self, index):
         return self.text[index].text if 0 <= index < len(self.text) else "\n"
@@ -75,6 +84,9 @@ class Document:
             [i for i, each in enumerate(self.text) if number in each.comments] for number in range(len(self.notes))
         ]
         return sorted((found[0], number, found[-1] + 1) for number, found in enumerate(places) if found)
+
+    def numbers(self):
+        return [number for _, number, _ in self.comments()]
 
     def quotes(self):
         return [" ".join("".join(map(self.at, range(start, end))).split()) for start, _, end in self.comments()]
@@ -147,7 +159,10 @@ class Document:
     def replace_matches(self, matches):
         for start, end in reversed(matches):
             after = self.put(start, end, self.fields["replacement"], self.format_of(start, end))
-            self.select(*(at if at <= start else after + max(0, at - end) for at in (self.anchor, self.head)))
+            self.select(*self.ends_through(start, end, after))
+
+    def ends_through(self, start, end, after):
+        return [at if at <= start else after + max(0, at - end) for at in (self.anchor, self.head)]
 
     def replace_one(self):
         if self.selection in self.matches():
@@ -160,35 +175,66 @@ class Document:
             self.alter(*self.selection, lambda each: replace(each, comments=each.comments | {len(self.notes)}))
             self.notes, self.fields = (*self.notes, self.fields["note"]), self.fields | {"note": ""}
 
-    def embolden(self, first):
-        self.switched = self.text[self.head - 1].formats
-        self.alter(first, self.head, lambda each: replace(each, formats=each.formats | {"bold"}))
-        self.drop([first, self.head - 1])
+    def resolve(self, number):
+        self.alter(0, len(self.text), lambda each: replace(each, comments=each.comments - {number}))
+
+    def save_note(self):
+        (number, note), self.draft = self.draft, None
+        if note:
+            self.notes = (*self.notes[:number], note, *self.notes[number + 1 :])
+        else:
+            self.resolve(number)
+
+    def carry(self, to):
+        (start, end), before = self.selection, self.text
+        moved = [each for each in self.text[start:end] if each.suggestion != "del"]
+        is_unclear = THUMB in (self.at(to), self.at(to - 1)) or self.at(start) == "\n" or not moved
+        if is_unclear or start <= to <= end or to > len(self.text):
+            raise LeftOut
+        after = self.put(to, to, "".join(each.text for each in moved), frozenset())
+        formats = iter(each.formats for each in moved)
+        self.alter(to, after, lambda each: replace(each, formats=next(formats)))
+        self.select(to, after)
+        if to < start:
+            start, end = start + len(moved), end + len(moved)
+        self.select(*self.ends_through(start, end, self.put(start, end, "", frozenset())))
+        if self.text == before:
+            raise LeftOut
+
+    def assist(self):
+        *stretch, added = self.edits[self.assisted]
+        start, end = (min(position, len(self.text)) for position in stretch)
+        if self.switched is not None and start <= self.head <= end:
+            raise LeftOut
+        suggesting, self.suggesting = self.suggesting, False
+        after = self.put(start, end, added, self.format_of(start, end))
+        self.anchor, self.head = self.ends_through(start, end, after)
+        self.suggesting, self.assisted = suggesting, self.assisted + 1
+        if self.draft and self.draft[0] not in self.numbers():
+            self.draft, self.focus = None, "editor"
 
     def act(self, action, *arguments, kind=None):
-        before, joins = (self.text, self.anchor, self.head), kind and kind == self.group and self.idle < 2000
+        before, joins = self.state, kind and kind == self.group and self.idle < 2000
         action(*arguments)
-        self.group, self.idle = kind if before[0] != self.text else None, 0
-        if before[0] != self.text:
-            step = self.done[-1][0] if joins else before, (self.text, self.anchor, self.head)
+        changed = before[:2] != self.state[:2]
+        self.group, self.idle = kind if changed else None, 0
+        if changed:
+            step = self.done[-1][0] if joins else before, self.state
             self.done, self.undone = (*self.done[: -1 if joins else None], step), ()
 
     def type(self, letter):
         if letter != " " and self.at(self.head - 1) == " ":
             self.group = None
         self.act(self.edit, letter, kind="typing")
-        before = "".join(self.at(index)[0] for index in range(self.head))
-        if not self.suggesting and (stars := re.search(r"\*(?! )[^*\n]+(?<! )\*\Z", before)):
-            self.act(self.embolden, stars.start())
 
     def travel(self, undoing):
         self.switched = self.group = None
         if undoing and self.done:
             self.done, self.undone = self.done[:-1], (*self.undone, self.done[-1])
-            self.text, self.anchor, self.head = self.undone[-1][0]
+            self.text, self.notes, self.anchor, self.head = self.undone[-1][0]
         elif not undoing and self.undone:
             self.done, self.undone = (*self.done, self.undone[-1]), self.undone[:-1]
-            self.text, self.anchor, self.head = self.done[-1][1]
+            self.text, self.notes, self.anchor, self.head = self.done[-1][1]
 
     def move(self, key):
         start, end = self.selection
@@ -201,14 +247,23 @@ class Document:
             ends = ends if start == end else {"ArrowLeft": start, "ArrowRight": end}
             self.select(*[(ends | {"Control+Home": 0, "Control+End": len(self.text)})[key]] * 2)
 
-    def use_card(self, verb, index):
-        if index >= len(self.comments()):
+    def use_card(self, verb, value):
+        index, _, note = value.partition(" ")
+        if int(index) >= len(self.comments()) or (verb == "renote" and self.switched is not None):
             raise LeftOut
-        start, number, end = self.comments()[index]
-        if verb == "quote":
+        number = self.numbers()[int(index)]
+        if self.draft and (verb, number) != ("renote", self.draft[0]):
+            self.act(self.save_note)
+        if number not in self.numbers():
+            raise LeftOut
+        start, _, end = self.comments()[self.numbers().index(number)]
+        self.focus = "editor"
+        if verb == "renote":
+            self.focus, self.draft, self.group = "card-note", (number, note), None
+        elif verb == "quote":
             self.act(self.select, start, end)
         else:
-            self.act(self.alter, start, end, lambda each: replace(each, comments=each.comments - {number}))
+            self.act(self.resolve, number)
 
     def use_pointer(self, verb, start, end):
         first, last = self.selection
@@ -220,20 +275,37 @@ class Document:
         self.select(start, end)
 
     def apply(self, verb, value):
+        if verb == "wait":
+            self.idle += int(value)
+        elif verb == "assistant":
+            if self.assisted == len(self.edits):
+                raise LeftOut
+            self.act(self.assist)
+        elif verb in ("renote", "quote", "resolve"):
+            self.use_card(verb, value)
+        elif verb == "Enter" and self.draft:
+            draft = self.draft
+            self.act(self.save_note)
+            self.draft, self.focus = (draft, self.focus) if draft[1] else (None, "editor")
+        elif verb == "Enter" and self.focus in ("find", "note"):
+            self.act(self.next if self.focus == "find" else self.add_comment)
+        else:
+            if self.draft and verb != "Escape":
+                self.act(self.save_note)
+            self.draft = None
+            self.use_editor(verb, value)
+
+    def use_editor(self, verb, value):
         buttons = {"accept": partial(self.settle, "del"), "reject": partial(self.settle, "ins"), "next": self.next}
         buttons |= {"replace": self.replace_one, "replace-all": lambda: self.replace_matches(self.matches())}
         buttons["add-comment"] = self.add_comment
         if verb in FIELDS:
             self.fields, self.focus, self.group = self.fields | {verb: value}, verb, None
             return
-        if verb == "wait":
-            self.idle += int(value)
-            return
-        if verb == "Enter" and self.focus in ("find", "note"):
-            self.act(self.next if self.focus == "find" else self.add_comment)
-            return
-        is_key = verb in ("type", "paste") or not verb.islower()
-        if (is_key and (verb == "Escape") != (self.focus in FIELDS)) or (verb in buttons and self.switched is not None):
+        needs_editor = verb in ("type", "paste", "carry") or not verb.islower()
+        if needs_editor and (verb == "Escape") == (self.focus == "editor"):
+            raise LeftOut
+        if verb in buttons and self.switched is not None:
             raise LeftOut
         self.focus = "editor"
         if verb in buttons:
@@ -244,8 +316,8 @@ class Document:
             self.travel(verb in ("undo", "Control+z"))
         elif verb == "suggesting":
             self.suggesting, self.group = not self.suggesting, None
-        elif verb in ("quote", "resolve"):
-            self.use_card(verb, int(value))
+        elif verb == "carry":
+            self.act(self.carry, int(value))
         elif verb in ("click", "drag"):
             self.use_pointer(verb, int(value.split()[0]), int(value.split()[-1]))
         elif verb == "type":
@@ -291,20 +363,34 @@ async def selected_places(ui):
 
 
 class Editor(Rules):
-    """A step is a key, a button, a field with its text, or a verb such as "type ab" or "drag 4 9". _ is a space."""
+    """A step is a key, a button, a field with its text, or a verb such as "type ab" or "drag 4 9". _ is a space.
 
-    def __init__(self, text):
-        self.opening, self.document = text, Document(text)
+    "carry 9" drags the selected text there, "renote 0 ab" fills a card's field, and "assistant" waits for the next of
+    `edits`, each a start, an end and a text.
+    """
+
+    def __init__(self, text, edits=()):
+        self.opening, self.document, self.opened = text, Document(text, edits), 0
 
     async def open(self, ui):
-        await ui.goto("" if self.opening == DEFAULT else f"?text={quote(self.opening)}")
+        edits = [
+            {"at": number * ASSISTANT_MS, "start": start, "end": end, "text": text}
+            for number, (start, end, text) in enumerate(self.document.edits, 1)
+        ]
+        parameters = [f"text={quote(self.opening)}"] if self.opening != DEFAULT else []
+        parameters += [f"assistant={quote(json.dumps(edits))}"] if edits else []
+        self.opened = ui.elapsed
+        await ui.goto("?" + "&".join(parameters))
         await ui.focus("editor")
 
-    async def point(self, ui, position):
+    async def letter(self, ui, position):
+        """The box of the character there, or else of the last in its paragraph, or else of the empty paragraph."""
         line, offset = self.document.place(position)
-        if not (letters := await ui.letters(hook("paragraph")[line])):
-            return (await ui.box(hook("paragraph")[line])).at(0.3, 0.5)
-        return letters[offset].at(0.2, 0.5) if offset < len(letters) else letters[-1].at(0.8, 0.5)
+        letters = await ui.letters(hook("paragraph")[line])
+        return letters[min(offset, len(letters) - 1)] if letters else await ui.box(hook("paragraph")[line])
+
+    async def point(self, ui, position):
+        return (await self.letter(ui, position)).at(0.8 if self.document.at(position) == "\n" else 0.2, 0.5)
 
     async def take(self, ui, step):
         verb, _, value = step.partition(" ")
@@ -315,6 +401,7 @@ class Editor(Rules):
             return
         # Whether a key or click that changes nothing ends a run of typing, or a switched format, is left open.
         is_quiet = verb in (*FIELDS, *FORMATS, "wait", "suggesting", "Escape", "undo", "redo", "Control+z", "Control+y")
+        is_quiet = is_quiet or verb in ("assistant", "renote")
         is_idle = new.text == old.text and (new.selection == old.selection or verb == "Backspace")
         if (is_idle and not is_quiet and (old.group or old.switched is not None)) or "" in new.quotes():
             return
@@ -324,8 +411,14 @@ class Editor(Rules):
             await (ui.keys if verb == "type" else ui.paste)(value)
         elif verb == "wait":
             await ui.advance(int(value))
+        elif verb == "assistant":
+            await ui.jump(self.opened + new.assisted * ASSISTANT_MS - ui.elapsed)
+            await ui.advance(100)
+        elif verb == "renote":
+            await ui.fill(hook("card-note")[int(value[0])], new.draft[1])
+        elif verb == "carry":
+            await ui.drag((await self.letter(ui, old.selection[0])).center, await self.point(ui, int(value)))
         elif verb in ("click", "drag"):
-            await ui.scroll_to(hook("paragraph")[0])
             points = [await self.point(ui, int(position)) for position in value.split()]
             await (ui.click if verb == "click" else partial(ui.drag, steps=3))(*points)
         elif verb.islower():
@@ -341,7 +434,8 @@ class Editor(Rules):
             for runs in await ui.runs("paragraph", *MARKS)
         ]
         expect(list(map(described, found)), "the paragraphs").equals(document.paragraphs())
-        await ui.focused(document.focus).is_true()
+        card = document.draft and hook("card-note")[document.numbers().index(document.draft[0])]
+        await ui.focused(card or document.focus).is_true()
         if document.focus == "editor":
             places = [document.place(document.anchor), document.place(document.head)]
             expect(await selected_places(ui), "the paragraph and offset of the selection's anchor and focus").equals(
@@ -350,9 +444,10 @@ class Editor(Rules):
         for name in ("bold", "italic"):
             await ui.attr(name, "aria-pressed").equals(str(document.is_pressed(name)).lower())
         await ui.number("matches").equals(len(document.matches()))
+        notes = dict([*enumerate(document.notes), *filter(None, [document.draft])])
+        await ui.texts("card-note").equals([notes[number] for number in document.numbers()])
         if document.notes:
             start, end = document.selection
-            await ui.texts("card-note").equals([document.notes[number] for _, number, _ in document.comments()])
             await ui.texts("quote").equals(document.quotes())
             current = ui.attrs("card", "aria-current").map(lambda states: [state == "true" for state in states])
             await current.equals([first <= start and end <= last for first, _, last in document.comments()])
@@ -362,16 +457,20 @@ class Editor(Rules):
         while True:
             start = random.randrange(len(self.document.text) + 1)
             drag = f"drag {start} {max(0, min(len(self.document.text), start + random.choice([-7, -3, 2, 5, 9])))}"
-            typed = "type " + random.choice(["o_t", "he", "*so*x", "_a", "t"])
+            typed = "type " + random.choice(["o_t", "he", "sox", "_a", "t"])
             removal = random.choice(["Backspace", "Backspace", "Delete", "Control+Backspace"])
             arrow = random.choice(["", "Shift+"]) + random.choice(["ArrowLeft", "ArrowRight"])
             found = [
                 f"find {random.choice(['o', 'the', 'e_', 'T'])}",
                 f"replacement {random.choice(['', 'oo', 'Z_t'])}",
             ]
+            renote = f"renote {random.randrange(2)} {random.choice(['', 'ab', 'cd'])}"
+            carry = f"carry {random.randrange(len(self.document.text) + 1)}"
             yield from random.choice(
                 [
-                    [drag, random.choice(list(FORMATS)), arrow, typed],
+                    [drag, random.choice(list(FORMATS)), "assistant", arrow, typed],
+                    [drag, carry, random.choice(["assistant", typed, "italic"])],
+                    [drag, "note m", "Enter", renote, random.choice(["assistant", "undo", "bold", drag, "resolve 1"])],
                     [drag, f"note n{len(self.document.notes)}", "add-comment", arrow, random.choice([typed, removal])],
                     [f"click {start}", removal, removal, random.choice(["Enter", "paste ot\nto", typed])],
                     ["suggesting", drag, random.choice([typed, removal, "Enter"]), removal],
@@ -383,9 +482,9 @@ class Editor(Rules):
             )
 
 
-async def play(ui, text, *steps):
+async def play(ui, text, *steps, edits=()):
     """Open a text and take the steps, which a semicolon also separates, comparing the page with the rules after each."""
-    editor = Editor(text)
+    editor = Editor(text, edits)
     await editor.open(ui)
     await go_on(ui, editor, *steps)
     return editor
@@ -402,6 +501,41 @@ async def expect_selected(ui, editor, anchor, head):
     editor.document.focus = "editor"
     editor.document.select(anchor, head)
     await editor.expect_shown(ui)
+
+
+async def hold(ui, editor, place, *steps):
+    """Press at a place, take steps that need no mouse, and keep the button down."""
+    await ui.mouse_down(place)
+    for step in steps:
+        await editor.take(ui, step)
+
+
+async def scroll(ui, distance):
+    """A turn of the wheel reaches the page in real time, so wait until it has."""
+    before = await ui.box(hook("paragraph")[0])
+    await ui.wheel((await ui.box(VIEW)).at(0.3, 0.5), distance)
+    for _ in range(100):
+        if await ui.box(hook("paragraph")[0]) != before:
+            return
+        await ui.advance(0)
+    await ui.box(hook("paragraph")[0]).differs_from(before)
+
+
+async def expect_end_in_view(ui, editor):
+    view, letter = await ui.box(VIEW), await editor.letter(ui, editor.document.head)
+    expect(view.bottom, "the bottom of the view").at_most(801)
+    expect(letter.center.y, "the middle of the line with the selection's moving end").between(view.top, view.bottom)
+
+
+async def expect_cards_level(ui, editor):
+    text, above = await ui.box(region("editor")), float("-inf")
+    for (start, _, _), card in zip(editor.document.comments(), await ui.boxes("card"), strict=True):
+        line = await editor.letter(ui, start)
+        # A line starts up to 8 px above its letters.
+        lowest, highest = max(line.top + 13, above + 17), max(line.top - 20, above - 1)
+        expect(card.top, "the top of a card").between(highest, lowest)
+        expect(card.overlap(text), "the area that a card shares with the editor").equals(0)
+        above = card.bottom
 
 
 @scene
@@ -446,17 +580,6 @@ async def a_switched_format_lasts_one_edit(ui):
     )
 
 
-@check
-async def stars_make_bold(ui):
-    """Stars make text bold as a step of its own, and typing goes on in the star's format."""
-    await play(
-        ui,
-        "a *b\nc",
-        "Control+End; type *_*; Control+i; type de*; type f; Control+z; Control+z; Control+z; Control+y; Control+y",
-        "type **; suggesting; type g*; suggesting; type h_*; Backspace; Backspace; type *; Backspace",
-    )
-
-
 @check(critical=True)
 async def suggestions_are_kept_apart(ui):
     """Suggested edits strike and insert, leave the caret on the right side, and are settled within the selection."""
@@ -487,7 +610,7 @@ async def find_reads_past_struck_text(ui):
     await play(
         ui,
         "aaa a.a Axa\na İa ba",
-        "find a.; find aa; suggesting; drag 9 10; Delete; replacement aaa; Enter; next; replace; replace; suggesting",
+        "find a.; find aa; suggesting; drag 9 10; Delete; replacement aaa; next; next; replace; replace; suggesting",
         "replace; Control+z; Control+y; find a_a; Enter; Enter; Escape; Delete; find",
     )
 
@@ -498,7 +621,7 @@ async def replace_all_keeps_the_selection(ui):
     await play(
         ui,
         "one two one\noneone two",
-        "drag 0 1; bold; drag 8 11; note whole; add-comment; drag 13 17; note part; add-comment; drag 15 1; find ONE",
+        "drag 0 1; bold; drag 8 11; note whole; add-comment; drag 13 17; note part; add-comment; drag 18 1; find ONE",
         "replacement $&_1; replace-all; Shift+ArrowRight; undo; suggesting; replace-all; find two; replacement",
         "replace-all; accept; undo; undo; redo",
     )
@@ -583,13 +706,177 @@ async def states_show_and_move_nothing(ui):
     expect(len(set(pictures)), "the number of different looks").equals(len(pictures))
 
 
+@check
+async def selected_text_is_carried(ui):
+    """Dragged text moves with its formats, a click in it leaves a caret, and an abandoned drag changes nothing."""
+    editor = await play(
+        ui,
+        DEFAULT,
+        "drag 4 7; bold; drag 10 4; carry 26; carry 0; undo; suggesting; drag 15 4; carry 35; undo; suggesting",
+        "click 0; drag 4 15; click 8; drag 15 4",
+    )
+    for place in ["find", await editor.point(ui, 12)]:
+        await ui.drag(await editor.point(ui, 6), place)
+        await ui.value("find").equals("")
+        await editor.expect_shown(ui)
+    await ui.mouse_down(await editor.point(ui, 6))
+    await ui.hover(await editor.point(ui, 30), steps=4)
+    await ui.press("Escape")
+    await ui.mouse_up()
+    await go_on(ui, editor, "Shift+ArrowLeft; find z")
+    await ui.drag(await editor.point(ui, 6), await editor.point(ui, 30))
+    await expect_selected(ui, editor, 6, 30)
+
+
 @check(critical=True)
-async def a_long_session(ui):
-    """Seeded edits, suggestions, comments, replacements and undos agree with the rules at every step."""
-    await play_against(ui, partial(Editor, DEFAULT), steps=90, seed=1)
+async def a_note_is_saved_first(ui):
+    """A changed note is a step before whatever the user turns to, and the click that saves it still lands."""
+    await play(
+        ui,
+        DEFAULT,
+        "drag 0 3; note a; Enter; drag 4 9; note b; Enter; drag 10 15; note c; Enter; renote 0 d; undo; redo",
+        "renote 1 e; bold; undo; undo; renote 2 f; Escape; renote 2 g; Enter; renote 1 h; drag 30 22; Control+z",
+        "renote 0; resolve 1; undo; undo; renote 0; quote 1; undo; renote 0; renote 1 i; suggesting; renote 0; Enter",
+    )
 
 
 @check
-async def another_long_session(ui):
-    """A second seeded session agrees with the rules at every step."""
-    await play_against(ui, partial(Editor, "to the top\n\nOtto the  toot"), steps=90, seed=2)
+async def cards_stand_by_their_lines(ui):
+    """Cards stay level with their comments, or just clear of each other, through edits, wrapping and resizing."""
+    text = "top\n" + "wide words " * 22 + "\n" * 12 + "one two"
+    editor = await play(ui, text, "drag 0 3; note a; Enter; drag 230 238; note b; Enter", edits=[(4, 4, "\n\n\n")])
+    for steps in [
+        "Escape; Control+End; Shift+ArrowLeft; note c; Enter; note d; Enter; note e; Enter",
+        "Escape; Control+Home; drag 4 225; bold",
+        "note long; Enter; assistant",
+        "resolve 0",
+    ]:
+        await go_on(ui, editor, steps)
+        await expect_cards_level(ui, editor)
+    await ui.resize(920, 800)
+    await expect_cards_level(ui, editor)
+    await ui.reachable(hook("resolve")[-1]).is_true()
+    await expect_cards_level(ui, editor)
+
+
+@check(critical=True)
+async def the_assistant_edits_around_the_user(ui):
+    """Its edits are plain steps of their own, which keep a backward selection, a switched format and a held one."""
+    await play(
+        ui,
+        DEFAULT,
+        "suggesting; drag 15 4; assistant; Shift+ArrowLeft; click 30; type ab; bold; assistant; type c; Control+z",
+        "Control+z; Control+y; drag 2 9; find o; assistant; Escape; assistant; type d; undo; undo",
+        edits=[(0, 3, f"A{THUMB}\nvery"), (0, 2, ""), (6, 12, "o o"), (40, 999, "!")],
+    )
+
+
+@check
+async def the_assistant_leaves_the_arrow_keys_alone(ui):
+    """Up and Down keep their column through its edits, and a caret at the end of a wrapped line stays on that line."""
+    line = "mmmm mmmm mmmm"
+    edits = [(33, 36, "fin"), (0, 0, "new\n"), (19, 20, "n")]
+    editor = await play(ui, f"{line}\nmm\n{line}\nend", "click 12", edits=edits)
+    for first, second, position in [("Down", "Down", 30), ("Up", "Up", 16), ("Down", "Down", 34)]:
+        await ui.press(f"Arrow{first}")
+        await editor.take(ui, "assistant")
+        await ui.press(f"Arrow{second}")
+        await expect_selected(ui, editor, position, position)
+    editor = await play(ui, "top\n" + "wide words " * 20, "click 6", edits=[(0, 3, "tip")])
+    await ui.press("End")
+    await editor.take(ui, "assistant")
+    await ui.press("Home")
+    await expect_selected(ui, editor, 4, 4)
+
+
+@check
+async def the_assistant_leaves_the_mouse_alone(ui):
+    """A click, a selection and a drag of text go on from the characters that were pressed, wherever those have gone."""
+    editor = await play(ui, DEFAULT, "click 0", edits=[(0, 0, "Well, ")] * 4)
+    await hold(ui, editor, await editor.point(ui, 4), "assistant")
+    await ui.mouse_up()
+    await expect_selected(ui, editor, 10, 10)
+    await ui.mouse_down(await editor.point(ui, 21))
+    await ui.hover(await editor.point(ui, 18), steps=3)
+    await editor.take(ui, "assistant")
+    await ui.hover(await editor.point(ui, 16), steps=3)
+    await ui.mouse_up()
+    await expect_selected(ui, editor, 27, 16)
+    await ui.mouse_down(await editor.point(ui, 18))
+    await ui.hover(await editor.point(ui, 40), steps=4)
+    await editor.take(ui, "assistant")
+    await ui.hover(await editor.point(ui, 49), steps=4)
+    await ui.mouse_up()
+    editor.document.apply("carry", "49")
+    await editor.expect_shown(ui)
+    await hold(ui, editor, await editor.point(ui, 6), "assistant")
+    await ui.hover(await editor.point(ui, 20), steps=4)
+    await ui.mouse_up()
+    await expect_selected(ui, editor, 12, 20)
+
+
+@check
+async def the_assistant_leaves_the_cards_alone(ui):
+    """A note is typed on while cards change places, a pressed button acts though it moves, and the focus is not lost."""
+    edits = [(4, 10, ""), (4, 10, ""), (0, 0, "\n\n\n\n"), (0, 0, "\n\n\n\n"), (0, 99, "gone")]
+    editor = await play(ui, DEFAULT, "drag 10 15; note old; Enter; drag 4 19; note new; Enter", edits=edits)
+    for index in (0, 1):
+        await go_on(ui, editor, f"renote {index} ac")
+        await ui.press("ArrowLeft")
+        await go_on(ui, editor, "assistant")
+        await ui.keys("b")
+        await ui.value(hook("card-note")[1 - index]).equals("abc")
+        await go_on(ui, editor, "Escape; Control+z")
+    for verb in ("quote", "resolve"):
+        await hold(ui, editor, hook(verb)[1], "assistant")
+        await ui.mouse_up()
+        editor.document.apply(verb, "1")
+        await editor.expect_shown(ui)
+    await go_on(ui, editor, "renote 0 x; assistant; type y; undo; undo")
+
+
+@check
+async def the_selection_is_brought_into_view(ui):
+    """Edits, Next, undo and quotes show the selection's moving end, even in a paragraph taller than the view."""
+    editor = await play(ui, "first x\n" + "WWWWWWW " * 170 + "last x", "drag 0 5; note a; Enter")
+    for steps in [
+        "find x; Enter; Enter",
+        "Escape; type y; Enter; Enter; Enter",
+        "quote 0",
+        "undo",
+        "next",
+        "paste " + "\n" * 30,
+    ]:
+        await go_on(ui, editor, steps)
+        await expect_end_in_view(ui, editor)
+    await scroll(ui, 900)
+    await go_on(ui, editor, "Backspace")
+    await expect_end_in_view(ui, editor)
+
+
+@check
+async def the_text_in_view_stays_still(ui):
+    """Changes above the view move nothing, whoever makes them, and nor does using a control with the caret out of view."""
+    text = "x x\nx\n" + "\n".join(f"line {number}" for number in range(70))
+    editor = await play(ui, text, "find x; replacement " + "WWWWWWW_" * 12, edits=[(1, 1, "\n\n\n"), (0, 5, "")])
+    watched, middle = hook("paragraph", text="line 30"), (await ui.box(VIEW)).center.y
+    await scroll(ui, (await ui.center(watched)).y - middle)
+
+    async def expect_still(steps):
+        before = (await ui.box(watched)).top
+        for step in steps.split("; "):
+            await go_on(ui, editor, step)
+            expect((await ui.box(watched)).top, f"the top of a paragraph in view, after {step}").near(before, 2)
+
+    await expect_still(f"click {text.index('line 32')}; assistant; Control+z; suggesting; replace-all; reject; undo")
+    await expect_still("undo; type a; Enter; Shift+ArrowRight")
+    await scroll(ui, 600)
+    watched = hook("paragraph", text="line 48")
+    await expect_still("bold; find e; Escape; suggesting; assistant; note a; add-comment; accept")
+
+
+@check(critical=True)
+async def a_long_session(ui):
+    """Seeded edits, suggestions, comments, replacements, drags and undos agree with the rules at every step."""
+    edits = [(2, 6, "to"), (8, 9, "t\no"), (0, 3, ""), (12, 20, "he t")] * 4
+    await play_against(ui, partial(Editor, DEFAULT, edits), steps=110, seed=1)
