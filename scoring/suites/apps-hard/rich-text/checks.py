@@ -775,7 +775,7 @@ async def the_assistant_edits_around_the_user(ui):
 async def the_assistant_leaves_the_arrow_keys_alone(ui):
     """Up and Down keep their column through its edits, and a caret at the end of a wrapped line stays on that line."""
     line = "mmmm mmmm mmmm"
-    edits = [(33, 36, "fin"), (0, 0, "new\n"), (19, 20, "n")]
+    edits = [(33, 36, "fin"), (0, 0, "new\n"), (19, 21, "nn")]
     editor = await play(ui, f"{line}\nmm\n{line}\nend", "click 12", edits=edits)
     for first, second, position in [("Down", "Down", 30), ("Up", "Up", 16), ("Down", "Down", 34)]:
         await ui.press(f"Arrow{first}")
@@ -787,6 +787,21 @@ async def the_assistant_leaves_the_arrow_keys_alone(ui):
     await editor.take(ui, "assistant")
     await ui.press("Home")
     await expect_selected(ui, editor, 4, 4)
+
+
+@check
+async def arrows_start_from_the_caret(ui):
+    """After a character beside it has gone, the arrow keys still go on from where the caret is."""
+    line = "mmmm mmmm mmmm"
+    editor = await play(ui, f"{line}\nmmm\n{line}", "click 12")
+    await ui.press("ArrowDown")
+    await expect_selected(ui, editor, 18, 18)
+    await go_on(ui, editor, "Backspace")
+    await ui.press("ArrowDown")
+    await expect_selected(ui, editor, 20, 20)
+    await play(
+        ui, DEFAULT, "click 8; ArrowRight; assistant; assistant; ArrowRight", edits=[(4, 9, ""), (0, 0, "Well, ")]
+    )
 
 
 @check
