@@ -754,6 +754,38 @@ async def a_click_acts_on_what_was_pressed(ui):
     await session.expect_shown(ui)
 
 
+async def press_in_note(ui, note):
+    """Press in the middle of ten letters. Gives the point, and the offset where the caret went."""
+    box = await ui.box(note)
+    point = box.center._replace(x=box.left + 50)
+    await ui.mouse_down(point)
+    return point, await ui.selection(note).map(lambda ends: ends[0], "the note's caret").between(1, 9)
+
+
+@check
+async def a_click_in_a_note_stays_put(ui):
+    """The caret stays where a note was pressed, though an empty note above goes and the hand is not quite still."""
+    await play(ui, NEST, "click 3 5, note mmmmmmmmmm, click 0 0, note")
+    note = hook("note", row=3)
+    point, pressed = await press_in_note(ui, note)
+    await ui.hover(point.moved(0, 1))
+    await ui.mouse_up()
+    await ui.focused(note).is_true()
+    await ui.selection(note).equals([pressed, pressed])
+
+
+@check
+async def selecting_in_a_note_outlasts_an_outside_change(ui):
+    """A selection in a note starts from the letter that was pressed, wherever new lines have pushed the note."""
+    session = await play(ui, NEST, "click 3 5, note mmmmmmmmmm", changes=[(1, 0, ["    new", "    lines"])])
+    _, pressed = await press_in_note(ui, "note")
+    await session.take(ui, "change")
+    await ui.hover((await ui.box("note")).at(0.9, 0.5), steps=4)
+    await ui.mouse_up()
+    await session.expect_shown(ui)
+    await ui.selection("note").equals([pressed, 10])
+
+
 @check(critical=True)
 async def headers_are_pinned(ui):
     """The right headers are pinned after scrolling, edits and outside changes, and a click on one goes to it."""
