@@ -311,8 +311,12 @@ def line_at(index):
     return hook("line")[index]
 
 
-def shown_money(reading):
-    return reading.map(lambda texts: [text.replace("−", "-") for text in texts])
+async def expect_texts(ui, wanted):
+    """The texts of each hook. They are read together, which takes far less time."""
+    everything = css(", ".join(f"[data-testid={name}]" for name in wanted))
+    shown = list(zip(await ui.attrs(everything, "data-testid"), await ui.texts(everything), strict=True))
+    for name, texts in wanted.items():
+        expect([text.replace("−", "-") for each, text in shown if each == name], f"text of each {name}").equals(texts)
 
 
 def bare(text):
@@ -605,17 +609,17 @@ class Session(Rules):
     async def expect_figures(self, ui):
         books = self.previewed()
         invoice, listed = books.invoice(self.open_id), [books.invoice(each.id) for each in self.listed()]
-        await ui.texts("row-status").equals([books.status(each) for each in listed])
         amounts, nets, total = invoice.amounts(), invoice.nets(), books.total(invoice)
         figures = {"amount": amounts, "net": nets, "subtotal": [sum(amounts)], "tax": [total - sum(nets)]}
         figures |= {"total": [total], "balance": [books.balance(invoice)]}
         figures |= {"credit": [total - books.total(invoice, returns=True)]} if invoice.number else {}
-        wanted = {name: [money(units, invoice.currency) for units in each] for name, each in figures.items()}
+        wanted = {"title": [invoice.title], "row-title": [each.title for each in listed]}
+        wanted |= {name: [money(units, invoice.currency) for units in each] for name, each in figures.items()}
+        wanted["row-status"] = [books.status(each) for each in listed]
         wanted["row-balance"] = [money(books.balance(each), each.currency) for each in listed]
         wanted["owes"] = [money(books.owes(invoice.customer))]
         wanted["outstanding"] = [money(sum(map(books.dollars, books.issued())))]
-        for name, texts in wanted.items():
-            await shown_money(ui.texts(name)).equals(texts)
+        await expect_texts(ui, wanted)
 
     async def expect_fields(self, ui):
         invoice, (name, key) = self.invoice, self.focus or (None, None)
@@ -642,11 +646,10 @@ class Session(Rules):
             await marks.equals({index: side} if side and (side == "inside") == (name == "row") else {})
 
     async def expect_shown(self, ui):
-        await ui.text("title").equals(self.invoice.title)
         if self.drag:  # What the press made of an edit may wait for the release.
+            await ui.text("title").equals(self.invoice.title)
             return await self.expect_mark(ui)
         await ui.count(css(", ".join(f"[data-drop={side}]" for side in SIDES))).equals(0)
-        await ui.texts("row-title").equals([each.title for each in self.listed()])
         await self.expect_figures(ui)
         if self.focus:
             await ui.focused(self.focused()).is_true()
