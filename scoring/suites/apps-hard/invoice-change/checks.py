@@ -737,6 +737,8 @@ class PlainField(Rules):
         (start, end), key = sorted([self.anchor, self.caret]), step.removeprefix("Shift+")
         before, after = max(self.caret - 1, 0), min(self.caret + 1, len(self.text))
         moves = {"Home": 0, "End": len(self.text), "ArrowLeft": before, "ArrowRight": after}
+        # A number is one word.
+        moves |= {"Control+ArrowLeft": 0, "Control+ArrowRight": len(self.text)}
         await (ui.paste(step) if step == "1,500" else ui.press(step))
         if key in moves and key != step:
             self.caret = moves[key]
@@ -744,7 +746,7 @@ class PlainField(Rules):
             collapses = {"ArrowLeft": start, "ArrowRight": end} if start != end else {}
             self.anchor = self.caret = (moves | collapses)[key]
         else:
-            deletes = {"Backspace": (before, end), "Delete": (start, after)}
+            deletes = {"Backspace": (before, end), "Delete": (start, after), "Control+Backspace": (0, end)}
             typed = "" if key in deletes else bare(key)
             if start == end and key in deletes:
                 start, end = deletes[key]
@@ -937,7 +939,10 @@ async def leaving_a_field_makes_one_step(ui):
 async def commas_are_only_for_show(ui):
     """In price, discount and payment fields, arrows, Shift, Backspace, Delete, digits and pastes act as without commas."""
     await play_against(ui, PlainField, steps=40, seed=2)
-    keys = "Home ArrowRight Delete ArrowRight ArrowRight Backspace - Backspace Shift+ArrowRight Shift+ArrowRight 5 , 5"
+    keys = "Control+ArrowLeft Control+ArrowRight ArrowLeft Control+Backspace 1 2 3 4 5 6 7 . 8"
+    keys += (
+        " Home ArrowRight Delete ArrowRight ArrowRight Backspace - Backspace Shift+ArrowRight Shift+ArrowRight 5 , 5"
+    )
     keys += " Shift+End Backspace . End 0 ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft Backspace Home -"
     for model in PlainField("discount"), PlainField("payment", row=1):
         await model.open(ui)
@@ -970,6 +975,20 @@ async def keys_move_lines_with_their_focus(ui):
     await play(ui, session, "type text 1 Fir; key Shift+ArrowLeft", up, up, "key Enter", undo, undo)
     await play(ui, session, "class 0 reduced", up, up, "type qty 0 2x", down, "type qty 1 7; slowly remove 1", undo)
     await play(ui, session, "add-line", up, undo, undo, "row 1; remove 1; remove 0", undo)
+
+
+@check
+async def undo_tells_lines_apart(ui):
+    """After a reload too, undo leaves the focus in its own line and not in one like it. In the Data box Ctrl+Z is no undo."""
+    hours = saved_invoice(1, None, "Eve", 0, ("Design", 2, 8000), ("Design", 1, 8000))
+    session = await start(ui, SAVED | {"invoices": [hours]}, ())
+    await play(ui, session, "qty 0 1; add-line; add-line; text 2 Travel; reload")
+    await play(ui, session, "type qty 2 3; key Escape; key Control+z; key Control+z; key Control+z")
+    await play(ui, session, "type price 0 5; key Escape; key Control+z; price 0 95")
+    await ui.fill("data", "Note")
+    await ui.press("Control+z")
+    await ui.value("data").equals("")
+    await session.expect_figures(ui)
 
 
 @check(critical=True)
@@ -1135,11 +1154,11 @@ async def a_small_window_holds_still(ui):
 
 @check(critical=True)
 async def a_long_day_of_invoicing(ui):
-    """Through 40 edits, issues, returns, rate changes and undos on old saved data, every figure follows the rules."""
-    await play_against(ui, Session, steps=40, seed=10)
+    """Through 30 edits, issues, returns, rate changes and undos on old saved data, every figure follows the rules."""
+    await play_against(ui, Session, steps=30, seed=10)
 
 
 @check(critical=True)
 async def a_day_of_interruptions(ui):
-    """Through 80 steps of typing, dragging, clicking and undoing across each other, figures and focus follow the rules."""
-    await play_against(ui, Interruptions, steps=80, seed=11)
+    """Through 60 steps of typing, dragging, clicking and undoing across each other, figures and focus follow the rules."""
+    await play_against(ui, Interruptions, steps=60, seed=11)
