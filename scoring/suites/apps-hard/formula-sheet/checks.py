@@ -1,24 +1,31 @@
 import re
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
 from urllib.parse import urlencode
 
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, css, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
 REFERENCE = re.compile(r"\$?[A-Z]\$?\d+(?::\$?[A-Z]\$?\d+)?", re.IGNORECASE)
 ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 RESHAPES = ["insert-rows", "delete-rows", "insert-columns", "delete-columns"]
 ERRORS = ["#CYCLE!", "#ERROR!", "#REF!"]
-# The only contents that these checks use from outside the language.
-MALFORMED = ("=A1 B2", "=a1:b2", "=SUM(A1", "=1+")
+TOKEN = re.compile(rf"SUM|#REF!|{REFERENCE.pattern}|\d+|\S", re.IGNORECASE)
+# Where each side is: its axis, and which way it lies.
+SIDES = {"above": (0, -1), "below": (0, 1), "left": (1, -1), "right": (1, 1)}
+SLACK, SCROLL_BAR = 2, 18
+LONG = "a note that is long enough to need several lines"
 BUDGET = {
     **{"A1": "3", "A2": "5", "A3": "-2", "A4": "9", "B1": "8", "B2": "tea", "B3": "1", "B4": "4"},
     **{"C1": "=A1*2 + $B1", "C2": "=sum( A$1:A2 )", "C3": "=$A$3-B3", "C4": "=SUM(B4:$A3)", "D2": "=A1 B2"},
     **{"A6": "=SUM(A1:A4)", "B6": "=SUM(B$4:B1, C1)", "D5": "=SUM(A2:C2)", "E1": "=SUM(C3:A4)-A6", "E4": "=-(C2+B4)"},
 }
+# Larger than the narrow window's view, with rows of several heights.
+LARGE = {"size": "J26", "A1": "3", "B8": "5", "B9": "7", "C9": "=SUM(B8:B9)*A1", "E4": LONG, "D14": LONG, "C20": "=B9"}
+NARROW = (760, 800)
 
 
 # An address is (row, column), and a block is the set of its addresses.
@@ -63,7 +70,14 @@ def is_number(text):
 
 
 def is_formula(text):
-    return text.startswith("=") and text not in MALFORMED
+    """Whether it is in the language: with n for a value and r for a range, it must boil down to one n."""
+    kinds = {"SUM": "S", "#REF!": "n"} | {sign: sign for sign in "+-*(),"}
+    tokens = TOKEN.findall(text[1:].upper())
+    shape = "".join(kinds.get(t) or ("?" if not t[-1].isdigit() else "r" if ":" in t else "n") for t in tokens)
+    found = text.startswith("=")
+    while found:
+        shape, found = re.subn(r"S\([nr](,[nr])*\)|(?<!S)\(n\)|(?<![nr)])-n|n[-+*]n", "n", shape)
+    return text.startswith("=") and shape == "n"
 
 
 def cell(point):
@@ -78,15 +92,14 @@ class Refused(Exception):
     pass
 
 
-class Sheet(Rules):
-    """The brief's rules. A step is a key, a button, or a verb with its addresses or text, such as "drag A1 B2"."""
+class Sheet:
+    """The brief's rules for contents, the selection and undo."""
 
-    def __init__(self, cells):
-        self.opening, self.size, self.merges = cells, (12, 8), set()
-        self.cells = {address(key): self.copied(text, (0, 0)) for key, text in cells.items()}
+    def __init__(self, opening):
+        self.size, self.merges = plus(address(opening.get("size", "H12")), (1, 1)), set()
+        self.cells = {address(key): self.copied(text, (0, 0)) for key, text in opening.items() if key.isupper()}
         self.anchor = self.end = (0, 0)
         self.mark, self.cutting, self.refused = None, False, False
-        self.draft = self.pointed = None
         self.done, self.undone = [], []
 
     @property
@@ -96,6 +109,10 @@ class Sheet(Rules):
     @property
     def selection(self):
         return self.spanned(self.anchor, self.end)
+
+    @property
+    def active(self):
+        return min(self.cell_at(self.anchor))
 
     def cell_at(self, point):
         return next((merge for merge in self.merges if point in merge), {point})
@@ -110,7 +127,7 @@ class Sheet(Rules):
         self.anchor, self.end = min(block), max(block)
 
     def rewritten(self, text, change):
-        def replace(match):
+        def rewrite(match):
             written = match[0].split(":")
             fixed = [("$" in corner[1:], corner[0] == "$") for corner in written]
             corners = change([address(corner) for corner in written], fixed)
@@ -119,7 +136,7 @@ class Sheet(Rules):
             pairs = zip(corners, fixed, strict=True)
             return ":".join(f"{'$' * at[1]}{chr(65 + col)}{'$' * at[0]}{row + 1}" for (row, col), at in pairs)
 
-        return REFERENCE.sub(replace, text) if is_formula(text) else text
+        return REFERENCE.sub(rewrite, text) if is_formula(text) else text
 
     def copied(self, text, by):
         def shift(corners, fixed):
@@ -153,7 +170,7 @@ class Sheet(Rules):
         def value(point):
             text = self.cells.get(point, "")
             if not is_formula(text):
-                return "#ERROR!" if text in MALFORMED else int(text) if is_number(text) else text
+                return "#ERROR!" if text.startswith("=") else int(text) if is_number(text) else text
             if point not in known:
                 known[point] = "#CYCLE!"
                 used = [[value(at) for at in around(map(address, ref.split(":")))] for ref in REFERENCE.findall(text)]
@@ -165,12 +182,10 @@ class Sheet(Rules):
 
         return {point: value(point) for point in self.cells}
 
-    def reshape(self, button):
-        axis, inserting, block = int("columns" in button), "insert" in button, self.selection
-        at, count = min(block)[axis], extent(block)[axis]
+    def splice(self, axis, at, count, inserting):
         lines = list(range(self.size[axis]))
         lines[at : at if inserting else at + count] = [None] * count if inserting else []
-        if not 1 <= len(lines) <= (18, 12)[axis]:
+        if not 1 <= len(lines) <= (40, 14)[axis]:
             raise Refused
 
         def place(point):
@@ -183,7 +198,12 @@ class Sheet(Rules):
         self.size = along(axis, self.size, len(lines))
         self.rearrange(place, follow)
         self.merges = {merge for merge in map(follow, self.merges) if merge and len(merge) > 1}
-        self.anchor = self.end = min(self.cell_at(along(axis, min(block), min(at, len(lines) - 1))))
+        return place
+
+    def reshape(self, button):
+        axis, first = int("columns" in button), min(self.selection)
+        self.splice(axis, first[axis], extent(self.selection)[axis], "insert" in button)
+        self.anchor = self.end = min(self.cell_at(along(axis, first, min(first[axis], self.size[axis] - 1))))
 
     def merge(self):
         block = self.selection
@@ -234,14 +254,6 @@ class Sheet(Rules):
                 self.cells[point] = self.copied(texts[offset % len(line)], minus(point, line[offset % len(line)]))
         self.select(target)
 
-    def sort(self):
-        block, values = self.selection, self.values()
-        if any(merge & block for merge in self.merges):
-            raise Refused
-        keys = {row: values.get((row, self.anchor[1])) for row, _ in sorted(block)}
-        order = sorted(keys, key=lambda row: keys[row] if isinstance(keys[row], int) else float("inf"))
-        self.move({(row, col): (min(keys) + order.index(row), col) for row, col in block})
-
     def state(self):
         return deepcopy((self.size, self.cells, self.merges, self.anchor, self.end))
 
@@ -260,11 +272,6 @@ class Sheet(Rules):
             target.append(source.pop())
             self.size, self.cells, self.merges, self.anchor, self.end = deepcopy(target[-1][side])
 
-    def store(self):
-        if self.draft is not None:
-            self.act(self.cells.update, {min(self.cell_at(self.anchor)): self.copied(self.draft, (0, 0))})
-        self.draft = self.pointed = None
-
     def arrow(self, key):
         by = ARROWS[key.removeprefix("Shift+")]
         extending, active = key.startswith("Shift"), self.cell_at(self.anchor)
@@ -277,15 +284,6 @@ class Sheet(Rules):
                 self.anchor = self.end = min(self.cell_at(point))
                 return
 
-    def point_at(self, start, end):
-        if self.pointed or (self.draft and re.fullmatch(r"=(.*[-+*(,])? *", self.draft)):
-            block, self.pointed = self.spanned(start, end), self.pointed or self.draft
-            corners = [min(block)] if block == self.cell_at(start) else [min(block), max(block)]
-            self.draft = self.pointed + ":".join(map(name, corners))
-        else:
-            self.store()
-            self.anchor, self.end = start, end
-
     def command(self, step):
         if step in ("undo", "Control+z"):
             self.travel(self.done, self.undone, 0)
@@ -293,8 +291,8 @@ class Sheet(Rules):
             self.travel(self.undone, self.done, 1)
         elif step in RESHAPES:
             self.act(self.reshape, step)
-        elif step in ("merge", "sort"):
-            self.act(getattr(self, step))
+        elif step == "merge":
+            self.act(self.merge)
         elif step in ("Control+c", "Control+x"):
             self.mark, self.cutting = self.selection, step == "Control+x"
         elif step == "Control+v" and self.mark:
@@ -306,77 +304,471 @@ class Sheet(Rules):
         elif "Arrow" in step:
             self.arrow(step)
 
+
+@dataclass(frozen=True)
+class Draft:
+    """An edit's text, selected from `base` to `caret`. A reference that a press would replace starts at `pointed`."""
+
+    text: str
+    base: int
+    caret: int
+    pointed: int | None = None
+
+    @classmethod
+    def of(cls, text):
+        return cls(text, len(text), len(text))
+
+    @property
+    def selection(self):
+        return sorted([self.base, self.caret])
+
+    @property
+    def awaits_reference(self):
+        return self.pointed or re.fullmatch(r"=(.*[-=+*(,])? *", self.text[: self.selection[0]])
+
+    def typed(self, text):
+        first, last = self.selection
+        return Draft(self.text[:first] + text + self.text[last:], first + len(text), first + len(text))
+
+    def pointing(self, reference):
+        start = self.pointed or self.caret
+        return replace(replace(self, base=start).typed(reference), pointed=start)
+
+    def moved(self, key):
+        goals = {"Home": 0, "End": len(self.text), "ArrowLeft": self.caret - 1, "ArrowRight": self.caret + 1}
+        if self.base != self.caret and key.startswith("Arrow"):
+            goals[key] = self.selection[key == "ArrowRight"]
+        caret = max(0, min(len(self.text), goals[key.removeprefix("Shift+")]))
+        return Draft(self.text, self.base if "Shift" in key else caret, caret)
+
+    def with_row_above(self, row):
+        def rewritten(text):
+            return re.sub(r"([A-Z]\$?)(\d+)", lambda at: f"{at[1]}{int(at[2]) + (int(at[2]) >= row)}", text)
+
+        if not self.text.startswith("="):
+            return self
+        offsets = (at and len(rewritten(self.text[:at])) for at in (self.base, self.caret, self.pointed))
+        return Draft(rewritten(self.text), *offsets)
+
+
+@dataclass
+class Layout:
+    """For each axis, in window pixels: where the view starts and ends, and where each row or column does."""
+
+    view: list
+    spans: list
+
+    @classmethod
+    async def read(cls, ui):
+        frame, rows, columns = await ui.box("viewport"), await ui.boxes("row-head"), await ui.boxes("column-head")
+        view = [(columns[0].bottom, frame.bottom), (rows[0].right, frame.right)]
+        expect(view[0][0] - frame.top, "how far down the viewport the column heads reach").between(8, 52)
+        expect(view[1][0] - frame.left, "how far across the viewport the row heads reach").between(8, 52)
+        return cls(view, [[(box.top, box.bottom) for box in rows], [(box.left, box.right) for box in columns]])
+
+    def span(self, axis, block):
+        return self.spans[axis][min(block)[axis]][0], self.spans[axis][max(block)[axis]][1]
+
+    def middle(self, point):
+        return tuple(sum(self.span(axis, [point])) // 2 for axis in (0, 1))
+
+    def shows(self, *spots, margin=6):
+        return all(
+            low + margin <= spot[axis] <= high - margin for spot in spots for axis, (low, high) in enumerate(self.view)
+        )
+
+    def corners(self, block):
+        return zip(self.span(0, block), self.span(1, block), strict=True)
+
+    def index_at(self, axis, at):
+        return max(0, sum(start <= at for start, _ in self.spans[axis]) - 1)
+
+    def nearest(self, axis, at):
+        """The rows or columns that a drag may be on. One that is scrolling may be 100 ms behind."""
+        low, high = self.view[axis]
+        inside, lag = max(low, min(high - 1, at)), 40
+        before, after = SLACK + (SCROLL_BAR + lag) * (at > high), SLACK + lag * (at < low)
+        found = range(self.index_at(axis, inside - before), self.index_at(axis, inside + after) + 1)
+        return [self.index_at(axis, inside), *found]
+
+    def room(self, axis, distance):
+        """As much of this distance as can surely be scrolled."""
+        least, most = self.spans[axis][0][0] - self.view[axis][0], self.spans[axis][-1][1] - self.view[axis][1]
+        allowed = round(max(min(least, 0), min(max(most, 0), distance)))
+        return allowed if abs(allowed) > SLACK else 0
+
+
+@dataclass
+class Drag:
+    kind: str  # select, point or fill
+    start: tuple
+    before: tuple
+    reached: tuple | None = None  # None until the pointer moves.
+
+
+class Session(Sheet, Rules):
+    """The rules for edits, drags, scrolling and the colleague.
+
+    A step is a key, a button, or a verb with its addresses or text, such as "drag A1 B2". One is left out if its cells are
+    not in view, or if the brief leaves its effect open. A spot is (y, x) in the window, so that it has the axes of an address.
+    """
+
+    def __init__(self, opening):
+        super().__init__(opening)
+        self.opening, self.arrivals = opening, [int(row) for row in re.findall(r"\d+", opening.get("colleague", ""))]
+        self.draft, self.field, self.history = None, None, []
+        self.held, self.drag, self.pressed = None, None, None
+        self.layout, self.due = None, 0
+        # What the last step should do to the view: None if anything, or a cell to reveal, a distance and a new row.
+        self.scrolling = {}
+
     async def open(self, ui):
-        ui.settle_ms = 600  # So that two clicks on one cell are no double click.
+        if self.arrivals:
+            await ui.mouse_up()  # A replay may follow one that ended in a drag.
+        self.due = ui.elapsed + 30_000
         await ui.goto(link(self.opening))
+        self.layout = await Layout.read(ui)
 
     async def take(self, ui, step):
         verb, _, rest = step.partition(" ")
-        self.refused = False
-        idle = {
-            "undo": not self.done,
-            "Control+z": not self.done,
-            "redo": not self.undone,
-            "Control+y": not self.undone,
-        }
-        if self.mark and (idle.get(step) or (step == "redo" and self.draft is not None)):
-            return  # Whether an undo or redo that has nothing to do ends the mark is left open.
-        if verb in ("write", "draft"):
-            await ui.fill("formula", rest)
-            self.draft, self.pointed = rest, None
-            if verb == "write":
-                await self.take(ui, "Enter")
+        before, self.scrolling, self.refused = self.layout, {}, False
+        if verb in ("arrive", "wheel", "over", "up"):
+            await getattr(self, verb)(ui, *rest.split())
+        elif self.held:
+            await self.interrupt(ui, step)
+        elif verb in ("write", "draft", "field", "type", "head", "grab"):
+            await getattr(self, f"do_{verb}")(ui, rest)
         elif rest:
-            points = [min(self.cell_at(address(text))) for text in rest.split()]
-            if self.whole.issuperset(points):
-                await self.use_pointer(ui, verb, points[0], points[-1])
-        elif step.islower():
-            await ui.click(step)
-            self.store()
-            self.command(step)
-        elif self.draft is None:
-            if step != "Enter":
-                await ui.press(step)
-                self.command(step)
-        elif step == "Escape":
-            await ui.press(step)
-            self.draft = self.pointed = None
-        elif step == "Enter":
-            await ui.press(step)
+            await self.use_pointer(ui, verb, [address(text) for text in rest.split()])
+        elif self.draft and not step.islower():
+            await self.key_in_edit(ui, step)
+        elif step != "Enter":
+            await self.use_command(ui, step)
+        self.layout = await Layout.read(ui)
+        expect(tuple(map(len, self.layout.spans)), "the numbers of row and column heads").equals(self.size)
+        if self.scrolling is not None:
+            self.expect_scrolled(before, **self.scrolling)
+        await self.follow_pointer(ui)
+
+    # Edits
+
+    def begin(self, field):
+        if not self.draft:
+            self.draft, self.history = Draft.of(self.cells.get(self.active, "")), []
+        self.field = field
+
+    def change(self, draft):
+        self.history.append(replace(self.draft, pointed=None))
+        self.draft = draft
+
+    def store(self):
+        if self.draft:
+            self.act(self.cells.update, {self.active: self.copied(self.draft.text, (0, 0))})
+        self.draft = None
+
+    def shows_active(self):
+        return self.layout.shows(*self.layout.corners(self.cell_at(self.anchor)), margin=-SLACK)
+
+    async def do_draft(self, ui, text):
+        await ui.fill("formula", text)
+        self.begin("formula")
+        self.change(Draft.of(text))
+        self.scrolling = {"revealed": self.anchor}
+
+    async def do_write(self, ui, text):
+        await self.do_draft(ui, text)
+        await self.key_in_edit(ui, "Enter")
+        self.scrolling = None
+
+    async def do_field(self, ui, field):
+        if field == "formula" or (self.draft and self.shows_active()):
+            await ui.click(field, at=(0.8, 0.4))
+            self.begin(field)
+            self.draft = Draft(self.draft.text, *await ui.selection(field))
+
+    async def do_type(self, ui, text):
+        await ui.keys(text)
+        for character in text:
+            if self.draft:
+                self.change(self.draft.typed(character))
+            else:
+                self.history = [Draft(self.bar, None, None)]
+                self.draft, self.field = Draft.of(character), "editor"
+        self.scrolling = {"revealed": self.anchor}
+
+    async def key_in_edit(self, ui, key):
+        if key not in ("Enter", "Escape", "Control+z") and not re.search("Left|Right|Home|End", key):
+            return
+        await ui.press(key)
+        if key == "Escape":
+            self.draft = None
+            return
+        if key == "Enter":
             self.store()
             self.arrow("ArrowDown")
+        elif key == "Control+z":
+            self.draft = self.history.pop() if self.history else replace(self.draft, pointed=None)
+            if self.draft.caret is None:  # An edit that began with typing had no caret before it.
+                self.draft = Draft(self.draft.text, *await ui.selection(self.field))
+        else:
+            self.draft = self.draft.moved(key)
+        is_named = key == "Enter" or "Arrow" in key
+        self.scrolling = {"revealed": self.anchor} if is_named or self.shows_active() else None
 
-    async def use_pointer(self, ui, verb, start, end):
-        if verb == "click":
-            await ui.click(cell(start))
-            self.point_at(start, start)
-        elif verb == "drag":
-            await ui.drag(cell(start), cell(end), steps=1)
-            self.point_at(start, end)
-        elif verb == "extend" and self.draft is None:
-            async with ui.holding("Shift"):
-                await ui.click(cell(end))
-            self.end = end
-        elif verb == "fill" and self.draft is None and end not in self.selection:
-            await ui.drag("handle", cell(end), steps=1)
-            self.act(self.fill, end)
+    async def use_command(self, ui, step):
+        steps = {"undo": self.done, "Control+z": self.done, "redo": self.undone, "Control+y": self.undone}.get(step)
+        is_idle = steps == [] or (step == "redo" and self.draft)
+        if is_idle and self.mark:
+            return
+        await (ui.click(step) if step.islower() else ui.press(step))
+        self.store()
+        self.command(step)
+        if step == "F2":
+            self.begin("editor")
+        if step in RESHAPES or is_idle:
+            self.scrolling = None
+        elif steps is not None:
+            self.scrolling = {"revealed": self.anchor, "by_least": False}
+        elif step == "F2" or "Arrow" in step:
+            self.scrolling = {"revealed": self.end if "Shift" in step else self.anchor}
+
+    # The pointer
+
+    def spot_of(self, point):
+        if point in self.whole and self.layout.shows(spot := self.layout.middle(point)):
+            return spot
+
+    async def use_pointer(self, ui, verb, points):
+        spots = list(map(self.spot_of, points))
+        start = min(self.cell_at(points[0]))
+        if not all(spots) or (self.draft and (start == self.active or verb in ("extend", "fill"))):
+            return
+        if verb == "fill":
+            await self.do_grab(ui, "")
+        else:
+            if start == self.pressed:
+                await ui.advance(600)  # So that it is no double click.
+            self.pressed = start
+            if verb == "extend":
+                async with ui.holding("Shift"):
+                    await ui.click(spots[0][::-1])
+                self.end = start
+                return
+            if verb in ("click", "double"):
+                await ui.click(spots[0][::-1], count=1 + (verb == "double"))
+            else:
+                await ui.mouse_down(spots[0][::-1])
+            self.press_cell(start)
+            self.held = spots[0]
+        if verb in ("click", "double"):
+            self.held = self.drag = None
+        if verb == "double" and not self.draft:
+            self.begin("editor")
+        if verb in ("drag", "fill"):
+            await self.over(ui, name(points[-1]))
+            await self.up(ui)
+
+    def press_cell(self, point):
+        if self.draft and self.draft.awaits_reference:
+            self.drag = Drag("point", point, (self.anchor, self.end))
+            self.change(self.draft)
+        else:
+            self.store()
+            self.drag, self.anchor = Drag("select", point, (self.anchor, self.end)), point
+        self.reach(point)
+        self.drag.reached = None
+
+    def reach(self, point):
+        self.drag.reached = point = min(self.cell_at(point))
+        if self.drag.kind == "select":
+            self.end = point
+        elif self.drag.kind == "point":
+            block = self.spanned(self.drag.start, point)
+            corners = [min(block)] if block == self.cell_at(point) else [min(block), max(block)]
+            self.draft = self.draft.pointing(":".join(map(name, corners)))
+
+    async def do_grab(self, ui, _):
+        *_, corner = self.layout.corners(self.selection)
+        if not self.draft and self.layout.shows(corner, margin=SCROLL_BAR):
+            spot = await ui.center("handle").near(corner[::-1], 12)
+            await ui.mouse_down(spot)
+            self.held, self.drag = (spot.y, spot.x), Drag("fill", self.anchor, (self.anchor, self.end))
+
+    async def do_head(self, ui, label):
+        axis, index = (0, int(label) - 1) if label.isdigit() else (1, ord(label) - 65)
+        if index < self.size[axis]:
+            await self.press_head(ui, axis, sum(self.layout.spans[axis][index]) / 2)
+
+    async def press_head(self, ui, axis, at):
+        low, high = self.layout.view[axis]
+        if low + 6 < at < high - SCROLL_BAR:
+            across = self.layout.view[1 - axis][0] - 7
+            await ui.click(along(axis, (across, across), at)[::-1])
+            self.store()
+            self.select({point for point in self.whole if point[axis] == self.layout.index_at(axis, at)})
+
+    async def over(self, ui, place):
+        if not self.held:
+            return
+        was_scrolling = self.drag and not self.layout.shows(self.held, margin=0)
+        if self.drag and (was_scrolling or not self.drag.reached):
+            self.layout = await Layout.read(ui)
+        if place in SIDES:
+            axis, way = SIDES[place]
+            spot = along(axis, self.held, self.layout.view[axis][way > 0] + (5 if way > 0 else -25))
+        elif not (spot := self.spot_of(address(place))):
+            return
+        self.held = plus(spot, (0, 5)) if spot == self.held else spot
+        await ui.hover(self.held[::-1])
+        if self.drag:
+            self.reach(self.drag.start if place in SIDES else address(place))
+        if was_scrolling:
+            self.scrolling = None
+        if self.drag and place in SIDES:
+            await self.expect_scrolling(ui, axis, way)
+
+    async def expect_scrolling(self, ui, axis, way):
+        before, self.scrolling = await Layout.read(ui), None
+        await ui.advance(250)
+        distance = before.spans[axis][0][0] - (await Layout.read(ui)).spans[axis][0][0]
+        least = abs(before.room(axis, 70 * way)) - SLACK
+        expect(distance * way, "the distance scrolled in 250 ms of dragging beyond the view").between(least, 130)
+
+    async def up(self, ui):
+        if not self.held:
+            return
+        is_scrolling = not self.layout.shows(self.held, margin=0)
+        if self.drag and self.drag.kind == "fill" and (is_scrolling or not self.filling):
+            await self.interrupt(ui, "Escape")
+        await ui.mouse_up()
+        if self.drag and self.drag.kind == "fill" and self.filling:
+            self.act(self.fill, self.drag.reached)
+        elif self.drag and is_scrolling:
+            await self.follow_pointer(ui)
+        self.held = self.drag = None
+
+    async def interrupt(self, ui, key):
+        if not (self.drag and self.drag.reached) or (key[0].islower() and not key.startswith("type")):
+            return
+        await (ui.keys(key.removeprefix("type ")) if key.startswith("type") else ui.press(key))
+        if key == "Escape":
+            if self.drag.kind == "point":
+                self.draft = self.history.pop()
+            (self.anchor, self.end), self.drag = self.drag.before, None
+        elif not self.layout.shows(self.held, margin=0):
+            self.scrolling = None
+
+    @property
+    def filling(self):
+        is_filling = self.drag and self.drag.kind == "fill" and self.drag.reached
+        return self.extended(self.drag.reached)[1] - self.selection if is_filling else set()
+
+    async def follow_pointer(self, ui):
+        """Put a drag on the cell nearest the pointer. Near an edge there are several, and the page may choose."""
+        if not (self.drag and self.drag.reached):
+            return
+        choices = list(dict.fromkeys(product(*(self.layout.nearest(axis, self.held[axis]) for axis in (0, 1)))))
+        if len(choices) > 1:
+            seen = await self.read_states(ui), await ui.value("formula")
+            for point in choices:
+                self.reach(point)
+                if seen == (self.states, self.bar):
+                    return
+        self.reach(choices[0])
+
+    # The view
+
+    async def wheel(self, ui, distance, sideways=None):
+        axis, inside = int(bool(sideways)), plus([low for low, _ in self.layout.view], (200, 300))
+        distance = self.layout.room(axis, float(distance))
+        if self.held and not (self.drag and self.drag.reached and self.layout.shows(self.held)):
+            self.scrolling = None
+        elif distance:
+            await ui.wheel((self.held or inside)[::-1], *along(axis, (0, 0), distance))
+            await ui.advance(100)
+            self.scrolling = {"distance": along(axis, (0, 0), distance)}
+
+    async def arrive(self, ui):
+        if not self.arrivals or (self.held and not self.layout.shows(self.held, margin=0)):
+            self.scrolling = None
+            return
+        await ui.jump(self.due - ui.elapsed - 200)
+        await ui.advance(400)
+        row, self.due = self.arrivals.pop(0), self.due + 30_000
+        place = self.splice(0, row - 1, 1, inserting=True)
+        self.anchor, self.end, self.done, self.undone = place(self.anchor), place(self.end), [], []
+        if self.drag:
+            self.drag.start, self.drag.before = place(self.drag.start), tuple(map(place, self.drag.before))
+        if self.draft:
+            *self.history, self.draft = (draft.with_row_above(row) for draft in [*self.history, self.draft])
+        self.scrolling = {"inserted": row - 1}
+
+    def expect_scrolled(self, before, revealed=None, by_least=True, distance=(0, 0), inserted=99):
+        for axis, kind in enumerate(["row", "column"]):
+            (low, high), spans = self.layout.view[axis], self.layout.spans[axis]
+            if revealed:
+                start, end = self.layout.span(axis, self.cell_at(revealed))
+                if end - start > high - low - SCROLL_BAR:
+                    continue
+                hidden = max(0, low - start, end - high)
+                expect(hidden, f"how far {name(revealed)} reaches out of view").at_most(SLACK)
+                if not by_least:
+                    continue
+            firsts = [before.index_at(axis, before.view[axis][0] + by) for by in (SLACK, -SLACK)]
+            shifts = (
+                spans[i + (not axis and i >= inserted)][0] - low - before.spans[axis][i][0] + before.view[axis][0]
+                for i in firsts
+            )
+            off = min((shift + distance[axis] for shift in shifts), key=abs)
+            is_flush = revealed and (start - low <= SLACK if off > 0 else high - end <= SCROLL_BAR)
+            if not is_flush and self.layout.room(axis, off):
+                expect(off, f"how far the first {kind} in view is from where it should be").near(0, SLACK)
+
+    # What shows
+
+    @property
+    def bar(self):
+        return self.draft.text if self.draft else self.cells.get(self.active, "")
+
+    @property
+    def shown(self):
+        return self.whole - {point for merge in self.merges for point in merge - {min(merge)}}
+
+    @property
+    def states(self):
+        blocks = {"aria-selected": self.selection, "data-active": {self.active}, "data-marked": self.mark or set()}
+        blocks["data-filling"] = self.filling
+        return {state: sorted(map(name, block & self.shown)) for state, block in blocks.items()}
+
+    async def read_states(self, ui):
+        # The editor and the heads may rightly cover a cell, so looks have a check of their own.
+        targets = {state: css(f'[data-testid="cell"][{state}="true"]') for state in self.states}
+        return {state: sorted(await ui.attrs(each, "data-ref", hidden=True)) for state, each in targets.items()}
 
     async def expect_shown(self, ui):
-        shown = self.whole - {point for merge in self.merges for point in merge - {min(merge)}}
-        refs = await ui.attrs("cell", "data-ref")
+        uncovered = css('[data-testid="cell"]:not([data-active="true"])') if self.draft else "cell"
+        shown = self.shown - ({self.active} if self.draft else set())
+        for state, refs in (await self.read_states(ui)).items():
+            expect(refs, f"the cells with {state}").equals(self.states[state])
+        refs = await ui.attrs(uncovered, "data-ref", hidden=True)
         expect(sorted(set(refs) ^ set(map(name, shown))), "the cells that are missing or extra").equals([])
-        texts = {ref: text for ref, text in zip(refs, await ui.texts("cell"), strict=True) if text}
-        values = {name(point): str(value) for point, value in self.values().items()}
-        for ref in sorted(texts | values):
-            expect(texts.get(ref, ""), f"the value of {ref}").equals(values.get(ref, ""))
-        selected = [ref for ref, on in zip(refs, await ui.attrs("cell", "aria-selected"), strict=True) if on == "true"]
-        expect(sorted(selected), "the selected cells").same_items([name(point) for point in self.selection & shown])
-        active = min(self.cell_at(self.anchor))
-        await ui.attrs(hook("cell", active=True), "data-ref").equals([name(active)])
-        await ui.attrs(hook("cell", marked=True), "data-ref").same_items(list(map(name, shown & (self.mark or set()))))
-        await ui.value("formula").equals(self.cells.get(active, "") if self.draft is None else self.draft)
+        texts, values = dict(zip(refs, await ui.texts(uncovered), strict=True)), self.values()
+        for point in sorted(shown):
+            expect(texts[name(point)], f"the value of {name(point)}").equals(str(values.get(point, "")))
+        await ui.value("formula").equals(self.bar)
+        if self.draft:
+            await ui.focused_hook().equals(self.field)
+            await ui.selection(self.field).equals(self.draft.selection)
+        if self.shows_active():
+            (top, left), (bottom, right) = self.layout.corners(self.cell_at(self.anchor))
+            box = ui.box("editor" if self.draft else cell(self.active))
+            await box.map(lambda box: (box.left, box.top, box.right, box.bottom)).near((left, top, right, bottom), 4)
+            if self.draft:
+                await ui.value("editor").equals(self.draft.text)
         if self.refused:
             await ui.text("message").is_true()
+
+    # Seeded steps
 
     def steps(self, random):
         def near():
@@ -403,10 +795,9 @@ class Sheet(Rules):
                     [block(), reshape],
                     [block(), "merge", *arrows],
                     [block(), clip, block(), "Control+v"],
-                    [block(), clip, f"click {near()}", random.choice([reshape, "sort", "merge"]), "Control+v"],
+                    [block(), clip, f"click {near()}", random.choice([reshape, "merge"]), "Control+v"],
                     [block(), f"fill {near()}"],
-                    [f"click {near()}", f"extend {near()}", "sort"],
-                    [f"click {near()}", f"write {formula()}"],
+                    [f"click {near()}", f"extend {near()}", f"write {formula()}"],
                     [f"draft {formula()}", random.choice([reshape, "undo", "redo", block()])],
                     ["draft =2*", f"click {near()}", f"click {near()}", random.choice(["Enter", "Escape", reshape])],
                     ["Control+z", "undo", arrows[0], random.choice(["Delete", "Escape"]), "Control+y"],
@@ -415,17 +806,54 @@ class Sheet(Rules):
             yield f"click {random.choice(formulas)}"
 
 
-async def play(ui, cells, *steps):
+class InterruptedSession(Session):
+    """Each kind of drag meets each kind of interruption."""
+
+    def steps(self, random):
+        def in_view():
+            return name(random.choice(sorted(filter(self.spot_of, self.whole - self.cell_at(self.anchor)))))
+
+        while True:
+            start = random.choice(["select", "fill", "editor", "formula"])
+            yield f"click {in_view()}"
+            if start in ("editor", "formula"):
+                yield from ["type =2*", f"field {start}", "End"]
+            yield "grab" if start == "fill" else f"down {in_view()}"
+            yield f"over {in_view()}"
+            for kind in random.sample(["arrive", "wheel", "side", "key"], 2):
+                if kind == "side":
+                    yield f"over {random.choice(list(SIDES))}"
+                    yield f"over {in_view()}"
+                elif kind == "wheel":
+                    yield f"wheel {random.choice([-130, 100, 170])}"
+                else:
+                    yield (
+                        random.choice(["Delete", "Control+z", "ArrowDown", "Enter", "type 7"])
+                        if kind == "key"
+                        else kind
+                    )
+            yield from random.choice([["up"], ["Escape", "up"]])
+            if self.draft:
+                yield from random.choice([["type +4", "Enter"], ["Control+z", "arrive", "Enter"]])
+
+
+async def play(ui, opening, *steps):
     """Open a sheet and take the steps, which a semicolon also separates, comparing the page with the rules after each."""
-    sheet = Sheet(cells)
-    await sheet.open(ui)
+    session = Session(opening)
+    await session.open(ui)
+    await go_on(ui, session, *steps)
+    return session
+
+
+async def go_on(ui, session, *steps):
     for step in "; ".join(steps).split("; "):
-        await sheet.take(ui, step)
-        await sheet.expect_shown(ui)
+        await session.take(ui, step)
+        await session.expect_shown(ui)
 
 
 async def expect_contents(ui, **contents):
     for ref, text in contents.items():
+        await ui.advance(600)
         await ui.click(cell(ref))
         await ui.reading(f"the content of {ref}", ui.value("formula").read).equals(text)
 
@@ -466,9 +894,13 @@ async def size_has_limits(ui):
     """The sheet neither outgrows its limits nor vanishes, and the selection stays on it."""
     await play(
         ui,
-        {"A1": "=SUM(B2:H12)", "H12": "5"},
-        "drag B2 F8; insert-rows; insert-columns; drag B2 E7; insert-columns; drag B2 B7; insert-rows; insert-rows",
-        "drag K17 L18; delete-rows; delete-columns; drag A1 A16; delete-rows; Control+z; Control+z; Control+z",
+        {"size": "B37", "A1": "=SUM(A2:B37)", "B37": "5"},
+        "drag A2 B5; insert-rows; insert-columns; delete-columns; drag A2 B4; insert-rows; insert-rows; Control+z",
+    )
+    await play(
+        ui,
+        {"size": "M3", "A1": "=SUM(B2:M3)", "M3": "5"},
+        "drag B2 C3; insert-columns; delete-rows; insert-columns; insert-columns; delete-rows; Control+z; Control+z",
     )
 
 
@@ -495,11 +927,11 @@ async def copies_shift_and_repeat(ui):
 
 @check
 async def the_mark_is_a_range(ui):
-    """The clipboard's mark grows, shrinks, follows a sort and ends as a range would."""
+    """The clipboard's mark grows, shrinks and ends as a range would."""
     await play(
         ui,
         {"A1": "3", "A2": "1", "A3": "2", "B2": "=A2", "B3": "=A3"},
-        "drag A2 B3; Control+x; drag A1 B3; sort; click A2; insert-rows; click D5; Control+v",
+        "drag A2 B3; Control+x; click A3; insert-rows; click D5; Control+v",
         "Control+c; click D5; delete-columns; click G1; Control+v; click D1; delete-columns; Control+v",
         "Control+c; undo; Control+v",
     )
@@ -514,11 +946,6 @@ async def selection_and_merged_cells(ui):
         "drag C3 B2; merge; drag D3 D5; merge; drag B5 C6; merge; click B4; Shift+ArrowRight; Shift+ArrowUp",
         "Shift+ArrowRight; Shift+ArrowRight; Shift+ArrowLeft; Shift+ArrowDown; click A3; ArrowRight; ArrowRight",
         "ArrowDown; ArrowDown; click D3; extend C4; merge; Shift+ArrowUp; Control+z; click B2; write 8",
-    )
-    await (
-        ui.box(cell("B2"))
-        .map(lambda box: (box.right, box.bottom))
-        .near(((await ui.box(cell("C4"))).right, (await ui.box(cell("A3"))).bottom), 3)
     )
 
 
@@ -542,96 +969,8 @@ async def fill_goes_four_ways(ui):
         ui,
         cells,
         "drag C5 E7; fill A1; click D2; undo; fill G9; undo; fill H8; undo; fill A6; click C5; fill C3",
-        "drag C10 D10; merge; drag C6 C7; fill C12; sort; drag C7 C10; sort",
+        "drag C10 D10; merge; drag C6 C7; fill C12",
     )
-
-
-@check(query=link({"B2": "1", "B3": "3"}))
-async def drags_leave_the_grid(ui):
-    """Drags go on outside the cells, fill shows its reach, and Escape abandons it and nothing else."""
-    await ui.drag(cell("B2"), cell("B3"))
-    await ui.press("Control+c")
-    await ui.mouse_down("handle")
-    await ui.hover(cell("C5"), steps=3)
-    await chosen(ui, filling=True).same_items(["B4", "B5"])
-    await ui.hover(((await ui.center(cell("B1"))).x, 2))
-    await chosen(ui, filling=True).equals(["B1"])
-    await ui.press("Escape")
-    await ui.hover(cell("B7"))
-    await chosen(ui, filling=True).equals([])
-    await ui.mouse_up()
-    await ui.text(cell("B4")).equals("")
-    await ui.drag("handle", "undo")
-    await ui.press("Escape")
-    await ui.drag(cell("C3"), (1, 1))
-    await ui.press("Control+c")
-    await chosen(ui, marked=True).same_items([column + row for column in "ABC" for row in "123"])
-    await ui.hover(cell("E5"))
-    await ui.press("ArrowDown")
-    await chosen(ui, active=True).equals(["C4"])
-
-
-@check
-async def sort_moves_cells(ui):
-    """A sort is a move: references follow the rows that stay together."""
-    cells = {"B1": "9", "B2": "tea", "B3": "=0-1", "B4": "2", "B6": "2", "A3": "=B3*2", "A6": "x", "C1": "=B1"}
-    cells |= {"E1": "=SUM(A3:B4)", "E2": "=SUM(B1:B3)", "E3": "=SUM(A4:C4)"}
-    await play(ui, cells, "drag B6 A1; sort; sort; undo; redo")
-    await expect_contents(ui, A1="=B1*2", C1="=B4", E1="=SUM(A1:B2)", E2="=SUM(B1:B3)", E3="=SUM(A4:C4)")
-
-
-@check(query=link({"A1": "12", "C3": "=A1"}))
-async def edits_start_and_end(ui):
-    """Typing, F2 and a double click start an edit, and the keys come back to the grid after it."""
-    await ui.keys("=3+4")
-    await ui.press("Enter", "F2")
-    await ui.keys("no")
-    await ui.press("ArrowLeft", "Backspace", "Escape")
-    await ui.value("formula").equals("")
-    await ui.double_click(cell("C3"))
-    await ui.keys("*2")
-    await ui.double_click(cell("A1"))
-    await ui.text(cell("C3")).equals("14")
-    await ui.keys("+1")
-    await ui.click("insert-rows")
-    await ui.text(cell("C4")).equals("16")
-    await ui.keys("5")
-    await ui.press("Enter", "F2")
-    await ui.keys("0")
-    await ui.click("undo")
-    await ui.value("formula").equals("=3+4+1")
-    await ui.press("Control+y")
-    await ui.texts(cell("A1")).equals(["5"])
-    await ui.text(cell("C4")).equals("34")
-
-
-@check(query=link({"B2": "1", "C4": "2", "E1": "4"}))
-async def pointing_writes_references(ui):
-    """Presses and drags write references at the caret, in the middle of a formula too, and replace the last one."""
-    await ui.drag(cell("B2"), cell("C3"))
-    await ui.click("merge")
-    await ui.click(cell("A1"))
-    await ui.keys("=SUM( )*")
-    await ui.click(cell("F5"))
-    await ui.click(cell("E1"))
-    await ui.press("ArrowLeft", times=4)
-    await ui.drag(cell("B2"), cell("B2"), at=(0.2, 0.2), to_at=(0.8, 0.8))
-    await ui.value("formula").equals("=SUM( B2)*E1")
-    await ui.drag(cell("C4"), cell("B2"), to_at=(0.8, 0.8))
-    await ui.keys(",")
-    await ui.drag(cell("B1"), (1, 1))
-    await ui.click(cell("E1"))
-    await ui.value("formula").equals("=SUM( B2:C4,E1)*E1")
-    await chosen(ui, active=True).equals(["A1"])
-    await ui.press("End")
-    await ui.click(cell("D6"))
-    await ui.text(cell("A1")).equals("28")
-    await chosen(ui, active=True).equals(["D6"])
-    await ui.keys("=")
-    await ui.click(cell("E1"))
-    await ui.click("formula", at=(0.9, 0.5))
-    await ui.click(cell("C4"))
-    await ui.text(cell("D6")).equals("4")
 
 
 @check
@@ -641,23 +980,181 @@ async def idle_actions_are_no_steps(ui):
         ui,
         {"A1": "1", "A2": "2", "B1": "=A1"},
         "drag C4 B3; write 5; drag B2 A1; Delete; Control+z; Shift+ArrowDown; click F5; Delete; merge",
-        "click B1; write =a1; drag A1 A2; sort; Control+x; Control+v; Control+c; Control+v; drag E5 E6; fill E8",
+        "click B1; write =a1; drag A1 A2; Control+x; Control+v; Control+c; Control+v; drag E5 E6; fill E8",
         "Control+y; Control+z; Control+z; Shift+ArrowLeft; Control+y",
     )
 
 
-@check
-async def the_grid_stays_put_and_keeps_the_keys(ui):
-    """The handle follows the selection, a message shifts nothing, and the keys work after a click beside the grid."""
+@check(query=link({"B2": "1"}))
+async def the_grid_stays_put_and_shows_its_states(ui):
+    """The viewport and cells have their sizes, states can be seen, and the keys work after a click beside the grid."""
+    await ui.box("viewport").map(lambda box: (box.height, min(box.width, 1232))).near((480, 1232), 1)
+    await ui.texts("column-head").equals(list("ABCDEFGH"))
+    await ui.numbers("row-head").equals(list(range(1, 13)))
     await ui.drag(cell("B12"), cell("A1"))
+    await ui.attrs("cell", "aria-selected").map(lambda states: states.count("true")).equals(24)
     corner = await ui.box(cell("B12"))
-    await ui.center("handle").near((corner.right, corner.bottom), 12)
+    expect((corner.width, corner.height), "a cell's size").near((100, 30), 1)
     await ui.click("delete-rows")
     await ui.text("message").is_true()
     await ui.box(cell("B12")).near(corner, 1)
     await ui.click((2, 2))
-    await ui.press("ArrowUp")
-    await chosen(ui, active=True).equals(["B11"])
+    await ui.press("ArrowUp", "Control+c", "ArrowUp")
+    await chosen(ui, active=True).equals(["B10"])
+    await chosen(ui, marked=True).equals(["B11"])
+    await ui.mouse_down("handle")
+    await ui.hover(cell("D10"))
+    await chosen(ui, filling=True).same_items(["C10", "D10"])
+
+
+@check(critical=True)
+async def edits_start_and_end(ui):
+    """Typing, F2 and clicks start an edit and carry it between the two fields, and the keys come back to the grid."""
+    await play(
+        ui,
+        {"A1": "12", "C3": "=A1"},
+        "type =3+4; Enter; F2; type no; ArrowLeft; Shift+Home; type u; Escape; double C3; type *2; field formula",
+        "Home; ArrowRight; type -; field editor; End; type +1; double A1; type +1; insert-rows; type 5; Enter",
+        "field formula; type 9; undo; Control+y; head C; type 8; head 4; Delete",
+    )
+
+
+@check
+async def an_input_method_starts_an_edit(ui):
+    """Text that comes without a key starts an edit, whatever was done before."""
+    session = await play(ui, {"A1": "12"}, "type éa; Enter; type ü; merge; type ñ; Escape; head B; type ç; click D4")
+    await ui.click((2, 2))
+    await go_on(ui, session, "type ø; Enter; field formula; Escape; type å; Enter; drag B1 B2; fill B4; type ß; Enter")
+
+
+@check
+async def the_editor_is_a_text_field(ui):
+    """In the editor the pointer places the caret and selects text, and the clipboard is the system's."""
+    await play(ui, {"B2": "tea pots"}, "double B2")
+    letters = await ui.box("editor")
+    await ui.drag(letters.at(0.97, 0.3), letters.at(-0.5, 0.3))
+    await ui.selection("editor").equals([0, 8])
+    await ui.paste("=4+5*6")
+    await ui.value("formula").equals("=4+5*6")
+    await ui.press("Control+a", "Delete")
+    await ui.keys("mmmm mmmm")
+    await ui.double_click("editor", at=(0.3, 0.5))
+    await ui.selection("editor").map(lambda ends: ends[1] - ends[0]).between(1, 5)
+    await chosen(ui, active=True).equals(["B2"])
+
+
+@check(critical=True)
+async def pointing_writes_references(ui):
+    """Presses and drags write references at the caret, in the middle of a formula too, and replace the last one."""
+    await play(
+        ui,
+        {"B2": "1", "C4": "2", "E1": "4"},
+        "drag B2 C3; merge; click A1; type =SUM( )*; click F5; double E1; ArrowLeft; ArrowLeft; ArrowLeft; ArrowLeft",
+        "drag B2 C3; drag C4 C3; type ,; click E1; field formula; Home; ArrowRight; drag B1 D1; click E1; type +; End; click D6",
+        "type =; click E1; field editor; End; click C4; type =; click E1; field formula; click C5",
+    )
+
+
+@check
+async def an_edit_has_its_own_undo(ui):
+    """Ctrl+Z takes back characters and references in turn, across both fields, and leaves the sheet's steps alone."""
+    await play(
+        ui,
+        {"A1": "=20+1"},
+        "click B1; write 4; double A1; ArrowLeft; Shift+ArrowLeft; Shift+ArrowLeft; type *; drag C2 D4; type +",
+        "down E5; over E6; Escape; up; field formula; type 7; Control+z; Control+z; Control+z; Control+z; Control+z",
+        "Enter; click A1; type 56; Control+z; Control+z; Control+z; Enter; Control+z",
+    )
+
+
+@check
+async def rows_fit_their_cells(ui):
+    """Long words, long numbers and merged cells show in full, and a row shrinks again when they go."""
+    opening = {"A1": LONG, "D2": LONG, "A4": LONG, "B5": "unbroken" * 3, "C6": "=111111111*11111111"}
+    session = await play(ui, opening, "drag A1 H1; merge; drag D2 D3; merge")
+    for ref in opening:
+        last = [letter for letter in await ui.letters(cell(ref)) if letter.width][-1]
+        expect((await ui.box(cell(ref))).holds(last, SLACK), f"whether the last letter of {ref} is inside it").is_true()
+    await go_on(ui, session, "click A4; F2; Escape; Delete; click B5; type 1; Enter")
+    for ref in ("A1", "A4", "B5"):
+        await ui.box(cell(ref)).map(lambda box: box.height, f"the height of {ref}").near(30, 1)
+
+
+@check(viewport=NARROW)
+async def a_press_lands_although_rows_move(ui):
+    """A press that stores a long text selects the pressed cell alone, and rows above the view change unnoticed."""
+    await play(
+        ui,
+        LARGE,
+        f"click B2; draft {LONG}; down C7; up; Control+z; draft {LONG}; click D6; click B2; type 1; wheel 400",
+        "click C17; wheel -400; click B2; F2; End; type  and several words more; wheel 290; down F14; up; Control+z",
+    )
+
+
+@check(critical=True, viewport=NARROW)
+async def keys_scroll_by_the_least(ui):
+    """Keys bring their cell just clear of the heads, from any distance, and nothing else moves the view."""
+    await play(
+        ui,
+        LARGE,
+        "drag F9 G10; merge; click E9; ArrowRight; ArrowRight; ArrowRight; Shift+ArrowRight; wheel 400; ArrowLeft",
+        "ArrowUp; wheel -400 across; Shift+ArrowUp; wheel 215; Control+c; Delete; Escape; F2; wheel 400; type =",
+        "wheel 400; click C22; field formula; type +; wheel 400; drag C22 D23; ArrowLeft; wheel 400; Enter",
+        "wheel 400; undo; wheel 400; type 5; wheel 400; Escape; merge; head 22; head D; type é; wheel 400; ArrowLeft",
+    )
+
+
+@check(viewport=NARROW)
+async def heads_stay_in_front(ui):
+    """The editor and the handle go under the heads, which are then pressed in their place."""
+    for axis, word in enumerate(["", " across"]):
+        session = await play(ui, LARGE, "click B2; type 4")
+        spot = session.layout.middle((1, 1))
+        await go_on(ui, session, f"wheel {spot[axis] - session.layout.view[axis][0] + 7}{word}")
+        await session.press_head(ui, 1 - axis, spot[1 - axis])
+        await session.expect_shown(ui)
+        await go_on(ui, session, f"wheel -900{word}; click B2")
+        _, corner = session.layout.corners([(1, 1)])
+        await go_on(ui, session, f"wheel {corner[axis] - session.layout.view[axis][0] + 4}{word}")
+        await session.press_head(ui, 1 - axis, corner[1 - axis] - 3)
+        await session.expect_shown(ui)
+
+
+@check(viewport=NARROW)
+async def drags_scroll_and_can_be_abandoned(ui):
+    """Each kind of drag scrolls from beyond the view, follows the wheel, ignores keys, and leaves no trace on Escape."""
+    await play(
+        ui,
+        LARGE,
+        "drag B8 B9; Control+c; down C6; over D7; Delete; over below; over right; Escape; over C16; up; ArrowUp",
+        "drag B8 B9; grab; over B10; wheel 120; Control+v; over left; over B13; up; down D12; over above; up; F2",
+        "type =; down E9; over E10; type 7; Enter; wheel 170; over right; Escape; up; type 1+; drag F11 F12; down G11",
+        "over below; Escape; up; Enter",
+    )
+
+
+@check(viewport=NARROW)
+async def the_colleague_leaves_an_edit_alone(ui):
+    """An edit keeps its cell, references, caret, selected text and undo when a row arrives."""
+    await play(
+        ui,
+        LARGE | {"colleague": "2,1,3,11,1", "C9": "=B9+$B$8*B7+20"},
+        "double C9; Shift+ArrowLeft; arrive; Shift+ArrowLeft; type SUM(; click A9; arrive; drag A8 B9; type ,",
+        "field formula; End; click D9; arrive; Control+z; Control+z; arrive; type ); Enter; Control+z; F2; type *2",
+        "arrive; Control+z; Control+z; Enter",
+    )
+
+
+@check(viewport=NARROW)
+async def the_colleague_leaves_drags_and_the_view_alone(ui):
+    """The view, the mark and each kind of drag stay with their cells, as does what Escape brings back."""
+    await play(
+        ui,
+        LARGE | {"colleague": "1,3,11,9,12,10,2"},
+        "drag B8 B9; Control+x; arrive; wheel 130; arrive; down C12; arrive; up; drag B10 B12; down E12; over F13",
+        "arrive; Escape; up; grab; over B15; arrive; up; Control+z; Control+z; click A10; type =B14+; down C11",
+        "over D13; arrive; Escape; up; type 1; wheel 400; arrive; Enter",
+    )
 
 
 @check
@@ -669,11 +1166,12 @@ async def dense_formulas_stay_quick(ui):
 
 @check(critical=True)
 async def a_long_session(ui):
-    """Seeded edits, pastes, merges, fills, sorts and undos agree with the rules at every step."""
-    await play_against(ui, partial(Sheet, BUDGET), steps=90, seed=1)
+    """Seeded edits, pastes, merges, fills and undos agree with the rules at every step."""
+    await play_against(ui, partial(Session, BUDGET), steps=80, seed=1)
 
 
-@check
-async def another_long_session(ui):
-    """A second seeded session agrees with the rules at every step."""
-    await play_against(ui, partial(Sheet, BUDGET), steps=90, seed=2)
+@check(viewport=NARROW)
+async def an_interrupted_session(ui):
+    """Seeded drags, interrupted by keys, scrolling and the colleague, agree with the rules at every step."""
+    opening = LARGE | {"colleague": "2,9,5,12,1,8,15,3,10,6,4,11"}
+    await play_against(ui, partial(InterruptedSession, opening), steps=70, seed=2)
