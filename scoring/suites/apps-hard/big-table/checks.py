@@ -659,9 +659,9 @@ async def bands_fold_in_place(ui):
     await play(
         ui,
         120,
-        "group; Home; PageDown; Shift+PageDown; pinned; ArrowUp; Shift+ArrowUp; wheel 200; pinned; pinned; header 0",
-        "minimum 250; group; group; minimum; Home; header 0; End; wheel -300; header 0; Shift+Home; pinned",
-        "minimum 1000; minimum 900; pinned; pinned; Shift+ArrowDown",
+        "group; Home; PageDown; Shift+PageDown; pinned; ArrowUp; Shift+ArrowUp; wheel 200; pinned; pinned; wheel -200",
+        "header 0; minimum 250; group; group; minimum; End; PageUp; wheel -300; header 0; Shift+Home; pinned",
+        "minimum 1000; minimum 900; pinned; Shift+ArrowDown; pinned; Shift+ArrowDown",
     )
 
 

@@ -1128,7 +1128,7 @@ async def drags_scroll_and_can_be_abandoned(ui):
         LARGE,
         "drag B8 B9; Control+c; down C6; over D7; Delete; over below; over right; Escape; over C16; up; ArrowUp",
         "drag B8 B9; grab; over B10; wheel 120; Control+v; over left; over B13; up; down D12; over above; up; F2",
-        "type =; down E9; over E10; type 7; Enter; wheel 170; over right; Escape; up; type 1+; drag F11 F12; down G11",
+        "type =; down E9; over E10; type 7; Enter; wheel 170; over right; Escape; up; type 1+; drag F13 F14; down G13",
         "over below; Escape; up; Enter",
     )
 
