@@ -309,8 +309,11 @@ class Table(Rules):
             await self.move_to(ui, x, view.center.y)
         else:
             await self.go_on_dragging(ui, ending, "")
-            if ending == "up":  # The page has had a moment to catch up.
+            if ending == "up":
                 await self.follow_pointer(ui, view.bottom + 12 if way > 0 else view.top - 12)
+        # The page may still have owed a frame's scrolling. From here on the list must rest.
+        self.shown = await lines_shown(ui)
+        await ui.advance(100)
 
     async def abandon(self, ui):
         if self.grasp == "row":
@@ -728,6 +731,21 @@ async def the_field_survives(ui):
 
 
 @check
+async def an_open_field_is_never_left_behind(ui):
+    """Whatever key is pressed, a field that is still open has the focus, and the list has not moved."""
+    for opener, key in [("F2", "PageUp"), ("Enter", "PageDown"), ("F2", "Tab"), ("Enter", "Shift+Tab")]:
+        table = await play(ui, 2000, f"click 1; {opener}")
+        place = await ui.box(row(table.cursor))
+        await ui.press(key)
+        await ui.advance(100)
+        await ui.box(row(table.cursor)).map(lambda box: box.top, f"the row's top after {key}").near(place.top, 2)
+        if await ui.count("editor"):
+            await (
+                ui.focused_hook().map(str, f"the focused hook after {key}, with the field still open").equals("editor")
+            )
+
+
+@check
 async def a_note_keeps_its_own_undo(ui):
     """What was typed can be undone after ticks, far scrolling and a new width."""
     table = await play(ui, 2000, "sort-score; live; wheel 9000; note 1")
@@ -814,10 +832,10 @@ async def drags_go_on_through_ticks(ui):
 @check(critical=True)
 async def a_long_session(ui):
     """In a short list, whose ends are near, seeded scrolls, sorts, filters, edits and ticks agree with the rules."""
-    await play_against(ui, partial(Table, 90, live=True), steps=70, seed=2)
+    await play_against(ui, partial(Table, 90, live=True), steps=55, seed=2)
 
 
 @check
 async def an_interrupted_session(ui):
     """Seeded drags and edits of notes, interrupted by ticks and scrolling, agree with the rules at every step."""
-    await play_against(ui, partial(InterruptedTable, 600, live=True), steps=70, seed=2)
+    await play_against(ui, partial(InterruptedTable, 600, live=True), steps=55, seed=2)

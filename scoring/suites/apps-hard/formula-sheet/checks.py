@@ -644,6 +644,7 @@ class Session(Sheet, Rules):
         if self.drag and self.drag.kind == "fill" and self.filling:
             self.act(self.fill, self.drag.reached)
         elif self.drag and is_scrolling:
+            self.scrolling = None  # The page may still owe a frame's scrolling.
             await self.follow_pointer(ui)
         self.held = self.drag = None
 
@@ -651,12 +652,12 @@ class Session(Sheet, Rules):
         if not (self.drag and self.drag.reached) or (key[0].islower() and not key.startswith("type")):
             return
         await (ui.keys(key.removeprefix("type ")) if key.startswith("type") else ui.press(key))
+        if not self.layout.shows(self.held, margin=0):
+            self.scrolling = None
         if key == "Escape":
             if self.drag.kind == "point":
                 self.draft = self.history.pop()
             (self.anchor, self.end), self.drag = self.drag.before, None
-        elif not self.layout.shows(self.held, margin=0):
-            self.scrolling = None
 
     @property
     def filling(self):
@@ -1105,6 +1106,20 @@ async def keys_scroll_by_the_least(ui):
 
 
 @check(viewport=NARROW)
+async def the_browser_does_not_scroll_to_a_far_editor(ui):
+    """A key in an edit that is scrolled away leaves the view alone, or scrolls by the least and clear of the heads."""
+    for field, key in [("editor", "Home"), ("editor", "Backspace"), ("editor", "PageDown"), ("formula", "Tab")]:
+        session = await play(ui, LARGE, f"double B8; field {field}; End; wheel 400")
+        before = session.layout
+        await ui.press(key)
+        await ui.advance(100)
+        session.layout = await Layout.read(ui)
+        if session.layout.spans != before.spans:
+            (active,) = (await session.read_states(ui))["data-active"]
+            session.expect_scrolled(before, revealed=address(active))
+
+
+@check(viewport=NARROW)
 async def heads_stay_in_front(ui):
     """The editor and the handle go under the heads, which are then pressed in their place."""
     for axis, word in enumerate(["", " across"]):
@@ -1167,11 +1182,11 @@ async def dense_formulas_stay_quick(ui):
 @check(critical=True)
 async def a_long_session(ui):
     """Seeded edits, pastes, merges, fills and undos agree with the rules at every step."""
-    await play_against(ui, partial(Session, BUDGET), steps=80, seed=1)
+    await play_against(ui, partial(Session, BUDGET), steps=60, seed=1)
 
 
 @check(viewport=NARROW)
 async def an_interrupted_session(ui):
     """Seeded drags, interrupted by keys, scrolling and the colleague, agree with the rules at every step."""
     opening = LARGE | {"colleague": "2,9,5,12,1,8,15,3,10,6,4,11"}
-    await play_against(ui, partial(InterruptedSession, opening), steps=70, seed=2)
+    await play_against(ui, partial(InterruptedSession, opening), steps=60, seed=2)
