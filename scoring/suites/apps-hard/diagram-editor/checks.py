@@ -4,11 +4,11 @@ from cmath import phase, rect
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby, pairwise, product
-from math import pi, radians
+from itertools import product
+from math import degrees, pi, radians
 
 from scoring.browser.charts import distance_to_line
-from scoring.browser.checks import Point, check, expect, hook, scene
+from scoring.browser.checks import Box, Point, check, expect, hook, scene
 from scoring.browser.sequences import Rules, play_against
 
 OPENING = {
@@ -23,6 +23,8 @@ LINKS = [("Web", "API"), ("API", "Queue"), ("API", "Store"), ("Queue", "Mail")]
 HANDLES = {"nw": -1 - 1j, "n": -1j, "ne": 1 - 1j, "e": 1, "se": 1 + 1j, "s": 1j, "sw": -1 + 1j, "w": -1}
 NUDGES = {"ArrowLeft": -10, "ArrowRight": 10, "ArrowUp": -10j, "ArrowDown": 10j}
 GROUP, UNGROUP, COPY, UNDO, REDO = "Control+g", "Control+Shift+G", "Control+d", "Control+z", "Control+y"
+BUTTONS = {"undo": UNDO, "redo": REDO, "copy": COPY, "delete": "Delete"}
+CHARACTERS = {"Space": " ", "Shift+Enter": "\n"}
 
 
 class Unclear(Exception):
@@ -79,6 +81,10 @@ def cross(a, b):
     return (a.conjugate() * b).imag
 
 
+def clamp(value, low, high):
+    return max(low, min(high, value))
+
+
 def bounds(points):
     xs, ys = [point.real for point in points], [point.imag for point in points]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
@@ -99,7 +105,10 @@ class Diagram:
         self.root, self.links, self.selection = Item("", members=tuple(shapes)), frozenset(map(frozenset, LINKS)), ()
         self.past = self.future = ()
         self.zoom, self.pan, self.pointer, self.held, self.made = 1, 0, 0, frozenset(), 0
-        self.drag, self.dragging, self.nudging, self.guides = None, False, False, {}
+        self.drag, self.dragging, self.pressed, self.panning, self.guides = None, False, False, False, {}
+        # During a nudge or typing, `before` is the state that it began with. Opening the editor selects all its text.
+        self.before, self.field, self.text, self.replacing = None, None, "", False
+        self.size, self.editor, self.may_be_in_field = 900 + 560j, None, False
 
     @property
     def state(self):
@@ -144,7 +153,19 @@ class Diagram:
                 ends = self.screen(a.centre + way * out), self.screen(b.centre - way * back)
                 yield ends, abs(way) * self.zoom * (1 - out - back)
 
+    def bar(self, width=160, height=40):
+        low, high = bounds([self.screen(corner) for item in self.selected for corner in item.corners])
+        left = clamp((low.real + high.real - width) / 2, 0, self.size.real - width)
+        return Box(left, clamp(high.imag + 40, 0, self.size.imag - height), width, height)
+
+    def numbers(self):
+        frame = self.selected[0].frame
+        return {"x": frame.centre.real, "y": frame.centre.imag, "angle": degrees(phase(frame.u)) % 360}
+
     def handle_under(self):
+        covers = self.selection and self.bar(), self.field == "editor" and self.editor
+        if any(box and box.holds((self.pointer.real, self.pointer.imag), 3) for box in covers):
+            raise Unclear
         near = {name: away for name, place in self.handles().items() if (away := abs(place - self.pointer)) < 13}
         if len(near) > 1 or any(away > 2 for away in near.values()):
             raise Unclear
@@ -172,18 +193,61 @@ class Diagram:
     def transform(self, move):
         self.set_siblings([item.mapped(move) if item in self.selected else item for item in self.siblings])
 
-    def record(self, before, joins=False):
+    def record(self, before):
         if before[:2] == self.state[:2]:
             return
         corners = zip(before[0].corners, self.root.corners, strict=False)
         if self.dragging and before[1] == self.links and max(abs(old - new) for old, new in corners) < 0.5:
             raise Unclear
-        earlier, first = (self.past[:-1], self.past[-1][0]) if joins else (self.past, before)
-        self.past, self.future = (*earlier, (first, self.state)), ()
+        self.past, self.future = (*self.past, (before, self.state)), ()
+
+    def finish(self):
+        if self.field:
+            self.apply_typing(self.text.strip())
+        # A nudge there and back may leave a rounding error.
+        if (
+            self.before
+            and not self.field
+            and self.root.corners
+            and max(abs(old - new) for old, new in zip(self.before[0].corners, self.root.corners, strict=True)) < 0.01
+        ):
+            self.state = self.before
+        if self.before:
+            self.record(self.before)
+        self.before = self.field = None
+
+    def apply_typing(self, text):
+        if self.field == "editor":
+            self.set_siblings(
+                [replace(item, label=text) if text and item in self.selected else item for item in self.siblings]
+            )
+        elif text.removeprefix("-").isdigit():
+            by, pivot = int(text) - self.numbers()[self.field], self.selected[0].frame.centre
+            if abs(abs(by) - 0.5) < 0.01 or (self.field == "angle" and abs(by) > 359):
+                raise Unclear
+            if abs(by) > 0.5 and self.field == "angle":
+                self.transform(lambda point: pivot + (point - pivot) * rect(1, radians(by)))
+            elif abs(by) > 0.5:
+                self.transform(lambda point: point + by * (1 if self.field == "x" else 1j))
+
+    def fill(self, field, text):
+        if self.pressed or len(self.selection) != 1:
+            raise Unclear
+        if field != self.field:
+            self.finish()
+        self.before, self.field, self.text, self.may_be_in_field = self.state, field, text, True
+
+    def open_editor(self):
+        if len(self.selection) == 1 and (label := self.selected[0].label):
+            self.before, self.field, self.text, self.replacing = self.state, "editor", label, True
 
     def down(self):
-        handle, self.nudging, self.dragging = self.handle_under(), False, False
+        if self.pressed:
+            raise Unclear
+        handle = self.handle_under()
         shape = None if handle else self.shape_under()
+        self.finish()
+        self.pressed, self.may_be_in_field = True, False
         kind = handle or ("band" if not shape else "connect" if "Control" in self.held else "move")
         picked = shape and next(item.name for item in self.root.path(shape.name) if item not in self.parents)
         if kind == "move" and "Shift" in self.held:
@@ -197,33 +261,54 @@ class Diagram:
         self.drag = kind, self.under, self.state, shape, picked
 
     def up(self):
+        if not self.pressed:
+            raise Unclear
         if self.drag:
             kind, _, before, shape, picked = self.drag
             if kind == "move" and not self.dragging:
                 self.selection = (picked,)
-            if kind == "connect" and (other := self.shape_under()) and other != shape:
+            if kind == "connect" and (other := self.shape_under()) and other.name != shape.name:
                 self.links ^= {frozenset([shape.name, other.name])}
             self.record(before)
-        self.drag, self.dragging, self.guides = None, False, {}
+        self.drag, self.dragging, self.pressed, self.guides = None, False, False, {}
 
     def double(self):
+        if self.field not in (None, "editor"):
+            raise Unclear
         for event in (self.down, self.up, self.down, self.up):
             event()
         if self.handle_under():
             raise Unclear
         path = self.root.path(self.shape_under().name)
-        self.selection = (path[min(path.index(self.selected[0]) + 1, len(path) - 1)].name,)
+        if self.selected[0].members:
+            self.selection = (path[path.index(self.selected[0]) + 1].name,)
+        else:
+            self.open_editor()
+
+    def middle(self, is_down):
+        if is_down == self.panning:
+            raise Unclear
+        self.panning = is_down
 
     def point(self, pointer):
+        self.pan += (pointer - self.pointer) * self.panning
         self.pointer = pointer
         self.follow()
 
     def hold(self, key):
-        self.held, self.nudging = self.held | {key}, False
-        self.follow()
+        self.held |= {key}
+        if key not in NUDGES:
+            self.follow()
+        elif self.field or self.may_be_in_field:
+            raise Unclear
+        elif self.selection and not self.pressed:
+            self.before = self.before or self.state
+            self.transform(lambda point: point + NUDGES[key])
 
     def lift(self, key):
         self.held -= {key}
+        if key in NUDGES and not self.field and self.held.isdisjoint(NUDGES):
+            self.finish()
         self.follow()
 
     def wheel(self, delta):
@@ -290,28 +375,66 @@ class Diagram:
         self.selection = tuple(name for name, depth in depths.items() if depth > 0)
 
     def key(self, key):
-        if self.drag:
-            if key == "Escape":
+        if self.pressed:
+            if key == "Escape" and self.drag:
                 self.state, self.drag, self.dragging, self.guides = self.drag[2], None, False, {}
-            return
-        before, joins, self.nudging = self.state, self.nudging, key in NUDGES and bool(self.selection)
+        elif key == "Escape" and self.before:
+            self.state, self.before, self.field, self.may_be_in_field = self.before, None, None, False
+        elif self.field:
+            self.key_in_field(key)
+        elif self.may_be_in_field or key in ("Enter", "Tab", *CHARACTERS):
+            raise Unclear
+        elif key == "F2" or len(key) == 1:
+            self.open_by_key(key)
+        else:
+            self.command(key)
+
+    def open_by_key(self, key):
+        if self.before and not (len(self.selection) == 1 and self.selected[0].label):
+            raise Unclear
+        self.finish()
+        self.open_editor()
+        if self.field and key != "F2":
+            self.key_in_field(key)
+
+    def key_in_field(self, key):
+        if key == "Enter" or (key == "Tab" and self.field == "x"):
+            self.finish()
+            self.may_be_in_field = key == "Tab"
+        elif self.field != "editor":
+            raise Unclear
+        elif key == "Tab":
+            self.finish()
+            names = [shape.name for shape in self.root.shapes]
+            self.selection = (names[(names.index(self.selection[0]) + 1) % len(names)],)
+            self.open_editor()
+        elif len(character := CHARACTERS.get(key, key)) == 1:
+            self.text, self.replacing = ("" if self.replacing else self.text) + character, False
+        else:
+            raise Unclear
+
+    def button(self, name):
+        is_on_bar = name in ("copy", "delete")
+        if self.pressed or (is_on_bar and (not self.selection or (self.editor and self.editor.overlap(self.bar())))):
+            raise Unclear
+        self.command(BUTTONS[name])
+
+    def command(self, key):
+        self.finish()
+        before = self.state
         if key == UNDO and self.past:
             self.state, self.future, self.past = self.past[-1][0], (*self.future, self.past[-1]), self.past[:-1]
         elif key == REDO and self.future:
             self.state, self.past, self.future = self.future[-1][1], (*self.past, self.future[-1]), self.future[:-1]
         elif self.selection:
             self.edit(key)
-            self.record(before, joins and self.nudging)
+            self.record(before)
 
     def edit(self, key):
         siblings, selected = list(self.siblings), self.selected
         front = siblings.index(selected[-1]) + 1
         behind = [item for item in siblings[:front] if item not in selected]
-        if key in NUDGES:
-            self.transform(lambda point: point + NUDGES[key])
-        elif key in ("[", "]"):
-            self.set_siblings(self.raised(siblings) if key == "]" else self.raised(siblings[::-1])[::-1])
-        elif key == "Delete":
+        if key == "Delete":
             self.set_siblings(behind + siblings[front:], [])
         elif key == GROUP and len(selected) > 1:
             if selected == siblings and len(self.parents) > 1 and abs(phase(self.parents[-1].u)) < 0.01:
@@ -326,13 +449,6 @@ class Diagram:
         elif key == COPY:
             self.duplicate(siblings[:front], siblings[front:])
 
-    def raised(self, order):
-        stretches = [list(stretch) for _, stretch in groupby(order, lambda item: item.name in self.selection)]
-        for stretch, ahead in pairwise(stretches):
-            if stretch and stretch[-1].name in self.selection:
-                stretch.insert(0, ahead.pop(0))
-        return [item for stretch in stretches for item in stretch]
-
     def duplicate(self, behind, ahead):
         self.made += 1
 
@@ -344,28 +460,23 @@ class Diagram:
         self.links |= {frozenset(f"{name}{self.made}" for name in link) for link in self.links if link <= names}
         self.set_siblings([*behind, *copies, *ahead], copies)
 
-    def rename(self, label):
-        before = self.state
-        self.set_siblings([replace(item, label=label) if item in self.selected else item for item in self.siblings])
-        self.record(before)
-
 
 class Session(Rules):
     """A step is a key, or a verb of `events` with its arguments. Capitals before a verb are keys held through it."""
 
     def __init__(self, choices=()):
-        self.choices, self.model, self.origin = choices, Diagram(), 0
+        self.choices, self.model, self.origin, self.released_at = choices, Diagram(), 0, -1000
 
     async def open(self, ui):
         await ui.goto("/")
-        box = await ui.box("canvas")
-        self.origin = complex(box.left, box.top)
+        self.canvas = box = await ui.box("canvas")
+        self.origin, self.model.size = complex(box.left, box.top), complex(box.width, box.height)
 
     def steps(self, random):
         while True:
             names = [shape.name for shape in self.model.root.shapes]
-            template = UNDO if not 4 <= len(names) <= 10 else random.choice(self.choices)
-            step = template.format(
+            template = "undo" if not 4 <= len(names) <= 10 else random.choice(self.choices)
+            steps = template.format(
                 shape=random.choice(names or [""]),
                 other=random.choice(names or [""]),
                 handle=random.choice(list(HANDLES)),
@@ -373,9 +484,12 @@ class Session(Rules):
                 degrees=random.choice([-1, 1]) * random.randint(15, 80),
                 place=f"{random.randint(10, 890)} {random.randint(10, 550)}",
                 wheel=100 if self.model.zoom > 0.9 else -100,
+                number=random.randint(150, 350),
+                leave=random.choice(["Escape", "undo", "redo", "copy", f"move {random.choice(names or [''])} 23 17"]),
             )
-            if self.plan(step):
-                yield step
+            yield from filter(self.plan, steps.split(", "))
+            if self.model.pressed:
+                yield from ("Escape", "release")
 
     def pixel(self, point):
         """The nearest whole pixel of the window."""
@@ -425,9 +539,9 @@ class Session(Rules):
                 return drag(self.spot(name), self.spot(name) + vector(x, y))
             case ["resize", name, x, y]:
                 return drag(self.handle(name), self.handle(name) + vector(x, y))
-            case ["turn", degrees]:
+            case ["turn", angle]:
                 start, pivot = self.handle("turn"), self.model.screen(self.model.selected[0].frame.centre)
-                return drag(start, pivot + (start - pivot) * rect(1, radians(int(degrees))))
+                return drag(start, pivot + (start - pivot) * rect(1, radians(int(angle))))
             case ["band", x, y, to_x, to_y]:
                 return drag(self.pixel(vector(x, y)), vector(to_x, to_y))
             case ["join", name, other]:
@@ -435,7 +549,21 @@ class Session(Rules):
             case ["to", x, y]:
                 return [("point", self.pixel(vector(x, y)))]
             case ["by", x, y]:
-                return [("point", self.model.pointer + vector(x, y))]
+                return [("point", self.pixel(self.model.pointer + vector(x, y)))]
+            case ["over", name]:
+                return [("point", self.pixel(self.model.screen(self.model.root.path(name)[-1].centre)))]
+            case ["middle", "down" | "up" as way]:
+                return [("middle", way == "down")]
+            case ["pan", x, y]:
+                return [("middle", True), *self.events(f"by {x} {y}"), ("middle", False)]
+            case ["x" | "y" | "angle" as field, text]:
+                return [("fill", field, text)]
+            case ["write", text]:
+                return [("key", character) for character in text]
+            case [name] if name in BUTTONS:
+                return [("button", name)]
+            case [key] if key in NUDGES:
+                return [("hold", key), ("lift", key)]
             case ["wheel", x, y]:
                 return [("wheel", vector(x, y))]
             case ["zoom", x, y, delta]:
@@ -453,6 +581,7 @@ class Session(Rules):
             events = self.events(step)
             for name, *arguments in events:
                 getattr(trial, name)(*arguments)
+            copy(trial).finish()
         except Unclear:
             return []
         return events
@@ -461,18 +590,72 @@ class Session(Rules):
         return Point(round((point + self.origin).real, 3), round((point + self.origin).imag, 3))
 
     async def take(self, ui, step):
+        model = self.model
+        boxes = await ui.boxes("editor") if model.field == "editor" else []
+        model.editor = next(
+            (box._replace(left=box.left - self.origin.real, top=box.top - self.origin.imag) for box in boxes), None
+        )
         for name, *arguments in self.plan(step):
-            getattr(self.model, name)(*arguments)
-            pointer = self.window(self.model.pointer)
-            if name == "point":
-                await ui.hover(pointer, steps=2)
-            elif name == "wheel":
-                await ui.wheel(pointer, arguments[0].imag, arguments[0].real)
-            elif name == "double":
-                await ui.double_click(pointer)
-            else:
-                actions = {"down": ui.mouse_down, "up": ui.mouse_up, "hold": ui.key_down, "lift": ui.key_up}
-                await actions.get(name, ui.press)(*arguments)
+            getattr(model, name)(*arguments)
+            await self.send(ui, name, *arguments)
+            if model.field == "editor" and name in ("key", "double"):
+                await self.expect_editor_revealed(ui)
+
+    async def send(self, ui, name, *arguments):
+        pointer = self.window(self.model.pointer)
+        if name in ("down", "double") and ui.elapsed - self.released_at < 600:
+            await ui.advance(600)  # Or it might be taken for a double click.
+        if name == "point":
+            await ui.hover(pointer, steps=2)
+        elif name == "wheel":
+            await ui.wheel(pointer, arguments[0].imag, arguments[0].real)
+        elif name == "double":
+            await ui.double_click(pointer)
+        elif name == "middle":
+            await (ui.mouse_down(pointer, button="middle") if arguments[0] else ui.mouse_up(button="middle"))
+        else:
+            actions = {"down": ui.mouse_down, "up": ui.mouse_up, "hold": ui.key_down, "lift": ui.key_up}
+            await (actions | {"key": ui.press, "fill": ui.fill, "button": ui.click})[name](*arguments)
+        if name in ("up", "double"):
+            self.released_at = ui.elapsed
+
+    async def read_pan(self, ui, index=0):
+        """How far the view has panned by itself, going by a shape that has not moved. The model goes along."""
+        centre = await ui.center(hook("shape")[index])
+        moved = complex(*centre) - self.origin - self.model.screen(self.model.root.shapes[index].centre)
+        if abs(moved) > 0.02:
+            self.model.pan += moved
+        return moved
+
+    async def go_beyond(self, ui, past):
+        """Take a drag, which leaves Web alone, so far past the edges for two seconds."""
+        model = self.model
+        ends = zip(
+            (past.real, past.imag),
+            (model.pointer.real, model.pointer.imag),
+            (model.size.real, model.size.imag),
+            strict=True,
+        )
+        edge = complex(*(at if not way else length * (way > 0) for way, at, length in ends))
+        outside = Point(*map(round, self.window(edge + past)))
+        await ui.hover(outside)
+        await ui.advance(1900)
+        model.pointer = complex(*outside) - self.origin
+        moved, wanted = await self.read_pan(ui), -10 * (model.pointer - edge)
+        expect([moved.real, moved.imag], "pixels panned across and down in 2 s").near(
+            [wanted.real, wanted.imag], 3 + abs(wanted) / 10
+        )
+        model.point(model.pointer)
+        await self.expect_shown(ui)
+
+    async def expect_editor_revealed(self, ui):
+        moved, box, canvas = await self.read_pan(ui), await ui.box("editor"), self.canvas
+        expect(box, "the editor").satisfies(lambda box: canvas.holds(box, 2), "it to be wholly on the canvas")
+        gaps = [(moved.real, box.left - canvas.left), (-moved.real, canvas.right - box.right)]
+        gaps += [(moved.imag, box.top - canvas.top), (-moved.imag, canvas.bottom - box.bottom)]
+        for panned, gap in gaps:
+            if panned > 1:
+                expect(gap, f"pixels to spare beside the editor after a pan of {panned:.0f}").at_most(30)
 
     def box(self, points):
         return [coordinate for corner in bounds(points) for coordinate in self.window(corner)]
@@ -489,10 +672,44 @@ class Session(Rules):
             wanted = self.box([model.screen(corner) for corner in shape.corners])
             expect(edges(box), f"left, top, right and bottom of {shape.label}").near(wanted, slack)
         await self.expect_connectors(ui)
-        if not model.drag:
+        await self.expect_fields(ui)
+        if model.dragging:
+            await ui.count("bar").equals(0)
+        if not model.pressed:
             await self.expect_handles(ui)
-            await ui.enabled("undo").equals(bool(model.past))
-            await ui.enabled("redo").equals(bool(model.future))
+            await self.expect_bar(ui)
+            finished = copy(model)
+            finished.finish()
+            await ui.enabled("undo").equals(bool(finished.past))
+            await ui.enabled("redo").equals(bool(finished.future))
+
+    async def expect_bar(self, ui):
+        boxes = await ui.boxes("bar")
+        expect(len(boxes), "the number of bars").equals(int(bool(self.model.selection)))
+        for box in boxes:
+            wanted = self.model.bar(min(box.width, 160), min(box.height, 40))
+            expect(box, "the bar").near([*self.window(complex(wanted.left, wanted.top)), *wanted[2:]], 2.5)
+
+    async def expect_fields(self, ui):
+        model = self.model
+        centres = await ui.centers("editor")
+        expect(len(centres), "the number of editors").equals(int(model.field == "editor"))
+        for centre in centres:
+            expect(centre, "the editor's centre").near(self.window(model.screen(model.selected[0].centre)), 3)
+        if model.field:
+            await ui.focused(model.field).is_true()
+            await ui.value(model.field).equals(model.text)
+        if model.drag and model.drag[0] == "band":
+            return
+        if len(model.selection) != 1:
+            await ui.enabled("x").is_false()
+            return
+        for name, number in model.numbers().items():
+            if name != model.field:
+                roundings = (round(number + error) for error in (-0.03, 0.03))
+                await ui.value(name).one_of(
+                    *sorted({str(each % 360 if name == "angle" else each) for each in roundings})
+                )
 
     async def expect_connectors(self, ui):
         seen, connectors = [edges(box) for box in await ui.boxes("connector")], list(self.model.connectors())
@@ -516,9 +733,9 @@ class Session(Rules):
             astray = max(distance_to_line(point, corners) for point in await ui.outline(hook("shape")[index], 12))
             expect(astray, f"pixels by which the outline of {shape.label} is astray").at_most(2)
         labels = list(zip(await ui.texts("label"), await ui.centers("label"), strict=True))
-        for shape in shapes:
+        for shape in shapes if model.field != "editor" else []:  # A label may be hidden while it is edited.
             centre = self.window(model.screen(shape.centre))
-            away = min(centre.distance(place) for text, place in labels if text == shape.label)
+            away = min(centre.distance(place) for text, place in labels if text.startswith(shape.label.split()[0]))
             expect(away, f"pixels from the centre of {shape.label} to its label").at_most(8 * max(model.zoom, 1))
         await ui.number("zoom").near(model.zoom * 100, 1)
         for axis, name in (1, "x"), (1j, "y"):
@@ -551,44 +768,20 @@ async def a_turned_group(ui):
 
 
 @check(critical=True)
-async def a_turned_shape_resizes_along_its_axes(ui):
-    """Handles stretch a turned shape along its own axes, from the far side or the centre, and never flip it."""
-    session = await play(ui, "click API, turn 35, resize e 40 5, Alt resize n 10 -25, Shift resize sw -50 10")
+async def items_stretch_along_their_axes(ui):
+    """Handles stretch a turned shape along its own axes without flipping it, and one in a stretched group is skewed for good."""
+    session = await play(ui, "click API, turn 35, Alt resize n 10 -25, Shift resize sw -50 10, resize w 20 190")
     await ui.rotation(hook("label", text="API")).near_angle(0, 0.5)
-    await play(ui, "Shift turn 50, Shift Alt resize ne 20 20, resize w 20 190", *[UNDO] * 3, session=session)
+    await play(ui, "click Cache, turn 40, Shift click Store", GROUP, "resize e 130 0, turn -15", session=session)
+    await play(ui, UNGROUP, "click Cache, Shift turn 60, Shift Alt resize nw -9 -30, angle 10, Enter", session=session)
 
 
 @check(critical=True)
-async def a_stretched_group_skews_its_members(ui):
-    """A turned shape in a stretched group becomes a parallelogram, and stays one when it is freed, resized and turned."""
-    session = await play(
-        ui, "click Cache, turn 40, Shift click Store", GROUP, "resize e 130 0, turn -15, resize n 0 35"
-    )
-    await play(ui, UNGROUP, "click Cache, resize s -20 30, Shift turn 60, Shift resize nw -9 -30", session=session)
-
-
-@check(critical=True)
-async def frames_follow_their_members(ui):
-    """A turned group's frame is refitted along its own axes when a member moves, turns or goes, at any depth."""
-    nest = "click Web, Shift click API", GROUP, "turn 20, Shift click Store", GROUP, "turn -35"
-    inside = "double Web, double Web, move Web 20 60, turn 30, click Store, click API, click Mail, click API"
-    await play(ui, *nest, inside, "resize se -40 -30, double Store, Delete, click Web, resize e 30 0", *[UNDO] * 3)
-
-
-@check(critical=True)
-async def presses_pick_by_level(ui):
-    """Clicks, Shift and double clicks pick items at the selection's level, and the band takes only whole top-level items."""
-    nest = "band 60 60 520 260", GROUP, "Shift click Cache", GROUP, "band 860 500 580 40", GROUP
-    picks = "double API, Shift click Cache, Shift click Mail, double Web, double Web, Shift click API, click Web"
-    await play(ui, *nest, picks, "Shift click Cache, Shift click Cache, band 60 60 580 300, band 60 60 580 470")
-
-
-@check
-async def order_groups_and_copies(ui):
-    """Stretches of siblings pass one neighbour; groups and copies take the frontmost place; copies keep inner connectors."""
-    session = await play(ui, "click Web, Shift click API, Shift click Cache, Shift click Mail, ], ], [, [, [, [", GROUP)
-    await play(ui, "[, double API, ], Shift click Web", COPY, "[", GROUP, "turn 30", COPY, session=session)
-    await play(ui, "click Queue, ], ]", UNDO, UNDO, REDO, "click Mail, Shift click Store", UNGROUP, session=session)
+async def groups_nest_and_refit(ui):
+    """Presses pick by level, and a turned group's frame is refitted when a member moves, is copied or goes, at any depth."""
+    nest = "band 60 60 520 260", GROUP, "turn 20, Shift click Store", GROUP, "turn -35"
+    inside = "double Web, double Web, move Web 20 60, Shift click Store, click API, copy, click Mail, click API"
+    await play(ui, *nest, inside, "resize se -40 -30, double Store, Delete, click Web", UNDO, UNDO)
 
 
 @check(critical=True)
@@ -597,19 +790,19 @@ async def moves_snap_in_screen_pixels(ui):
     session = await play(ui, "press Web, by 20 26")
     await play(ui, "by 7 15, hold Alt, lift Alt", session=session)
     await play(ui, "release, click Cache, turn 30, zoom 300 300 100, zoom 300 300 100, press Cache", session=session)
-    for _ in range(5):
+    for _ in range(4):
         await play(ui, "by 13 -7", session=session)
-    await play(ui, "release, click Web, Shift click API, move API 31 -13, move Web -15 9", session=session)
 
 
 @check(critical=True)
-async def a_drag_follows_keys_and_the_wheel(ui):
-    """Modifiers, panning and zooming take effect in the middle of a drag, without waiting for the pointer to move."""
+async def a_drag_follows_keys_and_the_view(ui):
+    """Modifiers, the wheel and the middle button take effect in a drag, whichever button is released first."""
     await play(
         ui,
         "click Store, press se, by 60 9, hold Shift, hold Alt, lift Shift, wheel 20 -35, lift Alt, release",
-        "press turn, by 50 12, hold Shift, lift Shift, Control wheel 0 100, by 10 10, wheel 30 0, release",
-        "press Web, by 43 31, wheel 0 42, Control wheel 0 -100, by 11 3, release",
+        "press Web, by 43 31, Control wheel 0 100, middle down, by 50 20, wheel 0 42, by 11 3, middle up, release, by 30 30",
+        "press Mail, by -31 23, middle down, by -40 10, release, middle up, by 20 20",
+        "middle down, by 30 0, Control wheel 0 -100, by -20 -25, middle up",
         UNDO,
         UNDO,
     )
@@ -617,69 +810,147 @@ async def a_drag_follows_keys_and_the_wheel(ui):
 
 @check
 async def a_drag_is_one_step_or_none(ui):
-    """Escape cancels a drag and keeps the redo history, other keys wait, and a drag goes on outside the canvas."""
-    session = await play(ui, "move Mail 37 29, move Cache 33 47", UNDO, "press Web, by 33 -41")
-    await play(ui, "Delete, ArrowLeft", UNDO, COPY, "Escape, by 20 20, release, click API", session=session)
-    await play(ui, "press API, by 2 1, release, hold Alt, press API, by 30 30, by -30 -30, release", session=session)
-    await play(ui, "lift Alt", REDO, "press e, by 40 0, Escape, release, press Cache", session=session)
-    outside = (await ui.center("undo")).moved(1, 1)
-    away = complex(*outside) - session.origin - session.model.pointer
-    there, back = (f"by {sign * round(away.real)} {sign * round(away.imag)}" for sign in (1, -1))
-    for step in ("hold Alt", there, "release", "lift Alt", back, UNDO):
-        await session.take(ui, step)
-    await session.expect_shown(ui)
-    await play(ui, UNDO, session=session)
+    """Escape or no difference keeps the redo history, and keys wait from the press until the release."""
+    session = await play(ui, "move Mail 37 29, move Cache 33 47, undo, press Web, ArrowLeft, by 33 -41")
+    await play(ui, "Delete, q", UNDO, "Escape, by 20 20, Delete, F2, release, click API", session=session)
+    await play(ui, "hold Shift, press Store, lift Shift, Delete, by 20 20, release", session=session)
+    await play(ui, "hold Alt, press API, by 30 30, by -30 -30, release, lift Alt", REDO, session=session)
+
+
+@check
+async def a_drag_pans_at_the_edges(ui):
+    """Past an edge any drag pans at the stated speed, whatever the zoom, and no longer than it lasts."""
+    session = await play(ui, "zoom 300 300 100, hold Alt, press Store, by 20 20")
+    await session.go_beyond(ui, 4)
+    await session.go_beyond(ui, -9 - 14j)
+    await play(ui, "Escape", session=session)
+    await ui.advance(1000)
+    await play(ui, "release, lift Alt, click Cache, press se, by 20 20", session=session)
+    await session.go_beyond(ui, 8j)
+    await play(ui, "release", session=session)
+    await ui.advance(1000)
+    await play(ui, UNDO, "hold Control, press API, by 20 20", session=session)
+    await session.go_beyond(ui, -6)
+    await ui.hover(session.window(session.model.pointer + 60))
+    await session.read_pan(ui)
+    await play(ui, "over Mail, release, lift Control", session=session)
 
 
 @check
 async def connectors_join_outlines(ui):
     """Connectors are added and removed across groups, vanish while their shapes overlap, and return with undo."""
     session = await play(ui, "click Cache, Shift click Store", GROUP, "turn 25, join Web Cache, join Store API")
-    await play(ui, "join Cache Store, join Mail Mail, move Web 130 45, move Web -100 -55", session=session)
-    await play(ui, "double Cache, Delete", UNDO, UNDO, session=session)
+    await play(ui, "join Cache Store, copy, undo, move Web 130 45, move Web -100 -55", session=session)
+    await play(ui, "double Cache, delete", UNDO, session=session)
 
 
-@check
-async def nudges_make_one_step(ui):
-    """Arrows move a member of a turned group along the canvas, as one step; what changes nothing is no step."""
-    session = await play(
-        ui, "click Web, Shift click API", GROUP, "turn 30, double API, ArrowDown, ArrowDown, ArrowLeft"
+@check(critical=True)
+async def a_nudge_is_one_step_or_none(ui):
+    """A nudge lasts while any arrow is held, through the wheel; Escape abandons it, and a press or command finishes it."""
+    await play(
+        ui,
+        "click API, turn 30, undo, hold ArrowLeft, hold ArrowRight, lift ArrowLeft, lift ArrowRight",
+        "hold ArrowDown, Escape, lift ArrowDown, hold ArrowDown, hold ArrowDown, Control wheel 0 100, pan 20 10",
+        "hold ArrowLeft, lift ArrowDown, hold ArrowLeft, lift ArrowLeft",
+        UNDO,
+        "hold ArrowUp, press Mail, by 33 21, lift ArrowUp, by 14 12, release, hold ArrowUp, q, lift ArrowUp, r, Enter",
+        "hold ArrowLeft",
+        COPY,
+        "lift ArrowLeft, undo, undo, undo, undo",
     )
-    await play(ui, "click API, ArrowUp, ArrowUp", UNDO, "]", GROUP, UNGROUP, REDO, UNDO, "ArrowRight", session=session)
-    for key in (UNDO, UNDO, REDO):
-        await ui.click("undo" if key == UNDO else "redo")
-        session.model.key(key)
-    await play(ui, "ArrowDown, click Mail", UNDO, session=session)
+
+
+@check(critical=True)
+async def fields_place_the_selection(ui):
+    """A number applies when its field is left, a rounded or bad one changes nothing, and Undo and Redo allow for typing."""
+    await play(
+        ui,
+        "click API, x 450, x 410, x 430, undo, y 200, Escape, y 2x, Enter, redo, x 300, Tab, y -20, angle 359, Enter",
+        "undo, undo, zoom 300 300 100, Alt move API 21 21, x 326, Enter, undo, redo",
+        "click Web, Shift click Cache",
+        GROUP,
+        "angle 200, to 450 30, wheel 10 10, pan 20 20, click Mail",
+    )
+
+
+@check(critical=True)
+async def a_press_finishes_typing_and_goes_on(ui):
+    """A press applies what was typed, and then acts on the shape, handle or button that it was aimed at, though that has moved."""
+    await play(
+        ui,
+        "click Store, x 205, click Cache, undo, y 250, move Store 33 17, x 300, resize e 30 0",
+        "y 480, copy, x 560, delete, undo, click Queue, x 410, join API Mail",
+        "double Web, write Up, move Cache 33 47, ArrowUp, F2, write Go, copy, undo, undo",
+    )
+
+
+@check(critical=True)
+async def labels_are_edited_in_place(ui):
+    """The editor opens by key or double click, grows with its text and goes on by Tab; labels keep their lines and spaces."""
+    session = await play(ui, "click Queue, Shift click Mail", GROUP, "click API, turn 30, A")
+    await ui.keys(" " * 8)
+    session.model.text += " " * 8
+    await play(ui, "B, Shift+Enter, Shift+Enter, C, zoom 410 170 -100, zoom 410 170 -100", session=session)
+    editor, zoom = await ui.box("editor"), session.model.zoom
+    expect(editor.height / zoom, "units of height for three lines").between(50, 145)
+    await play(ui, "Enter", session=session)
+    label = hook("label", containing="B")
+    letters, width = [box for box in await ui.letters(label) if box.width], (await ui.box(label)).width
+    expect((letters[-1].top - letters[0].top) / zoom, "units from the first line to the third").near(40, 2)
+    expect(width / zoom, "units of width for two letters and eight spaces").at_least(42)
+    expect(editor.width, "the editor's width").between(width * 0.8, width * 1.2 + 80 * zoom)
+    await play(
+        ui, "zoom 410 170 100, zoom 410 170 100, click Store, F2, Space, Tab, 7, Tab, Tab, z, Escape", session=session
+    )
+    await play(ui, "F2, write Hub, Tab, Enter", UNDO, UNDO, REDO, session=session)
 
 
 @check
-async def the_label_goes_to_its_own_shape(ui):
-    """A press on the canvas commits a label to the shape that it was typed for, and then drags as usual."""
-    session = await play(ui, "click Web")
-    await ui.value("label-field").equals("Web")
-    await ui.fill("label-field", " <b>Site")
-    await ui.press("ArrowLeft", "Delete", "]", "End")
-    session.model.rename("<b>Sit]")
-    await play(ui, "move Cache 33 47, ArrowUp", session=session)
-    await ui.value("label-field").equals("Cache")
-    for text, key in ("Lost", "Escape"), (" ", "Enter"), ("Cache ", "Enter"):
-        await ui.fill("label-field", text)
-        await ui.press(key)
-    await ui.fill("label-field", "Memo")
-    session.model.rename("Memo")
-    await play(ui, "resize e 30 0", *[UNDO] * 5, session=session)
-    await ui.value("label-field").equals("Web")
-    await play(ui, "Shift click API", session=session)
-    await ui.enabled("label-field").is_false()
+async def the_editor_is_a_text_area(ui):
+    """Keys and the left button work on the editor's text, while the wheel and the middle button over it move the view."""
+    session = await play(ui, "double Store")
+    await ui.keys("<b>one two")
+    await ui.advance(600)
+    await ui.click("editor")
+    await ui.press("End", "Shift+ArrowLeft", "Delete", "Control+z", "End")
+    await ui.advance(600)
+    await ui.double_click("editor")
+    await ui.press("End", "ArrowLeft")
+    session.model.text = "<b>one two"
+    await play(ui, "over Store, wheel 15 -25, over Store, Control wheel 0 -100, pan 60 40, pan -30 20", session=session)
+    await ui.selection("editor").equals([9, 9])
+    await play(ui, "Enter", UNDO, session=session)
+
+
+@check
+async def the_editor_stays_on_the_canvas(ui):
+    """The editor is cut off at the canvas's edge, and opening it or a key in it pans just enough to show it."""
+    session = await play(ui, "double Mail, a, to 450 300")
+    model = session.model
+    outside = await ui.center("undo")
+    over_undo = model.screen(model.selected[0].centre) + session.origin - complex(*outside)
+    await play(ui, f"wheel {round(over_undo.real)} {round(over_undo.imag)}", session=session)
+    await ui.click(outside)
+    model.button("undo")
+    await session.expect_shown(ui)
+    await play(ui, "F2, Enter, wheel -1500 -900, write Wide, Shift+Enter, Shift+Enter, write WWW", session=session)
+    await play(ui, "wheel -70 -60", session=session)
+    await ui.press("ArrowLeft")
+    await session.expect_editor_revealed(ui)
+    await play(ui, "Tab, Tab, Escape", session=session)
+    await ui.box("canvas").near(session.canvas, 0.5)
 
 
 @check
 async def zoom_keeps_the_point_and_the_handles(ui):
-    """The zoom keeps the point under the pointer, stops at its limits, and leaves handles the same size."""
-    session = await play(ui, "click API, to 410 170")
-    for delta, turns in (-120, 7), (120, 14):
-        for _ in range(turns):
-            await session.take(ui, f"Control wheel 0 {delta}")
+    """The zoom keeps the point under the pointer, even on the bar, stops at its limits, and leaves handles the same size."""
+    session = await play(ui, "click API, to 410 262, pan 4 -5, wheel 0 -4, Control wheel 0 -100, to 410 170")
+    for delta, turns in (-120, 6), (120, 13):
+        async with ui.holding("Control"):
+            session.model.hold("Control")
+            for _ in range(turns):
+                await session.take(ui, f"wheel 0 {delta}")
+            session.model.lift("Control")
         await ui.number("zoom").equals(session.model.zoom * 100)
         box = await ui.box(hook("handle", dir="s"))
         expect([box.width, box.height], "size of a handle").near([11, 11], 5)
@@ -691,15 +962,22 @@ PICKING = ["click {shape}", "Shift click {shape}", "Shift click {shape}", "doubl
 
 @check(critical=True)
 async def a_long_session_of_transforms(ui):
-    """Through 50 groupings, turns, stretches and moves at changing zoom, every shape, connector and handle is in place."""
+    """Through 50 groupings, copies, turns, stretches and moves at changing zoom, every shape, connector and handle is in place."""
     drags = ["move {shape} {by}", "turn {degrees}", "Shift turn {degrees}", "zoom {place} {wheel}"]
-    resizes = [f"{keys}resize {{handle}} {{by}}" for keys in ("", "", "Shift ", "Alt ")]
-    choices = [*PICKING, *drags, *resizes, GROUP, GROUP, GROUP, UNDO]
+    resizes = [f"{keys}resize {{handle}} {{by}}" for keys in ("", "Shift ", "Alt ")]
+    choices = [*PICKING, *drags, *resizes, GROUP, GROUP, GROUP, UNGROUP, COPY, UNDO]
     await play_against(ui, partial(Session, choices), steps=50, seed=1)
 
 
 @check
-async def a_long_session_of_arranging(ui):
-    """Through 80 changes of grouping, order and selection, with copies and undo, the diagram follows the rules."""
-    keys = [GROUP, GROUP, GROUP, UNGROUP, COPY, "[", "]", "Delete", "ArrowDown", UNDO, UNDO, REDO]
-    await play_against(ui, partial(Session, [*PICKING * 2, *keys, "move {shape} {by}"]), steps=80, seed=1)
+async def a_session_of_interruptions(ui):
+    """Seeded drags, nudges and typing, each met by the wheel, keys, presses or buttons, follow the rules at every step."""
+    choices = [
+        "click {shape}, x {number}, wheel {by}, {leave}",
+        "click {shape}, angle {number}, y {number}, {leave}",
+        "click {shape}, write Ab, zoom {place} {wheel}, Tab, c, {leave}",
+        "click {shape}, hold ArrowDown, pan {by}, {leave}, lift ArrowDown",
+        "press {shape}, by {by}, wheel {by}, F2, {leave}, release",
+        f"click {{shape}}, Shift click {{other}}, {GROUP}",
+    ]
+    await play_against(ui, partial(Session, choices), steps=60, seed=1)
