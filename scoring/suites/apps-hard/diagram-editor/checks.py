@@ -465,7 +465,7 @@ class Session(Rules):
     """A step is a key, or a verb of `events` with its arguments. Capitals before a verb are keys held through it."""
 
     def __init__(self, choices=()):
-        self.choices, self.model, self.origin, self.released_at = choices, Diagram(), 0, -1000
+        self.choices, self.model, self.origin = choices, Diagram(), 0
 
     async def open(self, ui):
         await ui.goto("/")
@@ -603,10 +603,10 @@ class Session(Rules):
 
     async def send(self, ui, name, *arguments):
         pointer = self.window(self.model.pointer)
-        if name in ("down", "double") and ui.elapsed - self.released_at < 600:
-            await ui.advance(600)  # Or it might be taken for a double click.
+        # A press soon after a release might be taken for a double click.
+        ui.settle_ms = 600 if name in ("up", "double") else 100
         if name == "point":
-            await ui.hover(pointer, steps=2)
+            await ui.hover(pointer)
         elif name == "wheel":
             await ui.wheel(pointer, arguments[0].imag, arguments[0].real)
         elif name == "double":
@@ -616,8 +616,6 @@ class Session(Rules):
         else:
             actions = {"down": ui.mouse_down, "up": ui.mouse_up, "hold": ui.key_down, "lift": ui.key_up}
             await (actions | {"key": ui.press, "fill": ui.fill, "button": ui.click})[name](*arguments)
-        if name in ("up", "double"):
-            self.released_at = ui.elapsed
 
     async def read_pan(self, ui, index=0):
         """How far the view has panned by itself, going by a shape that has not moved. The model goes along."""
@@ -638,6 +636,7 @@ class Session(Rules):
         )
         edge = complex(*(at if not way else length * (way > 0) for way, at, length in ends))
         outside = Point(*map(round, self.window(edge + past)))
+        ui.settle_ms = 100
         await ui.hover(outside)
         await ui.advance(1900)
         model.pointer = complex(*outside) - self.origin

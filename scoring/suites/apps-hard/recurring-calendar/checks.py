@@ -248,6 +248,8 @@ class Calendar:
                 clock = clock_at(series.rule["zone"], values["start"])
                 series.shift += clock.date() - series.date(number)
                 series.values["start"] = clock.time()
+        if self.before and self.values == self.values_in(self.before[0]):
+            self.all = deepcopy(self.before[0])
 
     def record(self, before):
         self.done, self.undone, self.is_refused = [*self.done, (before, self.state)], [], False
@@ -257,9 +259,7 @@ class Calendar:
             self.apply_typing("title" if self.focus == "rename" else self.focus, self.typed.strip())
         if following:
             self.go_to_selected()
-        if self.before and self.values_in(self.before[0]) == self.values:
-            self.all = self.before[0]
-        elif self.before:
+        if self.before and self.all != self.before[0]:
             self.record(self.before)
         self.before = self.typed = None
 
@@ -299,7 +299,7 @@ class Calendar:
         by = quarter((now - pressed) / MINUTE)
         if kind == "grip":
             self.change({"minutes": clamp(self.values["minutes"] + by, 15, LONGEST)})
-        elif kind == "block" and by:
+        elif kind == "block":
             self.change({"start": self.values["start"] + by * MINUTE})
         elif by:
             start = min(pressed, pressed + max(by, -LONGEST) * MINUTE)
@@ -430,7 +430,7 @@ class Week(Rules):
 
     def __init__(self, events, monday="2025-03-10", zone="UTC", choices=()):
         self.events, self.choices, self.calendar = events, choices, Calendar(events, date.fromisoformat(monday), zone)
-        self.pixels, self.released_at = 0.8, -1000
+        self.pixels = 0.8
 
     async def open(self, ui):
         # A sequence that is played again may have stopped in the middle of a gesture.
@@ -468,6 +468,8 @@ class Week(Rules):
             verb, *values = part.split()
             if self.calendar.is_pressed and verb in ("press", "grip", "empty", "double", "type", *BUTTONS, *CHOOSERS):
                 return
+            # A press soon after a release might be taken for a double click.
+            ui.settle_ms = 600 if verb in ("release", "double") else 100
             kept, self.calendar = self.calendar, deepcopy(self.calendar)
             try:
                 action = getattr(self, f"on_{verb}", None) or partial(
@@ -543,7 +545,6 @@ class Week(Rules):
             raise LeftOut
         self.calendar.open_rename()
         await ui.double_click(self.pointer)
-        self.released_at = ui.elapsed
         await self.expect_rename_opened(ui)
 
     async def on_release(self, ui):
@@ -551,7 +552,6 @@ class Week(Rules):
             raise LeftOut
         self.calendar.release(self.kind)
         await ui.mouse_up()
-        self.released_at = ui.elapsed
         if self.calendar.focus == "rename":
             await self.expect_rename_opened(ui)
 
@@ -658,8 +658,6 @@ class Week(Rules):
         self.pointer = Point(round(x), round(column.top + minutes * self.pixels))
         if not self.view.holds(self.pointer, -1) or any(box.holds(self.pointer, 8) for box in await ui.boxes("rename")):
             raise LeftOut
-        if ui.elapsed - self.released_at < 600:  # Or it might be taken for a double click.
-            await ui.advance(600)
 
     async def press(self, ui, kind, key):
         self.kind, self.origin, self.pressed, self.is_dragging = kind, self.pointer, self.moment_under(), False
