@@ -985,6 +985,24 @@ async def keys_bring_the_focus_into_view(ui):
     await go_on(ui, week, "Enter; Escape; Delete; wheel 600; Control+z")
 
 
+@check
+async def the_focus_comes_in_from_outside(ui):
+    """Tab from the controls scrolls only as far as a block needs, in either direction, and a right click not at all."""
+    spans = [("Dawn", "10T03:00", 60), ("Long", "11T10:00", 780), ("Noon", "12T12:00", 60), ("Dusk", "14T17:00", 60)]
+    week = await play(ui, [event(title, f"2025-03-{start}", minutes) for title, start, minutes in spans])
+    await go_on(ui, week, "zoom in; zoom in; click Noon; delete")
+    for key in ("Shift+Tab", "Tab"):
+        for _ in range(30):
+            await ui.press(key)
+            if await ui.focused("block"):
+                break
+        await week.expect_scrolled(ui, "block")
+        await ui.focus("next")
+    await week.aim_at(ui, week.calendar.block("Long"), 615)
+    await ui.right_click(week.pointer)
+    await week.expect_scrolled(ui, None)
+
+
 @check(critical=True, now="2025-03-26T09:00:00")
 async def a_long_session(ui):
     """Seeded drags, keys, cuts, zones and undos around the spring's clock changes agree with the rules at every step."""
