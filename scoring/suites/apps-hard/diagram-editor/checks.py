@@ -724,6 +724,14 @@ class Session(Rules):
         for name, place in self.model.handles().items():
             expect(seen[name], f"the {name} handle").near(self.window(place), 2.5)
 
+    async def expect_labels(self, ui):
+        model = self.model
+        labels = list(zip(await ui.texts("label"), await ui.centers("label"), strict=True))
+        for shape in model.root.shapes:
+            centre = self.window(model.screen(shape.centre))
+            away = min(centre.distance(place) for text, place in labels if text.startswith(shape.label.split()[0]))
+            expect(away, f"pixels from the centre of {shape.label} to its label").at_most(8 * max(model.zoom, 1))
+
     async def expect_drawn(self, ui):
         """What boxes cannot show: outlines, labels, guides and the zoom."""
         model, shapes = self.model, self.model.root.shapes
@@ -731,11 +739,8 @@ class Session(Rules):
             corners = [self.window(model.screen(corner)) for corner in shape.corners * 2]
             astray = max(distance_to_line(point, corners) for point in await ui.outline(hook("shape")[index], 12))
             expect(astray, f"pixels by which the outline of {shape.label} is astray").at_most(2)
-        labels = list(zip(await ui.texts("label"), await ui.centers("label"), strict=True))
-        for shape in shapes if model.field != "editor" else []:  # A label may be hidden while it is edited.
-            centre = self.window(model.screen(shape.centre))
-            away = min(centre.distance(place) for text, place in labels if text.startswith(shape.label.split()[0]))
-            expect(away, f"pixels from the centre of {shape.label} to its label").at_most(8 * max(model.zoom, 1))
+        if model.field != "editor":  # A label may be hidden while it is edited.
+            await self.expect_labels(ui)
         await ui.number("zoom").near(model.zoom * 100, 1)
         for axis, name in (1, "x"), (1j, "y"):
             seen = [getattr(centre, name) for centre in await ui.centers(hook("guide", axis=name))]
@@ -849,7 +854,8 @@ async def a_nudge_is_one_step_or_none(ui):
     await play(
         ui,
         "click API, turn 30, undo, hold ArrowLeft, hold ArrowRight, lift ArrowLeft, lift ArrowRight",
-        "hold ArrowDown, Escape, lift ArrowDown, hold ArrowDown, hold ArrowDown, Control wheel 0 100, pan 20 10",
+        "hold ArrowDown, Escape, lift ArrowDown, hold ArrowDown, hold ArrowDown, pan 20 10",
+        "hold Control, wheel 0 100, hold ArrowDown, lift Control",
         "hold ArrowLeft, lift ArrowDown, hold ArrowLeft, lift ArrowLeft",
         UNDO,
         "hold ArrowUp, press Mail, by 33 21, lift ArrowUp, by 14 12, release, hold ArrowUp, q, lift ArrowUp, r, Enter",
