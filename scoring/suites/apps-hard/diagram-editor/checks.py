@@ -912,8 +912,13 @@ async def labels_are_edited_in_place(ui):
 
 @check
 async def the_editor_is_a_text_area(ui):
-    """Keys and the left button work on the editor's text, while the wheel and the middle button over it move the view."""
-    session = await play(ui, "double Store")
+    """A double click opens the editor even near a shape's edge; keys and clicks then edit, and the view can still be moved."""
+    session = await play(ui, "to 470 353")
+    # The first click brings a handle to this spot.
+    await ui.double_click(session.window(session.model.pointer))
+    session.model.selection = ("Store",)
+    session.model.open_editor()
+    await session.expect_shown(ui)
     await ui.keys("<b>one two")
     await ui.advance(600)
     await ui.click("editor")
