@@ -784,7 +784,7 @@ async def items_stretch_along_their_axes(ui):
 async def groups_nest_and_refit(ui):
     """Presses pick by level, and a turned group's frame is refitted when a member moves, is copied or goes, at any depth."""
     nest = "band 60 60 520 260", GROUP, "turn 20, Shift click Store", GROUP, "turn -35"
-    inside = "double Web, double Web, move Web 20 60, Shift click Store, click API, copy, click Mail, click API"
+    inside = "double Web, double Web, move Web 20 60, Shift click Store, double API, copy, click Mail, click Web"
     await play(ui, *nest, inside, "resize se -40 -30, double Store, Delete, click Web", UNDO, UNDO)
 
 
