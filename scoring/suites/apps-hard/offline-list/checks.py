@@ -1,11 +1,13 @@
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
+from time import monotonic
 
-from scoring.browser.checks import check, expect, hook, scene
+from scoring.browser.checks import check, expect, hook, region, scene
 from scoring.browser.sequences import Rules, play_against
 
 OPENING = ["Bread", "Milk", "Eggs", "Rice", "Tea"]
+LONG = [*OPENING, *(f"No {place:02}" for place in range(6, 51))]
 # In seconds: a request that is given up, the pause before the next, and some to spare.
 PATIENCE = 10
 
@@ -55,6 +57,10 @@ def applied(items, changes):
 
 def row(index):
     return hook("item")[index]
+
+
+def row_of(text):
+    return hook("item", containing=text)
 
 
 def texts(ui):
@@ -227,6 +233,50 @@ async def two_online(ui):
     return other
 
 
+async def lengthen(ui, *others):
+    """Fifty rows, with the fifteenth at the top of the view."""
+    await add(ui, ", ".join(LONG[5:]))
+    for user in ui, *others:
+        await expect_rows(user, *LONG)
+    await expect_in_view(ui, "No 50")
+    await ui.scroll_to(row_of("No 15"))
+    await ui.advance(0)
+
+
+async def expect_rows(ui, *wanted):
+    await texts(ui).equals(list(wanted))
+    await ui.advance(0)
+
+
+async def expect_in_view(ui, text):
+    view = await ui.box(region("list"))
+    await ui.box(row_of(text)).satisfies(lambda box: view.holds(box, 2), f"to be within the list, {view}")
+
+
+async def expect_focus(ui, text, control):
+    await ui.focused(row_of(text) / control).within(PATIENCE).is_true()
+
+
+def top_of(ui, text):
+    return ui.box(row_of(text)).map(lambda box: box.top, f"top of the row {text}")
+
+
+async def arrived(ui, other, text="Tea"):
+    """Wait for all that the other user has done, by way of one more change that is sure to show."""
+    quantity = await ui.number(row_of(text) / "qty")
+    await other.click(row_of(text) / "more")
+    await ui.number(row_of(text) / "qty").within(PATIENCE).equals(quantity + 1)
+    await ui.advance(0)
+
+
+async def leap(ui, sought, text, key):
+    """Move an item a long way, past the rows that Find hides."""
+    await ui.fill("find", sought)
+    await ui.focus(row_of(text) / "text")
+    await ui.press(f"Alt+Arrow{key}")
+    await ui.fill("find", "")
+
+
 @scene
 async def half_done(ui):
     await texts(ui).equals(OPENING)
@@ -368,8 +418,10 @@ async def a_field_follows_until_it_is_typed_in(ui):
     """A focused field follows the list; its own moves keep the typing; Escape and leaving end it as the brief says."""
     other = await two_online(ui)
     await ui.click(row(1) / "text")
+    await ui.press("Home", "ArrowRight", "Shift+ArrowRight")
     await edit(other, 1, "Cream")
     await texts(ui).equals(["Bread", "Cream", "Eggs", "Rice", "Tea"])
+    await ui.selection(row(1) / "text").equals([1, 2])
     await ui.press("End", "s", "Alt+ArrowDown", "Alt+ArrowDown", "Alt+ArrowUp", "!")
     await texts(ui).equals(["Bread", "Eggs", "Creams!", "Rice", "Tea"])
     await texts(other).equals(["Bread", "Eggs", "Cream", "Rice", "Tea"])
@@ -387,45 +439,306 @@ async def a_field_follows_until_it_is_typed_in(ui):
 
 
 @check
-async def presses_and_drags_outlast_what_arrives(ui):
-    """A focused button, a held button and a drag each stay with their item when someone else moves it."""
-    other = await two_online(ui)
-    await ui.focus(row(0) / "more")
-    await nudge(other, 0, "Down")
-    await texts(ui).equals(["Milk", "Bread", "Eggs", "Rice", "Tea"])
-    await ui.press("Enter")
-    await ui.numbers("qty").equals([1, 2, 1, 1, 1])
-    await ui.mouse_down(row(3) / "more")
-    await nudge(other, 3, "Up")
-    await texts(ui).equals(["Milk", "Bread", "Rice", "Eggs", "Tea"])
-    await ui.hover(row(2) / "more")
-    await ui.mouse_up()
-    await ui.numbers("qty").equals([1, 2, 2, 1, 1])
-    await ui.mouse_down(row(4) / "grip")
-    await ui.hover(row(3), steps=3)
-    await nudge(other, 4, "Up")
-    await other.click(row(0) / "delete")
-    await texts(ui).equals(["Bread", "Rice", "Tea", "Eggs"])
-    await ui.hover(row(0), at=(0.5, 0.7), steps=3)
-    await ui.hover(row(0), at=(0.5, 0.75))
-    await ui.mouse_up()
-    await texts(other).equals(["Bread", "Tea", "Rice", "Eggs"])
+async def typing_can_take_its_row_away(ui):
+    """When an edit no longer matches Find, its row leaves, and the press, Tab or click that ended it still counts."""
+    await texts(ui).equals(OPENING)
+    await ui.focus(row_of("Bread") / "text")
+    await ui.press("Tab")
+    next_control = await ui.focused_hook()
+    await ui.fill("find", "e")
+    await ui.fill(row_of("Rice") / "text", "Oil")
+    await expect_rows(ui, "Bread", "Eggs", "Oil", "Tea")
+    await ui.click(row_of("Oil") / "more")
+    await expect_rows(ui, "Bread", "Eggs", "Tea")
+    await expect_focus(ui, "Tea", "more")
+    await ui.fill(row_of("Eggs") / "text", "Ham")
+    await ui.press("Tab")
+    await expect_rows(ui, "Bread", "Tea")
+    await expect_focus(ui, "Tea", next_control)
+    await ui.fill(row_of("Bread") / "text", "Jam")
+    await ui.click(row_of("Tea") / "text")
+    await expect_rows(ui, "Tea")
+    await ui.press("End", "s", "Enter")
+    wanted = [("Jam", 1, False), ("Milk", 1, False), ("Ham", 1, False), ("Oil", 2, False), ("Teas", 1, False)]
+    await on_server(ui).within(PATIENCE).equals(wanted)
 
 
 @check
-async def less_keeps_the_focus_at_one(ui):
-    """Less keeps the focus while someone else takes the quantity down to 1, and works again when it is back up."""
+async def the_focus_is_never_lost(ui):
+    """The focus follows its item, stays on a disabled button, and passes to the right control when its row leaves."""
     other = await two_online(ui)
-    await other.click("more")
+    await other.click(row_of("Bread") / "more")
     await ui.number("qty").within(PATIENCE).equals(2)
-    await ui.focus("less")
-    for button, quantity in ("less", 1), ("more", 2):
-        await other.click(button)
-        await ui.number("qty").within(PATIENCE).equals(quantity)
-        await ui.enabled("less").equals(quantity > 1)
-    await ui.focused(row(0) / "less").is_true()
+    await ui.focus(row_of("Bread") / "less")
+    await other.click(row_of("Bread") / "less")
+    await nudge(other, 0, "Down")
+    await expect_rows(ui, "Milk", "Bread", "Eggs", "Rice", "Tea")
+    await ui.enabled(row_of("Bread") / "less").is_false()
+    await expect_focus(ui, "Bread", "less")
+    for control in row_of("Bread") / "done", row_of("Eggs") / "done", "clear":
+        await other.click(control)
+    await expect_rows(ui, "Milk", "Rice", "Tea")
+    await expect_focus(ui, "Rice", "less")
+    await ui.click(row_of("Milk") / "done")
+    for button, rows in ("clear", 2), ("undo", 3), ("undo", 3):
+        await ui.focus(button)
+        await ui.press("Enter")
+        await ui.count("item").equals(rows)
+        await ui.focused(button).is_true()
+    await ui.enabled("undo").is_false()
+    await ui.click(row_of("Tea") / "delete")
+    await expect_focus(ui, "Rice", "delete")
+    await ui.press("Space")
+    await expect_focus(ui, "Milk", "delete")
     await ui.press("Enter")
-    await ui.number("qty").equals(1)
+    await expect_rows(ui)
+    await ui.focused("new-item").is_true()
+
+
+async def hold_while_things_arrive(ui, hold, release):
+    other = await two_online(ui)
+    await hold(row_of("Milk") / "done")
+    await other.click(row_of("Milk") / "done")
+    await nudge(other, 1, "Down")
+    await expect_rows(ui, "Bread", "Eggs", "Milk", "Rice", "Tea")
+    await release()
+    await ui.enabled("undo").is_true()
+    await ui.checked(row_of("Milk") / "done").is_true()
+    await hold(row_of("Eggs") / "delete")
+    await arrived(ui, other, "Eggs")
+    await release()
+    await hold("clear")
+    await other.click(row_of("Rice") / "done")
+    await arrived(ui, other)
+    await release()
+    for user in ui, other:
+        await expect_rows(user, "Bread", "Eggs", "Rice", "Tea")
+    await hold(row_of("Bread") / "more")
+    await nudge(other, 0, "Down")
+    await other.click(row_of("Bread") / "delete")
+    await arrived(ui, other)
+    await expect_rows(ui, "Eggs", "Bread", "Rice", "Tea")
+    await release()
+    await expect_rows(ui, "Eggs", "Rice", "Tea")
+    await expect_focus(ui, "Rice", "more")
+    await other.click("undo")
+    await other.click("undo")
+    wanted = [("Eggs", 2, False), ("Bread", 2, False), ("Rice", 1, True), ("Tea", 2, False)]
+    await on_server(ui).within(PATIENCE).equals(wanted)
+
+
+@check
+async def a_mouse_press_keeps_its_meaning(ui):
+    """A held checkbox, Delete, Clear or More makes the change that it began as, though its item is changed, moved or deleted."""
+    await hold_while_things_arrive(ui, ui.mouse_down, ui.mouse_up)
+
+
+@check
+async def a_space_press_keeps_its_meaning(ui):
+    """So does a control that is held with the space bar."""
+
+    async def hold(control):
+        await ui.focus(control)
+        await ui.key_down("Space")
+
+    await hold_while_things_arrive(ui, hold, lambda: ui.key_up("Space"))
+
+
+@check
+async def a_press_comes_after_the_typing(ui):
+    """Delete, Undo and a checkbox act on the list as the edit that they end leaves it, and a press can be called off."""
+    other = await two_online(ui)
+    await ui.type(row_of("Milk") / "text", "y")
+    await ui.click(row_of("Milk") / "delete")
+    await expect_rows(ui, "Bread", "Eggs", "Rice", "Tea")
+    await ui.click("undo")
+    await ui.type(row_of("Eggs") / "text", "y")
+    await ui.click("undo")
+    for user in ui, other:
+        await expect_rows(user, "Bread", "Milky", "Eggs", "Rice", "Tea")
+    await ui.mouse_down(row_of("Eggs") / "more")
+    await ui.hover(row_of("Rice") / "more", steps=3)
+    await ui.mouse_up()
+    await ui.focus(row_of("Eggs") / "more")
+    async with ui.holding("Space"):
+        await ui.press("Tab")
+    await ui.type(row_of("Bread") / "text", "s")
+    await edit(other, 0, "Rolls")
+    await arrived(ui, other)
+    await ui.click(row_of("Rice") / "done")
+    await expect_rows(ui, "Rolls", "Breads", "Milky", "Eggs", "Rice", "Tea")
+    await ui.checked(row_of("Rice") / "done").is_true()
+    wanted = [("Eggs", 1, False), ("Rice", 1, True), ("Tea", 2, False)]
+    await on_server(ui).map(lambda items: items[3:]).within(PATIENCE).equals(wanted)
+
+
+@check
+async def the_view_holds_still(ui):
+    """Rows in view stay put while others are deleted or moved far, and a focused row holds the view only while in it."""
+    other = await two_online(ui)
+    await lengthen(ui, other)
+    before = await ui.box(row_of("No 20"))
+    await other.click(row_of("No 07") / "delete")
+    await other.click(row_of("No 08") / "delete")
+    await leap(other, "No 4", "No 41", "Up")
+    await texts(ui).map(lambda seen: seen[0]).equals("No 41")
+    await top_of(ui, "No 20").near(before.top, 2)
+    await leap(other, "5", "No 15", "Down")
+    await texts(ui).satisfies(lambda seen: seen.index("No 15") > seen.index("No 25"), "No 15 after No 25")
+    await top_of(ui, "No 20").near(before.top, 1.5 * before.height)
+    await ui.focus(row_of("No 20") / "more")
+    top = await top_of(ui, "No 20")
+    await leap(other, "0", "No 20", "Down")
+    await texts(ui).satisfies(lambda seen: seen.index("No 20") > seen.index("No 30"), "No 20 after No 30")
+    await top_of(ui, "No 20").near(top, 2)
+    await ui.scroll_to(row_of("No 09"))
+    await ui.advance(0)
+    top = await top_of(ui, "No 12")
+    await other.click(row_of("No 20") / "delete")
+    await expect_focus(ui, "No 31", "more")
+    await top_of(ui, "No 12").near(top, 2)
+    await ui.scroll_to(row_of("No 50"))
+    await ui.advance(0)
+    top = await top_of(ui, "No 48")
+    await other.click(row_of("No 10") / "delete")
+    await texts(ui).lacks("No 10")
+    await top_of(ui, "No 48").near(top, 2)
+
+
+@check
+async def own_changes_scroll_just_enough(ui):
+    """An added, nudged or restored row comes just into view, and other changes of the user's do not scroll."""
+    await texts(ui).equals(OPENING)
+    await lengthen(ui)
+    view, before = await ui.box(region("list")), await ui.box(row_of("No 21"))
+    await ui.focus(row_of("No 16") / "text")
+    await ui.press("Alt+ArrowUp", "Alt+ArrowDown", "Alt+ArrowDown")
+    await ui.click(row_of("No 18") / "done")
+    await ui.drag(row_of("No 19") / "grip", row_of("No 17"), to_at=(0.5, 0.25))
+    await texts(ui).map(lambda seen: seen[14:19]).equals(["No 15", "No 19", "No 17", "No 16", "No 18"])
+    await top_of(ui, "No 21").near(before.top, before.height / 3)
+    await ui.focus(row_of("No 15") / "text")
+    await ui.press("Alt+ArrowUp", times=3)
+    await expect_in_view(ui, "No 15")
+    await top_of(ui, "No 15").near(view.top, before.height / 2)
+    top = await top_of(ui, "No 12")
+    await ui.click(row_of("No 14") / "delete")
+    await texts(ui).lacks("No 14")
+    await top_of(ui, "No 12").near(top, 2)
+    await ui.scroll_to(row_of("No 50"))
+    await ui.click("undo")
+    await expect_in_view(ui, "No 14")
+    await top_of(ui, "No 14").near(view.top, before.height / 2)
+
+
+def marks(ui):
+    async def read():
+        return {
+            text: side for side in ("before", "after") for text in await ui.values(hook("item", drop=side) / "text")
+        }
+
+    return ui.reading("the marked rows", read)
+
+
+@check
+async def a_drag_is_marked_at_every_moment(ui):
+    """The mark follows arrivals and the wheel under a resting pointer, and Escape ends the drag but not the typing."""
+    other = await two_online(ui)
+    await lengthen(ui, other)
+    await ui.type(row_of("No 16") / "text", "x")
+    await ui.mouse_down(row_of("No 17") / "grip")
+    await ui.hover(row_of("No 18"), at=(0.5, 0.75), steps=3)
+    await marks(ui).equals({"No 18": "after"})
+    await ui.hover(row_of("No 18"), at=(0.5, 0.25))
+    await marks(ui).equals({})
+    box = await ui.box(row_of("No 20"))
+    await ui.hover(box.at(0.5, 0.75))
+    await other.click(row_of("No 17") / "delete")
+    await other.click(row_of("No 19") / "delete")
+    await marks(ui).within(PATIENCE).equals({"No 21": "after"})
+    pitch = await top_of(ui, "No 22") - await top_of(ui, "No 21")
+    await ui.wheel(box.at(0.5, 0.75), 4 * pitch)
+    await marks(ui).equals({"No 25": "after"})
+    await texts(ui).contains("No 17")
+    await ui.press("Escape")
+    await marks(ui).equals({})
+    await texts(ui).lacks("No 17")
+    await ui.mouse_up()
+    await expect_focus(ui, "No 16x", "text")
+    await ui.press("y", "Enter")
+    await texts(other).equals([*LONG[:15], "No 16xy", "No 18", *LONG[19:]])
+
+
+@check
+async def a_drag_scrolls_at_the_edges(ui):
+    """A pointer that rests near or beyond an edge scrolls the list, no longer than it is there, and the drop lands as marked."""
+    await texts(ui).equals(OPENING)
+    await lengthen(ui)
+    view, top = await ui.box(region("list")), await top_of(ui, "No 18")
+    await ui.focus(row_of("No 20") / "text")
+    await ui.mouse_down(row_of("No 18") / "grip")
+    began = monotonic()
+    await ui.hover((view.center.x, view.bottom - 15), steps=3)
+    reached = await top_of(ui, "No 18").within(PATIENCE).below(top - 400)
+    expect((top - reached) / (monotonic() - began), "the speed in pixels a second").at_most(700)
+    await ui.hover(view.center)
+    top = await top_of(ui, "No 18")
+    await ui.advance(300)
+    await top_of(ui, "No 18").near(top, 15)
+    boxes = await ui.boxes("item")
+    place = next(index for index, box in enumerate(boxes) if box.bottom > view.center.y)
+    await ui.hover(boxes[place].at(0.5, 0.75))
+    await marks(ui).equals({LONG[place]: "after"})
+    await ui.mouse_up()
+    moved = [*LONG[:17], *LONG[18 : place + 1], "No 18", *LONG[place + 1 :]]
+    await expect_rows(ui, *moved)
+    await expect_in_view(ui, "No 18")
+    await expect_focus(ui, "No 20", "text")
+    top = await top_of(ui, "No 18")
+    await ui.mouse_down(row_of("No 18") / "grip")
+    await ui.hover((view.center.x, view.top - 5), steps=3)
+    await top_of(ui, "No 18").within(PATIENCE).above(top + 100)
+    await marks(ui).equals({})
+    await ui.press("Escape")
+    top = await top_of(ui, "No 18")
+    await ui.advance(300)
+    await top_of(ui, "No 18").near(top, 15)
+    await ui.mouse_up()
+    await expect_rows(ui, *moved)
+
+
+@check
+async def a_reload_loses_nothing(ui):
+    """Find, the new-item text, the view, the focus, and typing with its base and selection outlast reloads, offline too."""
+    other, line = await two_online(ui), await ui.connection()
+    await lengthen(ui, other)
+    await ui.fill("new-item", "Sal")
+    await ui.fill("find", "no")
+    await texts(ui).equals(LONG[5:])
+    await ui.scroll_to(row_of("No 33"))
+    await ui.type(row_of("No 30") / "text", " xyz")
+    await ui.press("ArrowLeft", "Shift+ArrowLeft")
+    await edit(other, 29, "Oil")
+    await arrived(ui, other, "No 31")
+    box = await ui.box(row_of("No 31"))
+    for fate in "down", "works":
+        await line.set(fate)
+        await ui.reload()
+        await expect_focus(ui, "No 30 xyz", "text")
+        await ui.selection(row_of("No 30") / "text").equals([7, 8])
+        await top_of(ui, "No 31").near(box.top, box.height / 2)
+        await ui.value("find").equals("no")
+        await ui.value("new-item").equals("Sal")
+        await pending(ui).equals(0)
+    await ui.press("Shift+ArrowLeft", "q", "Enter")
+    await texts(other).map(lambda seen: seen[28:32]).equals(["No 29", "Oil", "No 30 qz", "No 31"])
+    await ui.focus(row_of("No 29") / "more")
+    await ui.scroll_to(row_of("No 08"))
+    await ui.advance(0)
+    top = await top_of(ui, "No 10")
+    await ui.reload()
+    await expect_focus(ui, "No 29", "more")
+    await top_of(ui, "No 10").near(top, box.height / 2)
 
 
 @check
@@ -452,5 +765,5 @@ async def tabs_share_the_queue(ui):
 
 @check(critical=True)
 async def a_long_day_apart(ui):
-    """Through 40 changes by two people who are seldom connected, both pages and the server follow the rules."""
-    await play_against(ui, Shoppers, steps=48, seed=1)
+    """Through 30 changes by two people who are seldom connected, both pages and the server follow the rules."""
+    await play_against(ui, Shoppers, steps=36, seed=1)

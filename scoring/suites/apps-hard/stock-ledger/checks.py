@@ -1,8 +1,10 @@
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from itertools import count, product
+from uuid import uuid4
 
-from scoring.browser.checks import check, expect, hook, scene, together
+from scoring.browser.checks import check, css, expect, hook, region, scene, together
 from scoring.browser.errors import Failed
 from scoring.browser.sequences import Rules, play_against
 
@@ -20,6 +22,18 @@ def parse(text):
         fields = {name: int(word) if word.isdigit() else word for name, word in zip(names, rest, strict=False)}
         steps.append({"op": op, "qty": int(qty)} | fields)
     return steps
+
+
+def fields_of(change):
+    head, _, text = change.partition(": ")
+    numbers = [int(word) for word in head.split() if word.isdigit()]
+    if not text:
+        return {"id": numbers[0]}
+    return dict(zip(["id", "version"], numbers[:-1], strict=False)) | {"day": numbers[-1], "steps": parse(text)}
+
+
+def path_of(body):
+    return "/api/amends" if "version" in body else "/api/voids" if "id" in body else "/api/entries"
 
 
 class Short(Exception):
@@ -63,16 +77,17 @@ class Stock:
 
 
 class Ledger(Rules):
-    """Steps are "DAY: steps", "void ID", "again N" (the Nth request), "cancel N" and "restart"."""
+    """Steps are "DAY: steps", "void ID", "amend ID VERSION DAY: steps", "again N" (the Nth request), "cancel N" and "restart"."""
 
     def __init__(self):
         self.entries, self.void, self.requests, self.answers = {}, set(), [], {}
+        self.amendments = Counter()
 
-    def played(self, entries, void, last_day=365):
+    def played(self, entries, void):
         """The stock and the costs, or the id of the entry that fails."""
         stock, costs = Stock(), {}
-        for number, (day, steps) in sorted(entries.items(), key=lambda entry: (entry[1][0], entry[0])):
-            if number not in void and day <= last_day:
+        for number, (_, steps) in sorted(entries.items(), key=lambda each: (each[1][0], each[0])):
+            if number not in void:
                 try:
                     costs[number] = sum(stock.play(**step) for step in steps)
                 except Short:
@@ -84,17 +99,23 @@ class Ledger(Rules):
             number = body["id"]
             if number not in self.entries or number in self.void:
                 return 409 if number in self.void else 404, {}
-            entries, void, new = self.entries, self.void | {number}, None
+            if "version" in body and body["version"] != 1 + self.amendments[number]:
+                return 409, {}
+            new = None
         else:
             number = new = len(self.entries) + 1
+        if "steps" in body:
             entries, void = self.entries | {number: (body["day"], body["steps"])}, self.void
+        else:
+            entries, void = self.entries, self.void | {number}
         if isinstance(result := self.played(entries, void), int):
             return 409, {"blocked_by": None if result == new else result}
         self.entries, self.void = entries, void
+        self.amendments[number] += "version" in body
         return 201, {"id": number} | ({"cost": result[1][number]} if new else {})
 
     async def open(self, ui):
-        pass
+        await close_page(ui)
 
     def steps(self, random):
         def step():
@@ -104,9 +125,11 @@ class Ledger(Rules):
             return f"{op} {random.randint(1, 13 if op in ('receive', 'count') else 7)} {good} {random.choice(PLACES)} {cents}"
 
         while True:
-            entry = f"{random.randint(1, 9)}: " + "; ".join(step().strip() for _ in range(random.randint(1, 3)))
+            new = f"{random.randint(1, 9)}: " + "; ".join(step().strip() for _ in range(random.randint(1, 3)))
             others = [f"{verb} {random.randint(1, len(self.requests) + 1)}" for verb in ("again", "again", "cancel")]
-            yield random.choice([entry] * 7 + [f"void {random.randint(1, len(self.entries) + 1)}"] * 3 + others)
+            number = random.randint(1, len(self.entries) + 1)
+            amend = f"amend {number} {self.amendments[number] + random.choice([1, 1, 1, 2])} {new}"
+            yield random.choice([new] * 7 + [f"void {number}"] * 2 + [amend] * 4 + others)
 
     async def take(self, ui, step):
         verb, _, rest = step.partition(" ")
@@ -118,35 +141,38 @@ class Ledger(Rules):
             self.answers |= {key: (410, {})} if cancelled else {}
             return
         if verb != "again":
-            fields = {"id": int(rest)} if verb == "void" else {"day": int(verb[:-1]), "steps": parse(rest)}
-            self.requests.append({"key": f"key {len(self.requests) + 1}"} | fields)
+            self.requests.append({"key": f"key {len(self.requests) + 1}"} | fields_of(step))
         for body in self.requests[int(rest) - 1 : int(rest)] if verb == "again" else self.requests[-1:]:
             status, wanted = self.answers[body["key"]] = self.answers.get(body["key"]) or self.decide(body)
-            answer = await ui.request(
-                "POST", "/api/voids" if "id" in body else "/api/entries", json=body, status=status
-            )
+            answer = await ui.request("POST", path_of(body), json=body, status=status)
             expect({name: answer.json[name] for name in wanted}, f"the answer to {step}").equals(wanted)
 
-    async def expect_shown(self, ui, day=None):
-        answer = await read(ui, f"?day={day}" if day else "")
-        stock, costs = self.played(self.entries, self.void, day or 365)[0], self.played(self.entries, self.void)[1]
+    async def expect_shown(self, ui):
+        answer = await read(ui)
+        stock, costs = self.played(self.entries, self.void)
         expect(stock_in(answer), "the stock").equals({pair: stock.totals(pair) for pair in stock.lots})
-        if not day:
-            wanted = [(n, on, n in self.void, costs.get(n, 0)) for n, (on, _) in self.entries.items()]
-            seen = [(entry["id"], entry["day"], entry["void"], entry["cost"]) for entry in answer["entries"]]
-            expect(seen, "id, day, void and cost of the entries").equals(wanted)
+        names = "id", "day", "version", "void", "cost"
+        wanted = [
+            [n, day, 1 + self.amendments[n], n in self.void, costs.get(n, 0)] for n, (day, _) in self.entries.items()
+        ]
+        expect([[each[name] for name in names] for each in answer["entries"]], f"{names} of the entries").equals(wanted)
 
 
 async def play(ui, *steps):
     ledger = Ledger()
+    await ledger.open(ui)
     for step in steps:
         await ledger.take(ui, step)
         await ledger.expect_shown(ui)
-    return ledger
 
 
-async def read(ui, query=""):
-    return (await ui.request("GET", f"/api/ledger{query}", status=200)).json
+async def close_page(ui):
+    """For checks of the server alone, whose changes an open page would spend time on showing."""
+    await ui.goto("/api/ledger")
+
+
+async def read(ui):
+    return (await ui.request("GET", "/api/ledger", status=200)).json
 
 
 def stock_in(answer):
@@ -186,6 +212,45 @@ async def expect_page(ui, costs, quantity, changes=()):
     await outbox(ui).equals(list(changes))
 
 
+def entry(number):
+    return hook("entry", id=number)
+
+
+async def elsewhere(ui, *changes):
+    """Someone else makes these changes, which are written as for `Ledger`, and the page shows them."""
+    user = ui.client()
+    for change in changes:
+        body = {"key": str(uuid4())} | fields_of(change)
+        number = (await user.request("POST", path_of(body), json=body, status=201)).json["id"]
+    entries = sorted((await read(user))["entries"], key=lambda each: (each["day"], each["id"]))
+    await ui.attrs("entry", "data-id").within(PATIENCE).equals([str(each["id"]) for each in entries])
+    await ui.attrs("heading", "data-day").equals([str(day) for day in sorted({each["day"] for each in entries})])
+    if "steps" not in body:
+        await ui.attr(entry(number), "data-void").within(PATIENCE).equals("true")
+    elif not await ui.visible(entry(number) / "edit-steps"):  # An editor may stand in for the lines.
+        await ui.lines(entry(number) / "lines").within(PATIENCE).equals(change.partition(": ")[2].split("; "))
+    await ui.advance(0)
+
+
+def receipts(lines, cents=5):
+    return "; ".join(f"receive {qty} bolt north {cents}" for qty in range(1, lines + 1))
+
+
+async def fill_the_list(ui):
+    """Fifty entries, five to a day: 1 to 5 on day 10, 6 to 10 on day 20, and so on."""
+    await elsewhere(ui, *(f"{10 + 10 * (index // 5)}: {receipts(3)}" for index in range(50)))
+
+
+def top_of(ui, target):
+    return ui.box(target).map(lambda box: box.top, f"top of {target}")
+
+
+async def caret_at_middle(ui, area):
+    """Where a click in the middle of a text area lands, which tells how far it is scrolled."""
+    await ui.click(area, at=(0.5, 0.5))
+    return (await ui.selection(area))[0]
+
+
 @scene
 async def a_working_day(ui):
     await send(ui, "a", "receive 40 bolt north 1250; receive 12 plate north 9000; receive 6 plate south 4100")
@@ -209,8 +274,8 @@ async def lots_keep_their_age_and_value(ui):
 
 @check(critical=True)
 async def the_past_can_change(ui):
-    """An earlier entry or a void recosts later ones, a count absorbs it, and a refusal names the first entry to fail."""
-    ledger = await play(
+    """An earlier entry, a void or an amendment recosts later ones, a count absorbs it, and a refusal names the first entry to fail."""
+    await play(
         ui,
         "5: receive 10 bolt north 1000",
         "9: ship 4 bolt north",
@@ -226,9 +291,14 @@ async def the_past_can_change(ui):
         "void 3",
         "void 3",
         "void 44",
+        "amend 1 1 5: receive 20 bolt north 7000",
+        "amend 1 1 5: receive 30 bolt north 7000",
+        "amend 1 2 10: receive 20 bolt north 7000",
+        "amend 2 1 1: ship 4 bolt north",
+        "amend 2 1 5: ship 4 bolt north",
+        "amend 3 1 7: count 1 kit south",
+        "amend 44 1 7: count 1 kit south",
     )
-    for day in 1, 2, 6, 8:
-        await ledger.expect_shown(ui, day)
 
 
 @check(critical=True)
@@ -260,6 +330,9 @@ async def malformed_comes_first(ui):
     for path, content in product(["entries", "voids", "cancels"], ["{", "[]", "{}"]):
         await ui.request("POST", f"/api/{path}", content=content, status=400)
     await ui.request("POST", "/api/voids", json={"key": "new", "id": "1"}, status=400)
+    amendment = {"key": "new", "id": 1, "version": 1, "day": 1, "steps": [good]}
+    for change in {"version": True}, {"id": 44, "day": 0}, {"version": 2, "steps": []}:
+        await ui.request("POST", "/api/amends", json=amendment | change, status=400)
     expect((await send(ui, "new", "count 0 bolt north")).json["id"], "id of the second entry").equals(2)
 
 
@@ -282,6 +355,7 @@ async def simultaneous_requests(ui):
 @check(critical=True)
 async def a_kill_mid_write(ui):
     """Entries of 2,000 steps, cut off by kills and sent again, each take effect whole and once."""
+    await close_page(ui)
     user, text = ui.client(), "; ".join(["receive 3 bolt north 10", "move 2 bolt north"] * 1000)
 
     async def cut_off(key):
@@ -305,6 +379,7 @@ async def a_kill_mid_write(ui):
 @check
 async def a_full_ledger_still_answers(ui):
     """With 10,000 lots that are moved to and fro 8,000 times, a change to the first day is answered, and rightly."""
+    await close_page(ui)
     texts = ["receive 2 bolt north 3"] * 5 + ["move 19999 bolt north; move 19999 bolt south"] * 4
     for number, text in enumerate(texts):
         await send(ui, f"key {number}", "; ".join([text] * (1000 if ";" in text else 2000)), day=2)
@@ -315,7 +390,7 @@ async def a_full_ledger_still_answers(ui):
 
 @check(critical=True)
 async def a_long_history(ui):
-    """Through 120 entries, voids, retries and cancels on mixed days, every answer and figure follows the rules."""
+    """Through 120 entries, voids, amendments, retries and cancels on mixed days, every answer and figure follows the rules."""
     await play_against(ui, Ledger, steps=120)
 
 
@@ -335,9 +410,9 @@ async def the_page_posts_and_voids(ui):
     await post(ui, "receive 5 bolt north 1250; ; count 0 kit south", "ship 6 bolt north", "ship 2 bolt north")
     await expect_page(ui, [0, 500], 3, ["refused"])
     await ui.number(hook("value", good="bolt", place="north")).equals(750)
-    await ui.click(hook("entry", id=1) / "void")
+    await ui.click(entry(1) / "void")
     await outbox(ui).equals(["refused", "refused"])
-    await ui.click(hook("entry", id=2) / "void")
+    await ui.click(entry(2) / "void")
     await ui.attrs("entry", "data-void").within(PATIENCE).equals(["false", "true"])
     await ui.reload()
     await ui.click(hook("change")[0] / "dismiss")
@@ -347,8 +422,10 @@ async def the_page_posts_and_voids(ui):
 @check
 async def the_page_shows_large_values_exactly(ui):
     """A value that is within the limits, but beyond what a floating-point number holds, shows to the cent."""
+    await close_page(ui)
     for number in range(5):
         await send(ui, f"key {number}", "; ".join(["receive 1 bolt north 999999999999"] * 1803))
+    await ui.goto("/")
     await bolts(ui).equals(9015)
     digits = ui.text(hook("value", good="bolt", place="north")).map(lambda text: "".join(filter(str.isdigit, text)))
     await digits.equals(str(9015 * 999999999999))
@@ -378,7 +455,7 @@ async def a_change_shows_in_one_place(ui):
     await line.set(writes="lost reply")
     await post(ui, "receive 9 bolt north 90", "ship 2 bolt north")
     await expect_page(ui, [0, 20], 7)
-    await ui.click(hook("entry", id=2) / "void")
+    await ui.click(entry(2) / "void")
     await expect_page(ui, [0, 0], 9)
     await line.set(reads="down")
     await post(ui, "ship 1 bolt north")
@@ -475,30 +552,286 @@ async def tabs_share_the_outbox(ui):
     await tab.enabled("void").is_false()
     await tab.click(hook("change")[0] / "cancel")
     await outbox(ui).map(lambda states: states[0]).equals("cancelling")
-    await ui.goto("/api/ledger")
+    await close_page(ui)
     await line.set("works")
     await expect_page(tab, [0], 0, ["refused", "refused"])
     await tab.attr("entry", "data-void").equals("true")
 
 
-@check
-async def updates_do_not_disturb(ui):
-    """Typing, the focus and presses on Void and Cancel all outlast other people's entries and the page's retries."""
+@check(critical=True)
+async def an_editor_amends_the_version_that_it_opened(ui):
+    """Editors outlast rival changes, a stale amendment is refused, and one that is amended in turn leaves the outbox."""
     line = await ui.connection()
-    await send(ui, "a", "receive 9 bolt north 90")
-    await ui.fill("steps", "ship 1 kit north")
-    await bolts(ui).equals(9)
-    await ui.focus("void")
-    await send(ui, "b", "receive 1 bolt north 10")
-    await bolts(ui).equals(10)
-    await ui.focused(hook("entry", id=1) / "void").is_true()
-    await line.set(writes="late request")
-    for quantity, button in (11, hook("entry", id=2) / "void"), (12, "cancel"):
-        await ui.mouse_down(button)
-        await send(ui, f"to {quantity}", "receive 1 bolt north 10")
-        await bolts(ui).equals(quantity)
-        await ui.hover(button)
-        await ui.mouse_up()
-        await outbox(ui).equals(["cancelling" if button == "cancel" else "waiting"])
-        await line.until(writes=1)
-    await ui.value("steps").equals("ship 1 kit north")
+    await elsewhere(ui, "2: receive 9 bolt north 90", "3: ship 2 bolt north; count 0 kit south", "4: ship 1 bolt north")
+    for number in 1, 2, 3:
+        await ui.click(entry(number) / "amend")
+        await ui.focused(entry(number) / "edit-steps").is_true()
+    await ui.value(entry(2) / "edit-steps").map(str.strip).equals("ship 2 bolt north\ncount 0 kit south")
+    await ui.fill(entry(1) / "edit-steps", "receive 9 bolt north 9")
+    await elsewhere(ui, "amend 1 1 1: receive 9 bolt north 900", "void 3")
+    await ui.click(entry(1) / "amend")
+    await ui.value(entry(1) / "edit-steps").equals("receive 9 bolt north 9")
+    await ui.value(entry(1) / "edit-day").equals("2")
+    await ui.click(entry(1) / "save")
+    await expect_page(ui, [0, 200, 0], 7, ["refused"])
+    await ui.fill(entry(2) / "edit-day", "9")
+    await line.set(reads="down", writes="lost reply")
+    await ui.click(entry(2) / "save")
+    await line.until(writes=1)
+    await ui.count("edit-steps").equals(1)
+    await ui.request("POST", "/api/amends", json={"key": "a"} | fields_of("amend 2 2 8: ship 3 bolt north"), status=201)
+    await line.set(writes="down")
+    await expect_page(ui, [0, 0, 300], 6, ["refused"])
+
+
+@check
+async def the_first_bad_line_is_shown(ui):
+    """Post and Save select the first bad line of a long text, scroll to it, and give its text area the focus."""
+    await elsewhere(ui, "1: receive 9 bolt north 90")
+    await ui.click("amend")
+    good = ["receive 1000000 plate south 1000000000000", ""] * 20
+    lines = [*good, "receive 1000000 plate south", *good, "ship"]
+    text = "\n".join(lines)
+    for area, button, error in ("edit-steps", "save", entry(1) / "error"), ("steps", "post", "error"):
+        await ui.fill(area, text)
+        await ui.click(button)
+        await ui.texts(error).satisfies(any, "an error")
+        await ui.focused(area).is_true()
+        await ui.selection(area).map(lambda ends: text[slice(*ends)].strip()).equals(lines[40])
+        expect(text[: await caret_at_middle(ui, area)].count("\n"), f"the line in the middle of {area}").near(40, 7)
+    await ui.count("change").equals(0)
+
+
+@check
+async def updates_leave_editors_alone(ui):
+    """Two editors keep their text, selection, scrolling, focus and history while their entries are moved to other days."""
+    await elsewhere(ui, *(f"{day}: {receipts(lines)}" for day, lines in [(2, 30), (4, 1), (6, 30), (8, 1)]))
+    middles = {}
+    for number in 1, 3:
+        await ui.click(entry(number) / "amend")
+        await ui.press("Control+End", "0")
+        middles[number] = await caret_at_middle(ui, entry(number) / "edit-steps")
+    area = entry(3) / "edit-steps"
+    await ui.press("Shift+ArrowLeft")
+    text = await ui.value(area)
+    await elsewhere(ui, f"amend 1 1 9: {receipts(2)}", f"amend 3 1 1: {receipts(2)}")
+    await elsewhere(ui, f"amend 2 1 1: {receipts(2)}", f"amend 3 2 8: {receipts(3)}")
+    await ui.focused(area).is_true()
+    await ui.press("Shift+ArrowLeft")
+    await ui.selection(area).equals([middles[3] - 2, middles[3]])
+    for number in 1, 3:
+        caret = await caret_at_middle(ui, entry(number) / "edit-steps")
+        expect(caret, f"the caret after a click in the middle of editor {number}").near(middles[number], 100)
+    await ui.press("Control+z")
+    await ui.value(area).equals(text[:-1])
+
+
+@check
+async def selected_text_outlasts_updates(ui):
+    """Text that is selected in an entry stays selected, and in its place, while that entry and others are moved."""
+    await fill_the_list(ui)
+    lines = entry(23) / "lines"
+    await ui.scroll_to(entry(18))
+    await ui.scroll_to(entry(24))
+    await ui.scroll_to(entry(22))
+    letters = await ui.letters(lines)
+    await ui.drag(letters[35].at(0.2, 0.5), letters[9].at(0.2, 0.5))
+    ends = await ui.selected_ends(lines).satisfies(lambda seen: seen[0][0] != seen[0][1], "some selected text")
+    top = await top_of(ui, lines)
+    for change in f"amend 22 1 90: {receipts(3)}", f"amend 23 1 70: {receipts(3)}", f"amend 23 2 35: {receipts(3)}":
+        await elsewhere(ui, change)
+        await ui.selected_ends(lines).equals(ends)
+        await top_of(ui, lines).near(top, 2)
+
+
+@check
+async def the_list_holds_still(ui):
+    """The list keeps to its end, ignores what happens out of view, and keeps a focused button in its place."""
+    await fill_the_list(ui)
+    view = await ui.box(region("list"))
+    await ui.wheel(region("list"), 100_000)
+    await ui.box(entry(50)).map(lambda box: box.bottom).at_most(view.bottom + 2)
+    await elsewhere(ui, f"200: {receipts(4)}")
+    await ui.box(entry(51)).map(lambda box: box.bottom).at_most(view.bottom + 2)
+    await ui.focus(entry(51) / "reuse")
+    top = await top_of(ui, entry(51) / "reuse")
+    await elsewhere(ui, f"201: {receipts(4)}")
+    await top_of(ui, entry(51) / "reuse").near(top, 2)
+    await ui.scroll_to(entry(23))
+    top = await top_of(ui, entry(23))
+    await elsewhere(ui, f"1: {receipts(2)}", f"amend 2 1 10: {receipts(7)}", f"amend 51 1 2: {receipts(1)}")
+    await top_of(ui, entry(23)).near(top, 2)
+    await ui.focus(button := entry(24) / "void")
+    await ui.advance(100)
+    top = await top_of(ui, button)
+    for change in f"amend 24 1 50: {receipts(6)}", f"amend 24 2 25: {receipts(2)}":
+        await elsewhere(ui, change)
+        await ui.focused(button).is_true()
+        await top_of(ui, button).near(top, 2)
+    await post(ui, "ship 1 kit north")
+    await outbox(ui).equals(["refused"])
+    await ui.box(region("list")).near(view, 2)
+
+
+@check
+async def a_focused_control_is_in_view(ui):
+    """The day's heading sticks, and no control that Tab, Shift+Tab or Amend goes to is cut off or under a heading."""
+    await fill_the_list(ui)
+    view = await ui.box(region("list"))
+
+    async def hidden():
+        if await ui.focused_hook() not in ("reuse", "amend", "void", "edit-day", "edit-steps", "save", "close"):
+            return False
+        box = await ui.box(region(css(":focus")))
+        covers = [
+            each
+            for each in await ui.boxes(region("heading"))
+            if each.top + 2 < box.bottom and box.top + 2 < each.bottom
+        ]
+        return bool(covers) or not view.holds(box, 2)
+
+    async def expect_in_view():
+        await ui.reading("whether the focused control is cut off or under a heading", hidden).is_false()
+
+    await ui.scroll_to(entry(23))
+    await ui.wheel(region("list"), await top_of(ui, entry(23)) - view.top + 10)
+    await top_of(ui, hook("heading", day=50)).near(view.top, 20)
+    await ui.focus(entry(24) / "reuse")
+    for _ in range(14):
+        await ui.press("Shift+Tab")
+        await expect_in_view()
+    await ui.click(entry(40) / "amend")
+    await ui.focused("edit-steps").is_true()
+    await expect_in_view()
+    await ui.focus(entry(41) / "reuse")
+    for key in ["Shift+Tab"] * 12 + ["Tab"] * 16:
+        await ui.press(key)
+        await expect_in_view()
+
+
+@check
+async def the_focus_is_never_lost(ui):
+    """The focus stays on a disabled button, then in its entry or change, and goes to the form when its change leaves."""
+    line = await ui.connection()
+    await elsewhere(ui, "1: receive 9 bolt north 90", "2: receive 1 bolt north 5")
+    await line.set(writes="down")
+    await ui.focus(entry(1) / "void")
+    await ui.press("Enter", "Enter")
+    await outbox(ui).equals(["waiting"])
+    for button in "void", "amend":
+        await ui.enabled(entry(1) / button).is_false()
+    await ui.focused(entry(1) / "void").is_true()
+    await line.set("works")
+    await expect_page(ui, [0, 0], 1)
+    await ui.focused(entry(1)).is_true()
+    await ui.click(entry(2) / "amend")
+    await ui.click("close")
+    await ui.focused(entry(2)).is_true()
+    await ui.click(entry(2) / "amend")
+    await line.set(writes="down")
+    await ui.click("save")
+    await ui.focused(entry(2)).is_true()
+    await post(ui, "ship 5 kit north")
+    await ui.click("cancel")
+    await outbox(ui).equals(["cancelling", "waiting"])
+    await ui.focused(hook("change")[0]).is_true()
+    await line.set("works")
+    await outbox(ui).equals(["refused"])
+    await ui.focused("steps").is_true()
+    await ui.click("dismiss")
+    await outbox(ui).equals([])
+    await ui.focused("steps").is_true()
+
+
+@check
+async def a_press_stays_with_its_button(ui):
+    """A held button acts though its row is carried off, and one that is replaced under the pointer sets off no other."""
+    line, tab = await ui.connection(), await ui.another_tab()
+    await elsewhere(ui, *(f"{day}: receive {day} bolt north 90" for day in (2, 4, 6)))
+    await line.set(writes="down")
+    await post(ui, "ship 5 kit north")
+    await ui.mouse_down("cancel")
+    await line.set("works")
+    await outbox(ui).equals(["refused"])
+    await ui.mouse_up()
+    await line.set(writes="down")
+    await ui.mouse_down(entry(1) / "void")
+    await elsewhere(ui, "amend 1 1 5: receive 2 bolt north 91")
+    await ui.mouse_up()
+    await ui.focus(entry(3) / "void")
+    async with ui.holding("Space"):
+        await elsewhere(ui, "amend 3 1 1: receive 6 bolt north 91")
+    await outbox(ui).equals(["refused", "waiting", "waiting"])
+    await ui.mouse_down(hook("change")[1] / "cancel")
+    await tab.click("dismiss")
+    await outbox(ui).equals(["waiting", "waiting"])
+    await ui.mouse_up()
+    await outbox(ui).equals(["cancelling", "waiting"])
+    await line.set("works")
+    await expect_page(ui, [0, 0, 0], 6)
+
+
+@check
+async def a_double_click_is_one_click(ui):
+    """The second click neither repeats a button, nor sets off what has come under the pointer, nor takes the focus."""
+    line = await ui.connection()
+    await elsewhere(ui, *(f"1: receive {qty} bolt north 90" for qty in range(1, 5)))
+    await ui.double_click(entry(2) / "reuse")
+    await ui.value("steps").equals("receive 2 bolt north 90\n")
+    await ui.focused("steps").is_true()
+    await post(ui, "ship 5 kit north")
+    await ui.fill("steps", "ship 6 kit north")
+    await ui.double_click("post")
+    await outbox(ui).equals(["refused", "refused"])
+    await ui.text("error").is_false()
+    await ui.focused("steps").is_true()
+    await ui.double_click("dismiss")
+    await outbox(ui).equals(["refused"])
+    await ui.focused("steps").is_true()
+    await line.set(writes="down")
+    for button, changes in ("close", ["refused"]), ("save", ["refused", "waiting"]):
+        await ui.double_click(entry(1) / "amend")
+        await ui.focused("edit-steps").is_true()
+        await ui.double_click(button)
+        await ui.count("edit-steps").equals(0)
+        await ui.focused(entry(1)).is_true()
+        await outbox(ui).equals(changes)
+    await ui.value("steps").equals("")
+
+
+@check
+async def each_text_area_has_its_own_history(ui):
+    """Reuse and Post are steps of their own, which restore the selection, and Ctrl+Z leaves other fields alone."""
+    await elsewhere(ui, "1: receive 9 bolt north 90; count 0 kit north")
+    first, reused = "count 1 kit south\n", "receive 9 bolt north 90\ncount 0 kit north\n"
+
+    async def expect_form(text, *selection):
+        await ui.value("steps").equals(text)
+        await ui.focused("steps").is_true()
+        if selection:
+            await ui.selection("steps").equals(list(selection))
+
+    await ui.fill("steps", first + "xx")
+    await ui.press("Shift+ArrowLeft", times=2)
+    await ui.click("reuse")
+    await expect_form(first + reused, len(first + reused), len(first + reused))
+    await ui.press("y", "Control+z")
+    await expect_form(first + reused)
+    await ui.click("reuse")
+    await ui.click("amend")
+    await ui.press("Control+End", "z")
+    draft = await ui.value("edit-steps")
+    await ui.fill("day", "7")
+    await ui.focus("steps")
+    await ui.press("Control+z")
+    await expect_form(first + reused)
+    await ui.press("Control+z")
+    await expect_form(first + "xx", len(first), len(first) + 2)
+    await ui.press("Control+y", "Control+Home", "ArrowRight")
+    await ui.click("post")
+    await expect_form("")
+    await ui.count("entry").within(PATIENCE).equals(2)
+    await ui.press("Control+z")
+    await expect_form(first + reused, 1, 1)
+    await ui.value("edit-steps").equals(draft)
+    await ui.value("day").equals("7")

@@ -7,9 +7,14 @@ from itertools import product
 from urllib.parse import parse_qs, urlsplit
 
 GOODS, PLACES = ("bolt", "plate", "kit"), ("north", "south")
+WORDS = {
+    "receive": ("op", "qty", "good", "place", "cents"),
+    "build": ("op", "qty", "place"),
+    "ship": ("op", "qty", "good", "place"),
+}
 AGE_BITS = 20
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS entry (id INTEGER PRIMARY KEY, day INTEGER, steps TEXT, key TEXT, void_key TEXT);
+CREATE TABLE IF NOT EXISTS entry (id INTEGER PRIMARY KEY, day INTEGER, steps TEXT, version INTEGER, void INTEGER);
 CREATE TABLE IF NOT EXISTS answer (key TEXT PRIMARY KEY, request TEXT, status INTEGER, body TEXT);
 """
 PAGE = r"""<!doctype html>
@@ -20,23 +25,27 @@ PAGE = r"""<!doctype html>
 <style>
   * { box-sizing: border-box; }
   [hidden] { display: none !important; }
-  body { max-width: 1080px; margin: auto; padding: 32px 16px; background: #f6f3ec; color: #26221a; font: 16px/1.4 system-ui, sans-serif; font-variant-numeric: tabular-nums; }
-  main { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 20px; align-items: start; }
-  section { padding: 20px; border-radius: 14px; background: #fff; }
-  h1, h2 { margin: 0 0 14px; }
-  h2 { font-size: 18px; }
+  body { max-width: 1240px; margin: auto; padding: 16px; background: #f6f3ec; color: #26221a; font: 15px/20px system-ui, sans-serif; font-variant-numeric: tabular-nums; }
+  main { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 16px; }
+  section { display: flex; flex-direction: column; min-width: 0; height: 716px; padding: 16px; border-radius: 14px; background: #fff; }
+  h1 { margin: 0 0 14px; font-size: 24px; line-height: 30px; }
+  h2 { margin: 0 0 12px; font-size: 18px; }
+  h3 { position: sticky; top: 0; z-index: 1; margin: 0; padding: 4px 8px; background: #efe7d6; font-size: 15px; }
   table { width: 100%; margin-bottom: 24px; border-collapse: collapse; table-layout: fixed; overflow-wrap: anywhere; }
   th, td { padding: 5px 0; border-bottom: 1px solid #e6e1d5; text-align: right; }
   th:first-child { text-align: left; }
   label { display: grid; gap: 4px; margin-bottom: 12px; }
-  input, textarea, button { min-height: 36px; padding: 6px 12px; border: 1px solid #857d6b; border-radius: 8px; background: none; color: inherit; font: inherit; }
-  input, textarea { width: 100%; }
-  form button { border: 0; background: #8a3d12; color: #fff; font-weight: 600; }
-  button:disabled { opacity: .4; }
-  ol { margin: 0; padding: 0; list-style: none; }
-  li { display: flex; align-items: center; gap: 12px; min-height: 48px; border-top: 1px solid #e6e1d5; }
-  li span:first-child { flex: 1; }
-  [data-void=true] { color: #6b6556; text-decoration: line-through; }
+  input, textarea, button { padding: 5px 12px; border: 1px solid #857d6b; border-radius: 8px; background: none; color: inherit; font: inherit; }
+  input, textarea { width: 100%; resize: none; }
+  [data-testid=post] { border: 0; background: #8a3d12; color: #fff; font-weight: 600; }
+  [aria-disabled=true] { opacity: .4; }
+  .scrolls { position: relative; flex: 1; min-height: 0; overflow-y: auto; overflow-anchor: none; }
+  [data-testid=list] { scroll-padding: 32px 0 4px; }
+  article { padding: 8px; border-top: 1px solid #e6e1d5; }
+  .bar { display: flex; align-items: center; gap: 8px; }
+  .bar > span { flex: 1; min-width: 0; overflow-wrap: anywhere; }
+  pre { margin: 6px 0; font: 13px/20px ui-monospace, monospace; white-space: pre-wrap; }
+  [data-void=true] pre { color: #6b6556; text-decoration: line-through; }
   [data-state=cancelling] { font-style: italic; }
   [data-state=refused], [role=alert] { color: #a51d1d; }
 </style>
@@ -44,33 +53,51 @@ PAGE = r"""<!doctype html>
 <main>
   <section>
     <h2>New entry</h2>
-    <form>
-      <label>Day <input data-testid="day" value="1" inputmode="numeric"></label>
-      <label>Steps, one to a line <textarea data-testid="steps" rows="4" placeholder="receive 10 bolt north 1250"></textarea></label>
-      <button data-testid="post">Post</button>
-    </form>
+    <label>Day <input data-testid="day" value="1" inputmode="numeric"></label>
+    <label>Steps, one to a line <textarea data-testid="steps" rows="6" wrap="off" placeholder="receive 10 bolt north 1250"></textarea></label>
+    <div class="bar"><button data-testid="post">Post</button></div>
     <p data-testid="error" role="alert"></p>
-    <p data-testid="too-late" role="alert"></p>
     <h2>Outbox</h2>
-    <ol id="outbox"></ol>
+    <div id="outbox" class="scrolls"></div>
+    <p data-testid="too-late" role="alert"></p>
+  </section>
+  <section>
+    <h2>Entries</h2>
+    <div data-testid="list" class="scrolls"></div>
   </section>
   <section>
     <h2>Stock</h2>
     <table><thead><tr><th>Good<th>Quantity<th>Cents</thead><tbody id="stock"></tbody></table>
-    <h2>Entries</h2>
-    <ol id="entries"></ol>
   </section>
 </main>
 <template id="pair"><tr><th></th><td data-testid="qty"></td><td data-testid="value"></td></tr></template>
-<template id="entry"><li data-testid="entry"><span></span>Cost <b data-testid="cost"></b><button data-testid="void">Void</button></li></template>
-<template id="change"><li data-testid="change"><span></span><b></b><button data-testid="cancel">Cancel</button><button data-testid="dismiss">Dismiss</button></li></template>
+<template id="heading"><h3 data-testid="heading"></h3></template>
+<template id="entry"><article data-testid="entry" tabindex="-1">
+  <div class="bar"><span></span>Cost <b data-testid="cost"></b></div>
+  <pre data-testid="lines"></pre>
+  <div class="bar"><button data-testid="reuse">Reuse</button><button data-testid="amend">Amend</button><button data-testid="void">Void</button></div>
+</article></template>
+<template id="editor"><div>
+  <p><label>Day <input data-testid="edit-day" inputmode="numeric"></label></p>
+  <label>Steps <textarea data-testid="edit-steps" rows="4" wrap="off"></textarea></label>
+  <div class="bar"><button data-testid="save">Save</button><button data-testid="close">Close</button><span data-testid="error" role="alert"></span></div>
+</div></template>
+<template id="change"><article data-testid="change" class="bar" tabindex="-1">
+  <span></span><b></b><button data-testid="cancel">Cancel</button><button data-testid="dismiss">Dismiss</button>
+</article></template>
 <script>
-const $ = (name, within = document) => within.querySelector(`[data-testid="${name}"]`);
+const $ = (name, within = document) => within.querySelector(`[data-testid="${name}"]`), list = $("list");
+const copyOf = template => document.getElementById(template).content.firstChild.cloneNode(true);
+const LINE_HEIGHT = 20, CONTROLS = "button, input, textarea";
 const read = name => JSON.parse(localStorage.getItem(name)), write = (name, value) => localStorage.setItem(name, JSON.stringify(value));
 // Each change is stored under its own name, so that two tabs never overwrite each other's.
 const outbox = () => Object.keys(localStorage).filter(name => name.startsWith("change ")).map(read).filter(Boolean).sort((a, b) => a.order - b.order);
-const ledger = () => read("ledger") ?? { revision: -1, entries: [], stock: [] };
-const shows = change => ledger().entries.some(entry => [entry.key, entry.void_key].includes(change.key));
+let known = { revision: -1, entries: [], stock: [], keys: [] };
+function ledger() {
+  if ((read("revision") ?? -1) > known.revision) known = read("ledger");
+  return known;
+}
+const shows = change => ledger().keys.includes(change.key);
 function update({ key }, fields) {
   const stored = read(`change ${key}`);
   if (stored) write(`change ${key}`, { ...stored, ...fields });
@@ -94,13 +121,13 @@ async function ask(path, body) {
   } catch { return false; }
 }
 async function refresh() {
-  const answer = await ask("/api/ledger");
-  if (answer.revision > ledger().revision) write("ledger", answer);
-  for (const change of outbox().filter(shows)) {
-    if (change.state === "cancelling") $("too-late").textContent = `Too late to cancel: ${change.title}.`;
-    drop(change);
+  const answer = await ask(`/api/ledger?have=${ledger().revision}`);
+  if (answer.revision > ledger().revision) {
+    write("ledger", known = answer);
+    write("revision", answer.revision);
   }
   render();
+  outbox().filter(shows).forEach(drop);
 }
 let delivering = false;
 async function deliver() {
@@ -125,49 +152,188 @@ function parse(line) {
   const step = { op, good, place, qty: whole(qty, op === "count" ? 0 : 1, 1e6), cents: cents && whole(cents, 0, 1e12) };
   return (op === "build") === !good && (op === "receive") === !!cents && !Object.values(step).includes(NaN) && step;
 }
-document.forms[0].onsubmit = event => {
+// Gives the day and the steps, or else shows what is wrong.
+function readForm(dayField, area, error) {
+  const day = whole(dayField.value.trim(), 1, 365), lines = area.value.split("\n"), steps = lines.filter(line => line.trim()).map(parse);
+  const bad = lines.findIndex(line => line.trim() && !parse(line));
+  error.textContent = bad >= 0 ? `Line ${bad + 1} is not a step.` : !day ? "Give a day from 1 to 365."
+    : !steps.length || steps.length > 2000 ? "Give 1 to 2,000 steps." : "";
+  area.focus();
+  if (bad >= 0) {
+    const end = lines.slice(0, bad + 1).join("\n").length;
+    select(area, end - lines[bad].length, end);
+  }
+  return !error.textContent && { day, steps };
+}
+function select(area, start, end, direction) {
+  area.setSelectionRange(start, end, direction);
+  const line = area.value.slice(0, start).split("\n").length;
+  area.scrollTo({ top: line * LINE_HEIGHT - area.clientHeight / 2, left: 0, behavior: "instant" });
+}
+
+// The browser has one history for all the fields of a page, so each text area keeps its own.
+const stateOf = area => [area.value, area.selectionStart, area.selectionEnd, area.selectionDirection];
+function remember(area) {
+  (area.past ??= []).push(stateOf(area));
+  area.future = [];
+}
+function travel(area, from, to) {
+  if (!from?.length) return;
+  const [text, ...selection] = from.pop();
+  to.push(stateOf(area));
+  area.value = text;
+  select(area, ...selection);
+}
+function replace(area, text, start, end) {
+  remember(area);
+  area.setRangeText(text, start, end);
+  area.focus();
+  select(area, start + text.length, start + text.length);
+}
+addEventListener("beforeinput", event => {
+  if (!event.target.matches("textarea")) return;
+  if (event.inputType.startsWith("history")) event.preventDefault();
+  else remember(event.target);
+});
+onkeydown = event => {
+  const area = event.target, key = event.key.toLowerCase();
+  if (!area.matches("textarea") || !(event.ctrlKey || event.metaKey) || key !== "z" && key !== "y") return;
   event.preventDefault();
-  const day = whole($("day").value.trim(), 1, 365), lines = $("steps").value.split("\n").filter(line => line.trim()), steps = lines.map(parse);
-  $("too-late").textContent = "";
-  $("error").textContent = !day ? "Give a day from 1 to 365." : !steps.length || steps.length > 2000 ? "Give 1 to 2,000 steps."
-    : steps.includes(false) ? `This is not a step: ${lines[steps.indexOf(false)]}` : "";
-  if ($("error").textContent) return;
-  $("steps").value = "";
-  enqueue("/api/entries", { day, steps }, `Day ${day}: ${lines[0]}${lines[1] ? "…" : ""}`);
+  if (key === "z" && !event.shiftKey) travel(area, area.past, area.future);
+  else travel(area, area.future, area.past);
 };
 
-// Rows are kept, and only ever added at the end, so that the focus and a press stay where they are.
-function rows(list, template, items, keyOf, fill) {
-  const parent = document.getElementById(list), old = new Map([...parent.children].map(row => [row.key, row]));
-  for (const item of items) {
-    const row = old.get(keyOf(item)) ?? parent.appendChild(document.getElementById(template).content.firstChild.cloneNode(true));
-    old.delete(row.key = keyOf(item));
-    fill(row, item);
+$("post").act = () => {
+  const area = $("steps"), entry = readForm($("day"), area, $("error"));
+  $("too-late").textContent = "";
+  if (!entry) return;
+  enqueue("/api/entries", entry, `Day ${entry.day}: ${area.value.trim().split("\n")[0]}${entry.steps[1] ? "…" : ""}`);
+  replace(area, "", 0, area.value.length);
+};
+function openEditor(row, { id, version, day, lines }) {
+  const editor = row.appendChild(copyOf("editor"));
+  function close() {
+    row.focus({ preventScroll: true });
+    editor.remove();
   }
-  old.forEach(row => row.remove());
+  $("edit-day", editor).value = day;
+  $("edit-steps", editor).value = lines;
+  $("close", editor).act = close;
+  $("save", editor).act = () => {
+    const entry = readForm($("edit-day", editor), $("edit-steps", editor), $("error", editor));
+    if (!entry) return;
+    close();
+    enqueue("/api/amends", { id, version, ...entry }, `Amend no. ${id}`);
+  };
+}
+
+// A press stays with its button if that is carried off, and the second press of a double click does nothing.
+let press = null, beganOnButton = false;
+function act(button) {
+  if (button.checkVisibility() && button.ariaDisabled !== "true") button.act();
+}
+onmousedown = event => {
+  const { target } = event;
+  if (event.detail > 1 && beganOnButton) return event.preventDefault();
+  beganOnButton = Boolean(target.act);
+  if (target.act && !event.button) press = { button: target, box: target.getBoundingClientRect() };
+};
+onmouseup = ({ target, x, y }) => {
+  if (!press) return;
+  const { button, box } = press;
+  press = null;
+  if (target === button || x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) act(button);
+};
+onclick = ({ target, detail }) => { if (target.act && !detail) act(target); };
+addEventListener("focusin", ({ target }) => {
+  if (target.matches(CONTROLS)) target.scrollIntoView({ block: "nearest", behavior: "instant" });
+});
+
+const rows = new Map(), cancelling = new Map();
+const rowOf = (template, key) => rows.get(template + key) ?? rows.set(template + key, copyOf(template)).get(template + key);
+function show(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}
+const selected = () => getSelection().isCollapsed ? null : getSelection().anchorNode.parentElement;
+// A row that is put elsewhere in the document loses its focus and selected text, so the others move around one that is in use.
+function arrange(parent, wanted) {
+  const kept = new Set(wanted), areas = [...parent.querySelectorAll("textarea")].map(area => [area, area.scrollTop, area.scrollLeft]);
+  const pinned = wanted.find(row => row.moved && (row.contains(document.activeElement) || row.contains(selected())));
+  for (const row of [...parent.children]) if (!kept.has(row)) row.remove();
+  let next = null;
+  for (const row of wanted.toReversed()) {
+    if (!row.isConnected || (pinned ? row !== pinned : row.moved)) parent.insertBefore(row, next);
+    next = row;
+  }
+  for (const [area, top, left] of areas) if (area.scrollTop !== top || area.scrollLeft !== left) area.scrollTo({ top, left, behavior: "instant" });
+}
+const topInList = element => element === list ? 0 : element.offsetTop + topInList(element.offsetParent);
+// Gives a function that scrolls the list back to what is in view now.
+function holdView() {
+  const { scrollTop, clientHeight, scrollHeight } = list, atEnd = scrollTop + clientHeight >= scrollHeight - 2;
+  const inView = element => topInList(element) < scrollTop + clientHeight && topInList(element) + element.offsetHeight > scrollTop;
+  const inUse = [document.activeElement.closest(CONTROLS), selected()].filter(element => element?.closest("article") && list.contains(element));
+  const anchors = [...inUse, ...atEnd ? [] : list.querySelectorAll("article")].filter(inView).map(element => [element, topInList(element) - scrollTop]);
+  return () => {
+    const [anchor, offset] = anchors.find(([element]) => element.offsetParent && !element.moved) ?? [];
+    const top = anchor ? topInList(anchor) - offset : atEnd ? list.scrollHeight : scrollTop;
+    if (top !== list.scrollTop) list.scrollTo({ top, behavior: "instant" });
+  };
+}
+function pairRow({ good, place, qty, text: cents }) {
+  const row = rowOf("pair", good + place);
+  [`${good}, ${place}`, qty, cents].forEach((text, index) => show(row.cells[index], text));
+  for (const cell of row.cells) Object.assign(cell.dataset, { good, place });
+  return row;
+}
+function headingRow(day) {
+  const row = rowOf("heading", day);
+  row.dataset.day = day;
+  show(row, `Day ${day}`);
+  return row;
+}
+function entryRow(entry, busy) {
+  const { id, lines } = entry, row = rowOf("entry", id);
+  row.moved = row.day !== entry.day;
+  row.day = entry.day;
+  Object.assign(row.dataset, { id, void: entry.void });
+  show(row.querySelector("span"), `No. ${id}${entry.void ? ", void" : ""}`);
+  show($("cost", row), entry.text);
+  show($("lines", row), lines);
+  for (const name of ["void", "amend"]) Object.assign($(name, row), { hidden: entry.void, ariaDisabled: busy });
+  $("reuse", row).act = () => replace($("steps"), `${lines}\n`, $("steps").selectionStart, $("steps").selectionEnd);
+  $("void", row).act = () => enqueue("/api/voids", { id }, `Void no. ${id}`);
+  $("amend", row).act = () => {
+    if (!$("edit-steps", row)) openEditor(row, entry);
+    $("edit-steps", row).focus({ preventScroll: true });
+  };
+  return row;
+}
+function changeRow(change) {
+  const row = rowOf("change", change.key);
+  show(row.children[0], change.title);
+  show(row.children[1], row.dataset.state = change.state);
+  $("cancel", row).hidden = change.state !== "waiting";
+  $("cancel", row).act = () => { update(change, { state: "cancelling" }); deliver(); };
+  $("dismiss", row).hidden = change.state !== "refused";
+  $("dismiss", row).act = () => drop(change);
+  return row;
 }
 function render() {
-  const { entries, stock } = ledger(), changes = outbox().filter(change => !shows(change));
-  rows("stock", "pair", stock, pair => pair.good + pair.place, (row, { good, place, qty, text: cents }) => {
-    [`${good}, ${place}`, qty, cents].forEach((text, index) => row.cells[index].textContent = text);
-    for (const cell of row.cells) Object.assign(cell.dataset, { good, place });
-  });
-  rows("entries", "entry", entries, entry => entry.id, (row, entry) => {
-    Object.assign(row.dataset, { id: entry.id, void: entry.void });
-    row.firstChild.textContent = `No. ${entry.id}, day ${entry.day}`;
-    $("cost", row).textContent = entry.text;
-    $("void", row).hidden = entry.void;
-    $("void", row).disabled = changes.some(change => change.body.id === entry.id && change.state !== "refused");
-    $("void", row).onclick = () => enqueue("/api/voids", { id: entry.id }, `Void no. ${entry.id}`);
-  });
-  rows("outbox", "change", changes, change => change.key, (row, change) => {
-    row.firstChild.textContent = change.title;
-    row.dataset.state = row.children[1].textContent = change.state;
-    $("cancel", row).hidden = change.state !== "waiting";
-    $("cancel", row).onclick = () => { update(change, { state: "cancelling" }); deliver(); };
-    $("dismiss", row).hidden = change.state !== "refused";
-    $("dismiss", row).onclick = () => drop(change);
-  });
+  const stored = outbox(), changes = stored.filter(change => !shows(change)), { entries, stock } = ledger();
+  const busy = changes.filter(change => change.state === "waiting").map(change => change.body.id);
+  for (const change of stored) if (change.state === "cancelling") cancelling.set(change.key, change);
+  for (const change of [...cancelling.values()].filter(shows)) {
+    $("too-late").textContent = `Too late to cancel: ${change.title}.`;
+    cancelling.delete(change.key);
+  }
+  const focused = document.activeElement, home = focused.closest("article"), restoreView = holdView();
+  const days = [...Map.groupBy(entries, entry => entry.day)].sort(([one], [other]) => one - other);
+  arrange(document.getElementById("stock"), stock.map(pairRow));
+  arrange(list, days.flatMap(([day, group]) => [headingRow(day), ...group.map(entry => entryRow(entry, busy.includes(entry.id)))]));
+  arrange(document.getElementById("outbox"), changes.map(changeRow));
+  if (home && !focused.checkVisibility()) (home.isConnected ? home : $("steps")).focus({ preventScroll: true });
+  restoreView();
 }
 function tick() {
   refresh();
@@ -256,15 +422,15 @@ def play_step(shelves, step, age, entry):
     return 0
 
 
-def play(last_day=365):
+def play():
     """The shelves and the costs. Entries are played again only from the first that differs from last time."""
     shelves, age, costs = dict.fromkeys(product(GOODS, PLACES), NOTHING), 0, {}
-    query = "SELECT id, key, steps FROM entry WHERE void_key IS NULL AND day <= ? ORDER BY day, id"
-    for index, (entry, key, text) in enumerate(db.execute(query, [last_day]).fetchall()):
-        if index == len(played) or played[index][0] != (key, text):
+    query = "SELECT id, steps FROM entry WHERE NOT void ORDER BY day, id"
+    for index, (entry, text) in enumerate(db.execute(query).fetchall()):
+        if index == len(played) or played[index][0] != text:
             shelves, steps = dict(shelves), json.loads(text)
             cost = sum(play_step(shelves, step, age + n, entry) for n, step in enumerate(steps))
-            played[index:] = [((key, text), shelves, age + len(steps), cost)]
+            played[index:] = [(text, shelves, age + len(steps), cost)]
         _, shelves, age, costs[entry] = played[index]
     return shelves, costs
 
@@ -274,18 +440,25 @@ def figure(name, value):
     return {name: value, "text": str(value)}
 
 
-def ledger(day):
-    shelves, costs = play(day)[0], play()[1]
+def as_lines(steps):
+    return "\n".join(" ".join(str(step[name]) for name in WORDS.get(step["op"], WORDS["ship"])) for step in steps)
+
+
+def ledger(have):
+    keys = [key for (key,) in db.execute("SELECT key FROM answer WHERE status = 201")]
+    if have == [str(len(keys))]:
+        return {"revision": len(keys)}
+    shelves, costs = play()
     entries = [
-        {"id": entry, "day": on, "void": void_key is not None, "key": key, "void_key": void_key}
+        {"id": entry, "day": day, "version": version, "void": bool(void), "lines": as_lines(json.loads(steps))}
         | figure("cost", costs.get(entry, 0))
-        for entry, on, key, void_key in db.execute("SELECT id, day, key, void_key FROM entry ORDER BY id")
+        for entry, day, steps, version, void in db.execute("SELECT * FROM entry ORDER BY id")
     ]
     stock = [
         {"good": good, "place": place, "qty": lots[0]} | figure("cents", lots[1])
         for (good, place), lots in shelves.items()
     ]
-    return {"revision": sum(1 + entry["void"] for entry in entries), "entries": entries, "stock": stock}
+    return {"revision": len(keys), "keys": keys, "entries": entries, "stock": stock}
 
 
 def require(condition):
@@ -308,8 +481,8 @@ def validate_entry(data):
 
 
 def add_entry(data):
-    values = [data["day"], json.dumps(data["steps"]), data["key"]]
-    entry = db.execute("INSERT INTO entry VALUES (NULL, ?, ?, ?, NULL)", values).lastrowid
+    values = [data["day"], json.dumps(data["steps"])]
+    entry = db.execute("INSERT INTO entry VALUES (NULL, ?, ?, 1, 0)", values).lastrowid
     try:
         return 201, {"id": entry, "cost": play()[1][entry]}
     except Short as short:
@@ -317,13 +490,18 @@ def add_entry(data):
         return 409, {"blocked_by": None if short.args[0] == entry else short.args[0]}
 
 
-def void_entry(data):
-    found = (
-        whole(data["id"], 1, 2**62) and db.execute("SELECT void_key FROM entry WHERE id = ?", [data["id"]]).fetchone()
-    )
-    if not found or found[0] is not None:
-        return 409 if found else 404, {"error": "There is no such entry, or it is void already."}
-    db.execute("UPDATE entry SET void_key = ? WHERE id = ?", [data["key"], data["id"]])
+def change_entry(data, amends):
+    query = "SELECT version, void FROM entry WHERE id = ?"
+    found = whole(data["id"], 1, 2**62) and db.execute(query, [data["id"]]).fetchone()
+    if not found:
+        return 404, {"error": "There is no such entry."}
+    if found[1] or (amends and found[0] != data["version"]):
+        return 409, {"error": "That entry has changed."}
+    if amends:
+        values = [data["day"], json.dumps(data["steps"]), data["id"]]
+        db.execute("UPDATE entry SET day = ?, steps = ?, version = version + 1 WHERE id = ?", values)
+    else:
+        db.execute("UPDATE entry SET void = 1 WHERE id = ?", [data["id"]])
     try:
         play()
     except Short as short:
@@ -342,15 +520,16 @@ def post(path, data):
         if status != 201:
             db.execute("REPLACE INTO answer VALUES (?, '', 410, '{}')", [key])
         return 200, {"cancelled": status != 201}
-    if path == "/api/entries":
+    require(path in ("/api/entries", "/api/voids", "/api/amends"))
+    require(path == "/api/entries" or type(data.get("id")) is int)
+    require(path != "/api/amends" or type(data.get("version")) is int)
+    if path != "/api/voids":
         validate_entry(data)
-    else:
-        require(path == "/api/voids" and type(data.get("id")) is int)
     if status:
         return (
             (status, json.loads(body)) if status == 410 or asked == request else (422, {"error": "That key is used."})
         )
-    status, answer = add_entry(data) if path == "/api/entries" else void_entry(data)
+    status, answer = add_entry(data) if path == "/api/entries" else change_entry(data, amends=path == "/api/amends")
     db.execute("INSERT INTO answer VALUES (?, ?, ?, ?)", [key, request, status, json.dumps(answer)])
     return status, answer
 
@@ -358,9 +537,7 @@ def post(path, data):
 def get(address):
     if address.path != "/api/ledger":
         return (200, PAGE) if address.path == "/" else (404, {"error": "There is nothing here."})
-    day = int(parse_qs(address.query).get("day", [365])[0])
-    require(1 <= day <= 365)
-    return 200, ledger(day)
+    return 200, ledger(parse_qs(address.query).get("have"))
 
 
 class Handler(BaseHTTPRequestHandler):
