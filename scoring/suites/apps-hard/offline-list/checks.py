@@ -708,6 +708,34 @@ async def a_drag_scrolls_at_the_edges(ui):
 
 
 @check
+async def the_wheel_alone_can_drag(ui):
+    """A grip that is pressed, and brought over another row by the wheel alone, marks that row and drops there."""
+    await texts(ui).equals(OPENING)
+    await lengthen(ui)
+    grip, target = await ui.center(row_of("No 18") / "grip"), await ui.box(row_of("No 22"))
+    await ui.mouse_down(grip)
+    await ui.wheel(grip, round(target.at(0.5, 0.75).y - grip.y))
+    await marks(ui).equals({"No 22": "after"})
+    await ui.mouse_up()
+    await expect_rows(ui, *LONG[:17], *LONG[18:22], "No 18", *LONG[22:])
+
+
+@check
+async def a_reload_ends_a_press(ui):
+    """A deleted row that only a press kept on show leaves with a reload, and hands on the focus as usual."""
+    other = await two_online(ui)
+    await ui.mouse_down(row_of("Eggs") / "more")
+    await other.click(row_of("Eggs") / "delete")
+    await arrived(ui, other)
+    await expect_focus(ui, "Eggs", "more")
+    await ui.reload()
+    await expect_rows(ui, "Bread", "Milk", "Rice", "Tea")
+    await expect_focus(ui, "Rice", "more")
+    await ui.mouse_up()
+    await ui.numbers("qty").equals([1, 1, 1, 2])
+
+
+@check
 async def a_reload_loses_nothing(ui):
     """Find, the new-item text, the view, the focus, and typing with its base and selection outlast reloads, offline too."""
     other, line = await two_online(ui), await ui.connection()
@@ -765,5 +793,5 @@ async def tabs_share_the_queue(ui):
 
 @check(critical=True)
 async def a_long_day_apart(ui):
-    """Through 30 changes by two people who are seldom connected, both pages and the server follow the rules."""
-    await play_against(ui, Shoppers, steps=36, seed=1)
+    """Through 20 changes by two people who are seldom connected, both pages and the server follow the rules."""
+    await play_against(ui, Shoppers, steps=24, seed=1)

@@ -323,10 +323,12 @@ function resume(tab) {
     row.base = tab.base;
     control.value = tab.text;
   }
+  held = row;
   render();
   control?.focus({ preventScroll: true });
   if (control?.type === "text") control.setSelectionRange(...tab.selection);
   scrollList(tab.top);
+  held = null;
 }
 function tick() {
   exchange();

@@ -2,6 +2,7 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 from itertools import count, product
+from operator import sub
 from uuid import uuid4
 
 from scoring.browser.checks import check, css, expect, hook, region, scene, together
@@ -517,6 +518,26 @@ async def a_cancel_can_be_too_late(ui):
 
 
 @check
+async def a_cancel_holds_up_the_rest(ui):
+    """A change that is still marked as cancelling holds up the next, even when the server has said that it is too late."""
+    line = await ui.connection()
+    await line.set(reads="down", writes="lost reply")
+    await post(ui, "receive 4 bolt north 40")
+    await line.until(writes=1)
+    await line.set("down")
+    await ui.click("cancel")
+    await post(ui, "ship 1 bolt north")
+    await line.set(reads="down")
+    await line.until(writes=1)
+    await line.set(reads="down")
+    await line.until(reads=4)
+    if len(await costs_on_server(ui)) > 1:
+        await ui.attrs("change", "data-state").lacks("cancelling")
+    await line.set("works")
+    await expect_page(ui, [0, 10], 3)
+
+
+@check
 async def replies_that_are_late_or_never_come(ui):
     """Requests without replies are given up and tried again, and an old ledger that comes late is ignored."""
     line = await ui.connection()
@@ -645,6 +666,24 @@ async def selected_text_outlasts_updates(ui):
 
 
 @check
+async def a_selected_line_stays_the_selection(ui):
+    """An entry's last line, selected by a triple click, is still all that is selected when the entry has changed its day."""
+    await elsewhere(ui, *(f"{day}: {receipts(2)}" for day in (2, 2, 4)))
+
+    def selected(number):
+        ends = ui.selected_ends(entry(number) / "lines")
+        return ends.map(
+            lambda seen: abs(sub(*(end[0] if end else 0 for end in seen[0]))), f"letters selected in entry {number}"
+        )
+
+    await ui.click((await ui.letters(entry(1) / "lines"))[-6].center, count=3)
+    length = await selected(1).above(0)
+    await elsewhere(ui, f"amend 1 1 6: {receipts(2)}")
+    for number, letters in (1, length), (2, 0), (3, 0):
+        await selected(number).equals(letters)
+
+
+@check
 async def the_list_holds_still(ui):
     """The list keeps to its end, ignores what happens out of view, and keeps a focused button in its place."""
     await fill_the_list(ui)
@@ -711,7 +750,7 @@ async def a_focused_control_is_in_view(ui):
 
 @check
 async def the_focus_is_never_lost(ui):
-    """The focus stays on a disabled button, then in its entry or change, and goes to the form when its change leaves."""
+    """The focus stays in its entry or change when its button is disabled or goes, and goes to the form when its change leaves."""
     line = await ui.connection()
     await elsewhere(ui, "1: receive 9 bolt north 90", "2: receive 1 bolt north 5")
     await line.set(writes="down")
@@ -720,7 +759,7 @@ async def the_focus_is_never_lost(ui):
     await outbox(ui).equals(["waiting"])
     for button in "void", "amend":
         await ui.enabled(entry(1) / button).is_false()
-    await ui.focused(entry(1) / "void").is_true()
+    await ui.focused(entry(1)).is_true()
     await line.set("works")
     await expect_page(ui, [0, 0], 1)
     await ui.focused(entry(1)).is_true()
