@@ -10,7 +10,7 @@ from submissions.models import Board, Contestant, Entry
 from submissions.storage import attach
 from tests.support.boards import add_attempt, add_attempts, add_upload, make_board
 from tests.support.pages import words
-from tests.support.runs import start, worked
+from tests.support.runs import draws, start, worked
 
 pytestmark = pytest.mark.django_db
 DEMO = "Development Mock Score"
@@ -164,9 +164,9 @@ def test_an_attempt_of_a_real_run_leads_back_to_its_evidence(client, provider, s
     worked(start(suite, attempts=1))
     entry = Entry.objects.filter(status="scored").first()
     response = client.get(entry.get_absolute_url())
-    system, user = (message["content"] for message in provider.requests[0]["messages"])
-    assert {system, entry.results.get().board.setup["tasks"][entry.task]} <= set(words(response, "//pre"))
-    assert user.startswith(("Make an SVG", "Generate an SVG"))
+    prompt = entry.results.get().board.setup["tasks"][entry.task]
+    systems = {call["messages"][1]["content"]: call["messages"][0]["content"] for call in draws(provider)}
+    assert {systems[prompt], prompt} <= set(words(response, "//pre"))
     assert words(response, "//pre[@id='reply']")[0].startswith("<svg xmlns=")
     assert all(text in words(response)[0] for text in [verdict, "Served by Fake", "Cost $0.001", "Report this entry"])
 
