@@ -92,6 +92,13 @@ class Postgres(Server):
             return True
 
 
+class UnsyncedPostgres(Postgres):
+    """For the test suite. Dropping a database forces a checkpoint, which with fsync stalls every test for minutes."""
+
+    def arguments(self):
+        return [*super().arguments(), "-c", "fsync=off"]
+
+
 class PgBouncer(Server):
     """Transaction pooling in front of a PostgreSQL."""
 
@@ -167,5 +174,5 @@ class Bucket(Server):
 
 
 if __name__ == "__main__":
-    with Postgres() as postgres:
+    with UnsyncedPostgres() as postgres:
         sys.exit(subprocess.run(sys.argv[1:], env={**os.environ, "DATABASE_URL": postgres.url}).returncode)
