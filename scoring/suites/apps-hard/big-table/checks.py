@@ -2,7 +2,7 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from scoring.browser.checks import check, expect, hook, numbers_in, scene
+from scoring.browser.checks import check, expect, hook, numbers_in, region, scene
 from scoring.browser.sequences import Rules, play_against
 
 HEIGHT, BAND, SLACK = 480, 32, 1.5
@@ -28,9 +28,11 @@ def row(ticket):
 async def lines_shown(ui):
     """The top and bottom of each line in the document, from the viewport's top. A row is its id, a header its band as text."""
     top = (await ui.box("viewport")).top
-    lines = [*map(int, await ui.attrs("row", "data-id")), *await ui.attrs("header", "data-band")]
+    # Every header may be out of view or under the pinned one. `expect_headers` reads those that must show.
+    headers = region("header")
+    lines = [*map(int, await ui.attrs("row", "data-id")), *await ui.attrs(headers, "data-band")]
     expect(len(lines), "the number of lines in the document").at_most(150)
-    boxes = [*await ui.boxes("row"), *await ui.boxes("header")]
+    boxes = [*await ui.boxes("row"), *await ui.boxes(headers)]
     return {line: (box.top - top, box.bottom - top) for line, box in zip(lines, boxes, strict=True)}
 
 

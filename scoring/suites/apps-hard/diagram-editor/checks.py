@@ -8,7 +8,7 @@ from itertools import product
 from math import degrees, pi, radians
 
 from scoring.browser.charts import distance_to_line
-from scoring.browser.checks import Box, Point, check, expect, hook, scene
+from scoring.browser.checks import Box, Point, check, expect, hook, region, scene
 from scoring.browser.sequences import Rules, play_against
 
 OPENING = {
@@ -659,13 +659,19 @@ class Session(Rules):
     def box(self, points):
         return [coordinate for corner in bounds(points) for coordinate in self.window(corner)]
 
+    def marks(self, name, shapes):
+        """They need not show while these shapes are all panned off the canvas."""
+        centres = (self.window(self.model.screen(shape.centre)) for shape in shapes)
+        return hook(name) if any(map(self.canvas.holds, centres)) else region(name)
+
     async def expect_shown(self, ui):
         model, shapes = self.model, self.model.root.shapes
-        await ui.attrs("shape", "data-label").equals([shape.label for shape in shapes])
+        marks = self.marks("shape", shapes)
+        await ui.attrs(marks, "data-label").equals([shape.label for shape in shapes])
         if not (model.drag and model.drag[0] == "band"):
             lit = [shape for item in model.selected for shape in item.shapes]
-            await ui.attrs("shape", "data-selected").equals([str(shape in lit).lower() for shape in shapes])
-        for shape, box in zip(shapes, await ui.boxes("shape"), strict=True):
+            await ui.attrs(marks, "data-selected").equals([str(shape in lit).lower() for shape in shapes])
+        for shape, box in zip(shapes, await ui.boxes(marks), strict=True):
             # The box of a turned shape is sampled along its outline.
             slack = 2 + (abs(shape.u) + abs(shape.v)) * model.zoom / 60
             wanted = self.box([model.screen(corner) for corner in shape.corners])
@@ -719,7 +725,8 @@ class Session(Rules):
             expect(nearest, "left, top, right and bottom of the nearest connector").near(wanted, 3)
 
     async def expect_handles(self, ui):
-        seen = dict(zip(await ui.attrs("handle", "data-dir"), await ui.centers("handle"), strict=True))
+        handles = self.marks("handle", [shape for item in self.model.selected for shape in item.shapes])
+        seen = dict(zip(await ui.attrs(handles, "data-dir"), await ui.centers(handles), strict=True))
         expect(sorted(seen), "the handles").equals(sorted(self.model.handles()))
         for name, place in self.model.handles().items():
             expect(seen[name], f"the {name} handle").near(self.window(place), 2.5)
