@@ -46,7 +46,7 @@ class ArtifactAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Artifact]:
         artifacts = Artifact.objects.exclude(entry__visibility=Entry.Visibility.DELETED)
-        return artifacts.prefetch_related("entry__contestant", "entry__score__engine").order_by("-pk")
+        return artifacts.select_related("entry__contestant", "entry__score__engine").order_by("-pk")
 
     @admin.display(description="S", ordering="entry__score__value")
     def specified(self, artifact: Artifact) -> str:
