@@ -81,14 +81,18 @@ def group(results: QuerySet[Result]) -> list[ModelGroup]:
     return groups
 
 
-def model_groups(board: Board, words: str = "") -> list[ModelGroup]:
-    """By their best picture. A model whose name has the words is there whole; any other, with that author's uploads."""
-    groups = standings_of(board, None, lambda old, revision: group(matching(board)))
-    if words:
-        key = model_key(words)
-        by_author = Entry.objects.filter(author__icontains=words).exclude(model_key__contains=key)
-        groups = [one for one in groups if key in one.key] + group(ranked_among(board, by_author))
+def by_best_picture(groups: list[ModelGroup]) -> list[ModelGroup]:
     return sorted(groups, key=lambda one: (-one.best, -one.mean, one.key))
+
+
+def model_groups(board: Board, words: str = "") -> list[ModelGroup]:
+    """A model whose name has the words is there whole; any other, with the uploads of authors whose names do."""
+    groups = standings_of(board, None, lambda old, revision: by_best_picture(group(matching(board))))
+    if not words:
+        return groups
+    key = model_key(words)
+    by_author = Entry.objects.filter(author__icontains=words).exclude(model_key__contains=key)
+    return by_best_picture([one for one in groups if key in one.key] + group(ranked_among(board, by_author)))
 
 
 def best_of_groups(board: Board, groups: list[ModelGroup], words: str = "") -> dict[str, str]:
