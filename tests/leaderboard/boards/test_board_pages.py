@@ -162,11 +162,12 @@ def test_measured_rules_stand_beside_the_score(client):
 @pytest.mark.parametrize(("suite", "verdict"), [("pelican", "It wobbles."), ("cats", "Cat likeness")])
 def test_an_attempt_of_a_real_run_leads_back_to_its_evidence(client, provider, suite, verdict):
     worked(start(suite, attempts=1))
-    entry = Entry.objects.filter(status="scored").first()
+    entry = Entry.objects.get(status="scored", task__in=["pelican", "minimal"])
     response = client.get(entry.get_absolute_url())
     prompt = entry.results.get().board.setup["tasks"][entry.task]
     systems = {call["messages"][1]["content"]: call["messages"][0]["content"] for call in draws(provider)}
     assert {systems[prompt], prompt} <= set(words(response, "//pre"))
+    assert prompt.startswith(("Make an SVG", "Generate an SVG"))
     assert words(response, "//pre[@id='reply']")[0].startswith("<svg xmlns=")
     assert all(text in words(response)[0] for text in [verdict, "Served by Fake", "Cost $0.001", "Report this entry"])
 
